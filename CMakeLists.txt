@@ -1,0 +1,35 @@
+cmake_minimum_required(VERSION 3.25)
+
+include(cmake/Compiler.cmake)
+project(encfuzz VERSION 0.1.0 LANGUAGES C CXX)
+
+option(ENCFUZZ_TESTS "Build the tests and the benchmarks" ON)
+option(ENCFUZZ_WERROR "Treat compiler warnings as errors" OFF)
+
+if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+set(CMAKE_CXX_STANDARD 23)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+add_compile_options(-Wall -Wextra $<$<BOOL:${ENCFUZZ_WERROR}>:-Werror>)
+if(CMAKE_CXX_COMPILER_ID STREQUAL Clang AND CMAKE_CXX_COMPILER_VERSION VERSION_GREATER_EQUAL 20)
+  add_compile_options(--warning-suppression-mappings=${PROJECT_SOURCE_DIR}/cmake/foreign-warnings.txt)
+endif()
+include_directories(${PROJECT_SOURCE_DIR})
+
+# Programs find their data, their plugins and each other beside themselves.
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+file(CREATE_LINK ${PROJECT_SOURCE_DIR}/tables/data ${PROJECT_BINARY_DIR}/data SYMBOLIC)
+file(CREATE_LINK ${PROJECT_SOURCE_DIR}/corpus ${PROJECT_BINARY_DIR}/corpus SYMBOLIC)
+
+find_package(Threads REQUIRED)
+find_package(fmt REQUIRED)
+find_package(tomlplusplus REQUIRED)
+find_package(nlohmann_json REQUIRED)
+find_package(CLI11 REQUIRED)
+
+add_subdirectory(tables)
+add_subdirectory(oracle)
+add_subdirectory(cli)

@@ -1,0 +1,172 @@
+// The asking side of a Channel. worker_main.cpp is the other.
+#include <fcntl.h>
+#include <poll.h>
+#include <spawn.h>
+#include <sys/mman.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <csignal>
+#include <system_error>
+#include <utility>
+#include <vector>
+
+#include "oracle/channel.h"
+#include "oracle/oracle.h"
+
+namespace encfuzz {
+namespace {
+
+constexpr std::chrono::milliseconds kTick{100};
+constexpr int kSlowRequestFactor = 12;  // Opening and describing may take this much longer.
+
+class Descriptor {
+ public:
+  // Moves `fd` out of the way of the numbers that the worker inherits.
+  explicit Descriptor(int fd = -1) : fd_(fd < 0 ? fd : fcntl(fd, F_DUPFD_CLOEXEC, kBellFd + 1)) {
+    if (fd >= 0) close(fd);
+  }
+  Descriptor(Descriptor&& other) noexcept : fd_(std::exchange(other.fd_, -1)) {}
+  Descriptor& operator=(Descriptor&& other) noexcept {
+    std::swap(fd_, other.fd_);
+    return *this;
+  }
+  ~Descriptor() {
+    if (fd_ >= 0) close(fd_);
+  }
+  int get() const { return fd_; }
+
+ private:
+  int fd_;
+};
+
+std::unexpected<Error> system_failure(std::string_view action, int code = errno) {
+  return bad_setup("cannot {}: {}", action, std::generic_category().message(code));
+}
+
+class IsolatedOracle final : public Oracle {
+ public:
+  explicit IsolatedOracle(Isolation isolation) : isolation_(std::move(isolation)) {}
+  ~IsolatedOracle() override {
+    bell_ = Descriptor();
+    if (supervisor_ > 0 && channel_->asked != channel_->answered) kill(supervisor_, SIGKILL);
+    if (supervisor_ > 0) waitpid(supervisor_, nullptr, 0);
+    if (channel_ != nullptr) munmap(channel_, sizeof(Channel));
+  }
+
+  Result<> start(const PluginConfig& config) {
+    plugin_ = config.path.string();
+    memory_ = Descriptor(memfd_create("encfuzz-channel", MFD_CLOEXEC));
+    if (ftruncate(memory_.get(), sizeof(Channel)) != 0) return system_failure("share memory");
+    void* mapped =
+        mmap(nullptr, sizeof(Channel), PROT_READ | PROT_WRITE, MAP_SHARED, memory_.get(), 0);
+    if (mapped == MAP_FAILED) return system_failure("share memory");
+    channel_ = static_cast<Channel*>(mapped);
+    channel_->asked = 1;
+    ENCFUZZ_CHECK(spawn(config));
+    ENCFUZZ_CHECK(await());
+    if (channel_->error[0] != '\0') return bad_input("{}", channel_->error.data());
+    attach(channel_->info, channel_->items);
+    return {};
+  }
+
+  void restart() override { ask(Channel::Request::restart); }
+
+ private:
+  Result<> spawn(const PluginConfig& config) {
+    std::array<int, 2> ends{};
+    if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0)
+      return system_failure("connect to a worker");
+    bell_ = Descriptor(ends[0]);
+    const Descriptor far_end(ends[1]);
+
+    std::vector<std::string> words = {isolation_.worker, config.path, config.target};
+    words.insert(words.end(), config.options.begin(), config.options.end());
+    std::vector<char*> arguments;
+    arguments.reserve(words.size() + 1);
+    for (std::string& word : words) arguments.push_back(word.data());
+    arguments.push_back(nullptr);
+
+    posix_spawn_file_actions_t actions;
+    posix_spawn_file_actions_init(&actions);
+    posix_spawn_file_actions_adddup2(&actions, memory_.get(), kChannelFd);
+    posix_spawn_file_actions_adddup2(&actions, far_end.get(), kBellFd);
+    const int error =
+        posix_spawn(&supervisor_, arguments[0], &actions, nullptr, arguments.data(), environ);
+    posix_spawn_file_actions_destroy(&actions);
+    if (error == 0) return {};
+    supervisor_ = 0;
+    return system_failure("start " + isolation_.worker.string(), error);
+  }
+
+  // Counts ticks and not the clock, so that a suspended run does not see a hang on waking.
+  Result<> await() {
+    const bool running = channel_->request == Channel::Request::run;
+    const auto limit = isolation_.hang_after * (running ? 1 : kSlowRequestFactor);
+    uint32_t position = kNone;
+    std::chrono::milliseconds stalled{0};
+    while (channel_->answered != channel_->asked) {
+      pollfd bell{bell_.get(), POLLIN, 0};
+      const int ready = poll(&bell, 1, kTick.count());
+      std::array<char, 64> rings{};
+      if (ready > 0 && read(bell_.get(), rings.data(), rings.size()) <= 0 &&
+          channel_->answered != channel_->asked)
+        return bad_setup("the worker for {} ended unexpectedly", plugin_);
+      if (ready != 0) continue;
+      const uint32_t now = running ? channel_->first_pending() : 0;
+      stalled = std::exchange(position, now) == now ? stalled + kTick : kTick;
+      if (stalled < limit) continue;
+      if (!running || channel_->worker <= 0 || channel_->hung.exchange(true))
+        return bad_setup("the worker for {} does not answer", plugin_);
+      kill(channel_->worker, SIGKILL);
+      stalled = {};
+    }
+    return {};
+  }
+
+  void ask(Channel::Request request) {
+    if (failure()) return;
+    channel_->request = request;
+    ++channel_->asked;
+    ring(bell_.get());
+    if (auto answered = await(); !answered) fail(answered.error());
+  }
+
+  void answer(encfuzz_stage operation, std::span<Item> items) override {
+    channel_->operation = operation;
+    channel_->first = items.data() - channel_->items.data();
+    channel_->end = channel_->first + items.size();
+    ask(Channel::Request::run);
+  }
+
+  Result<std::string> description_text() override {
+    ask(Channel::Request::describe);
+    if (const auto& error = failure()) return std::unexpected(*error);
+    if (channel_->error[0] != '\0')
+      return bad_setup("{} cannot describe itself: {}", name(), channel_->error.data());
+    std::string text(channel_->text_size, '\0');
+    if (pread(memory_.get(), text.data(), text.size(), sizeof(Channel)) != std::ssize(text) ||
+        ftruncate(memory_.get(), sizeof(Channel)) != 0)
+      return system_failure("read an oracle's description");
+    return text;
+  }
+
+  Isolation isolation_;
+  std::string plugin_;
+  Descriptor memory_;
+  Descriptor bell_;
+  Channel* channel_ = nullptr;
+  pid_t supervisor_ = 0;
+};
+
+}  // namespace
+
+Result<std::unique_ptr<Oracle>> open_isolated(const PluginConfig& config,
+                                              const Isolation& isolation) {
+  auto oracle = std::make_unique<IsolatedOracle>(isolation);
+  ENCFUZZ_CHECK(oracle->start(config));
+  return oracle;
+}
+
+}  // namespace encfuzz

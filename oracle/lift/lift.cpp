@@ -1,0 +1,192 @@
+#include "oracle/lift/lift.h"
+
+#include <algorithm>
+#include <array>
+#include <set>
+
+#include "oracle/lift/annotation.h"
+#include "oracle/lift/discovery.h"
+#include "oracle/lift/row_fit.h"
+#include "oracle/lift/table_builder.h"
+#include "oracle/parallel.h"
+#include "tables/generator.h"
+
+namespace encfuzz {
+namespace {
+
+// Samples for each row in the passes over the whole table. The first is cheap, since it finds much.
+constexpr std::array<uint64_t, 3> kPassSamples = {32, 256, 768};
+constexpr uint64_t kRefitSamples = 512;
+constexpr unsigned kRefitsPerPass = 6;
+constexpr unsigned kMaxRefits = 10;  // Of one row.
+constexpr size_t kEvidencePerRefit = 3;
+constexpr size_t kRandomBatches = 64;
+constexpr size_t kRandomBatchSize = 4096;
+
+// A word on which the table and the oracle differ.
+struct Miss {
+  Observation seen;
+  uint32_t claimed;  // The opcode that the table gave, or kNone.
+};
+
+class Lifter {
+ public:
+  Lifter(std::span<Prober> probers, const Table& description, const Profile& profile,
+         const std::function<void(std::string_view)>& progress)
+      : probers_(probers), description_(description), profile_(profile), progress_(progress) {}
+
+  Lifted run() {
+    progress_("finding witnesses");
+    Discovery discovery = discover(probers_, description_);
+    std::set<uint32_t> opcodes;
+    for (auto& [opcode, witnesses] : discovery.witnesses) {
+      evidence_[opcode].witnesses = std::move(witnesses);
+      opcodes.insert(opcode);
+    }
+    fit(opcodes);
+
+    std::vector<Miss> misses;
+    for (const uint64_t samples : kPassSamples) {
+      for (const auto& [opcode, forms] : drafts_) opcodes.insert(opcode);
+      misses = verify(opcodes, samples, kRandomBatches);
+      for (unsigned refit = 0; refit < kRefitsPerPass; ++refit) {
+        opcodes = take_evidence(misses);
+        if (opcodes.empty()) break;
+        fit(opcodes);
+        misses = verify(opcodes, kRefitSamples, 0);
+      }
+    }
+    for (const Miss& miss : misses)
+      for (const uint32_t opcode : {miss.claimed, miss.seen.clean() ? miss.seen.opcode : kNone})
+        if (const RowId row = row_of(opcode); row != kNoRow) table_.rows[row].partial = true;
+
+    progress_("finding required features");
+    annotate(probers_, description_, profile_, table_);
+    std::vector<Omission> omissions = list_omissions(description_, table_, discovery.obstacles);
+    return {std::move(table_), std::move(omissions)};
+  }
+
+ private:
+  RowId row_of(uint32_t opcode) const {
+    return opcode == kNone ? kNoRow : table_.row_index.find(description_.rows[opcode].name);
+  }
+
+  void fit(const std::set<uint32_t>& opcodes) {
+    progress_(fmt::format("fitting {} opcodes", opcodes.size()));
+    const std::vector<uint32_t> list(opcodes.begin(), opcodes.end());
+    for (const uint32_t opcode : list) drafts_[opcode].clear();
+    parallel_for(probers_.size(), list.size(), [&](size_t job, size_t i) {
+      drafts_.at(list[i]) = fit_row(probers_[job], description_, evidence_.at(list[i]));
+    });
+    table_ = build_table(description_, drafts_, profile_.units);
+  }
+
+  // Tries fresh samples of these opcodes, random words, and every word that was ever missed.
+  std::vector<Miss> verify(const std::set<uint32_t>& opcodes, uint64_t samples,
+                           size_t random_batches) {
+    progress_(fmt::format("verifying {} opcodes", opcodes.size()));
+    const Decoder decoder(table_);
+    const Generator generator(decoder);
+    std::vector<uint32_t> opcode_of;
+    opcode_of.reserve(table_.rows.size());
+    for (const Row& row : table_.rows) opcode_of.push_back(description_.row_index.find(row.name));
+    const std::vector<uint32_t> list(opcodes.begin(), opcodes.end());
+    const std::vector<Word> earlier(missed_words_.begin(), missed_words_.end());
+    const uint64_t seed = stable_hash("lift") + ++verifications_;
+
+    std::vector<std::vector<Miss>> found(1 + list.size() + random_batches);
+    parallel_for(probers_.size(), found.size(), [&](size_t job, size_t task) {
+      std::vector<Word> words;
+      if (task == 0) {
+        words = earlier;
+      } else if (task > list.size()) {
+        Random random(seed, task);
+        std::generate_n(std::back_inserter(words), kRandomBatchSize, [&] { return random.word(); });
+      } else if (const RowId row = row_of(list[task - 1]); row != kNoRow) {
+        generator.all(row, seed, samples, words);
+      }
+      Instruction ours;
+      probers_[job].each(words, [&](const Word& word, const Item& item) {
+        const uint32_t claimed =
+            decoder.decode(word, profile_.max_length, ours) ? opcode_of[ours.row] : kNone;
+        if (is_valid(item) ? claimed != item.opcode || ours.length != item.length ||
+                                 !same_operands(ours.operands, operands_of(item))
+                           : claimed != kNone)
+          found[task].push_back({observe(word, item), claimed});
+      });
+    });
+    return keep_a_few(found);
+  }
+
+  // A few misses for each pair of opcodes, spread over those found.
+  std::vector<Miss> keep_a_few(std::vector<std::vector<Miss>>& found) {
+    std::map<std::pair<uint32_t, uint32_t>, std::vector<Miss*>> by_pair;
+    for (std::vector<Miss>& misses : found)
+      for (Miss& miss : misses)
+        by_pair[{miss.seen.clean() ? miss.seen.opcode : kNone, miss.claimed}].push_back(&miss);
+    std::vector<Miss> kept;
+    for (const auto& [pair, misses] : by_pair) {
+      const size_t count = std::min(misses.size(), kEvidencePerRefit);
+      for (size_t i = 0; i < count; ++i) {
+        kept.push_back(std::move(*misses[i * misses.size() / count]));
+        missed_words_.insert(kept.back().seen.word);
+      }
+    }
+    return kept;
+  }
+
+  // Returns the opcodes that are worth fitting again.
+  std::set<uint32_t> take_evidence(const std::vector<Miss>& misses) {
+    std::set<uint32_t> opcodes;
+    std::map<uint32_t, size_t> witnesses;
+    for (const Miss& miss : misses) {
+      const uint32_t actual = miss.seen.clean() ? miss.seen.opcode : kNone;
+      if (actual != kNone && witnesses[actual]++ < kEvidencePerRefit) {
+        evidence_[actual].missed.push_back(miss.seen);
+        opcodes.insert(actual);
+      }
+      if (miss.claimed != kNone) {
+        evidence_[miss.claimed].strays.push_back(miss.seen.word);
+        opcodes.insert(miss.claimed);
+      }
+    }
+    std::erase_if(opcodes, [&](uint32_t opcode) { return ++refits_[opcode] > kMaxRefits; });
+    return opcodes;
+  }
+
+  std::span<Prober> probers_;
+  const Table& description_;
+  const Profile& profile_;
+  const std::function<void(std::string_view)>& progress_;
+  std::map<uint32_t, Evidence> evidence_;
+  std::map<uint32_t, unsigned> refits_;
+  std::set<Word> missed_words_;
+  Drafts drafts_;
+  Table table_;
+  uint64_t verifications_ = 0;
+};
+
+}  // namespace
+
+Result<Lifted> lift(std::span<const std::unique_ptr<Oracle>> oracles, const Profile& profile,
+                    const std::function<void(std::string_view)>& progress) {
+  Oracle& first = *oracles[0];
+  ENCFUZZ_TRY(description, first.describe());
+  if (description.rows.empty() || !first.can(ENCFUZZ_DECODE))
+    return bad_input("cannot lift from {}: it does not decode to opcodes and operands",
+                     first.name());
+  std::vector<Prober> probers;
+  for (const auto& oracle : oracles) {
+    oracle->expect(description);
+    probers.emplace_back(*oracle, profile.max_length);
+  }
+  Lifted lifted = Lifter(probers, description, profile, progress).run();
+  for (const auto& oracle : oracles)
+    if (const auto& failure = oracle->failure()) return std::unexpected(*failure);
+  lifted.table.target = profile.name;
+  lifted.table.origin = first.name();
+  lifted.table.origin_version = first.version();
+  return lifted;
+}
+
+}  // namespace encfuzz

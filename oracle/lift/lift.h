@@ -1,0 +1,32 @@
+// Writes a table by probing an oracle. docs/lifting.md gives the method.
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "oracle/oracle.h"
+#include "tables/profile.h"
+
+namespace encfuzz {
+
+// A real opcode, or a glob for many, that the table has no row for.
+struct Omission {
+  std::string opcode;
+  std::string reason;
+};
+
+struct Lifted {
+  Table table;
+  std::vector<Omission> omissions;
+};
+
+// `oracles` are copies of one oracle, each of which gets a thread. The result does not depend on
+// how many there are. `progress` is told each stage.
+Result<Lifted> lift(std::span<const std::unique_ptr<Oracle>> oracles, const Profile& profile,
+                    const std::function<void(std::string_view)>& progress);
+
+}  // namespace encfuzz

@@ -1,0 +1,198 @@
+#include "oracle/lift/operand_fit.h"
+
+#include <algorithm>
+#include <bit>
+
+namespace encfuzz {
+namespace {
+
+constexpr unsigned kAlwaysEnumerated = 10;  // Bits. Such fields often have one special value.
+constexpr unsigned kMaxEnumerated = 14;
+constexpr unsigned kMaxRounds = 10;
+
+}  // namespace
+
+// A list in which each bit stands for one register.
+bool OperandFit::plan_mask(size_t operand) {
+  const BitField bits(region_.dependences()[operand].bits.positions());
+  std::vector<RegisterId> members(bits.width(), kNone);
+  for (const Word& context : region_.contexts()) {
+    std::vector<Word> words = {context};
+    for (const uint8_t bit : bits.positions()) words.push_back(context.flipped(bit));
+    const std::vector<Point> points = region_.probe(words);
+    for (size_t i = 0; i < members.size(); ++i) {
+      if (!points[0].inside() || !points[i + 1].inside()) continue;
+      std::vector<RegisterId> with = region_.lists()[points[0].values[operand].number];
+      std::vector<RegisterId> without = region_.lists()[points[i + 1].values[operand].number];
+      if (!context.bit(bits.positions()[i])) std::swap(with, without);
+      if (with.size() != without.size() + 1 ||
+          std::cmp_not_equal(with.size(), std::popcount(bits.get(context) | (uint64_t{1} << i))))
+        return false;
+      members[i] = *std::ranges::mismatch(with, without).in1;
+    }
+  }
+  if (members.empty() || std::ranges::count(members, kNone) > 0) return false;
+  fits_[operand].summed = bits;
+  fits_[operand].type.members = std::move(members);
+  return true;
+}
+
+void OperandFit::plan(size_t operand) {
+  const Dependence& dependence = region_.dependences()[operand];
+  Word looked_up = dependence.bits;
+  std::vector<uint8_t> summed;
+  Type sum;
+  const Value::Kind kind = region_.points()[0].values[operand].kind;
+  // With too many irregular bits, settle for the sum that is usually right.
+  const bool approximate = dependence.irregular.count() > kMaxEnumerated;
+  if (dependence.bits.count() > kAlwaysEnumerated && kind == Value::Kind::imm) {
+    const Word irregular = approximate ? Word{} : dependence.irregular;
+    summed = (dependence.bits & ~irregular).positions();
+    std::ranges::stable_sort(summed, {}, [&](uint8_t bit) {
+      return std::countr_zero(static_cast<uint64_t>(dependence.usual_weight(bit)));
+    });
+    for (const uint8_t bit : summed) sum.weights.push_back(dependence.usual_weight(bit));
+    if (sum.has_independent_weights()) looked_up &= irregular;
+  }
+
+  Fit& fit = fits_[operand];
+  const Fit earlier = std::exchange(fit, {});
+  if (kind == Value::Kind::list && plan_mask(operand)) {
+    looked_up = {};
+  } else if (looked_up.count() > kMaxEnumerated) {
+    fit = earlier;
+    fit.hopeless = true;
+    if (!fit.sources.empty()) return;
+    looked_up = {};
+  } else if (looked_up != dependence.bits) {
+    fit.summed = BitField(summed);
+    fit.type = sum;
+    fit.hopeless = approximate;
+  }
+  fit.lookup = BitField(looked_up.positions());
+  fit.type.entries.assign(size_t{1} << fit.lookup.width(), Value::excluded());
+  fit.sources.resize(fit.type.entries.size());
+}
+
+// What the operand's lookup must hold for this point.
+Value OperandFit::residue(const Fit& fit, size_t operand, const Point& point) {
+  const Value& value = point.values[operand];
+  if (!fit.type.members.empty()) return Value::imm(0);
+  return {wrapping_sub(value.number, fit.type.weigh(fit.summed.get(point.word))), value.kind};
+}
+
+void OperandFit::note(const Point& point) {
+  for (size_t operand = 0; operand < fits_.size(); ++operand) {
+    Fit& fit = fits_[operand];
+    const uint64_t raw = fit.lookup.get(point.word);
+    const Value value = residue(fit, operand, point);
+    Value& entry = fit.type.entries[raw];
+    if (entry.kind == Value::Kind::excluded) {
+      entry = value;
+      fit.sources[raw] = point.word;
+    } else if (entry != value && !fit.conflict && !fit.hopeless) {
+      fit.conflict = {fit.sources[raw], point.word};
+    }
+  }
+}
+
+// A sum is not enumerated, so try it where a special case is most likely.
+void OperandFit::probe_extremes() {
+  std::vector<Word> words;
+  for (const Fit& fit : fits_) {
+    if (fit.summed.width() == 0) continue;
+    const uint64_t all = low_bits(fit.summed.width());
+    for (const Word& context : region_.contexts())
+      for (const uint64_t raw : {uint64_t{0}, uint64_t{1}, all, all >> 1, all ^ (all >> 1)})
+        words.push_back(fit.summed.put(context, raw));
+  }
+  for (const Point& point : region_.probe(words))
+    if (point.inside()) note(point);
+}
+
+// Walks from one word to the other to find the step at which the residue changes.
+void OperandFit::resolve(size_t operand, const Word& from, const Word& to) {
+  std::vector<Word> path = {from};
+  for (const uint8_t bit : (from ^ to).positions()) path.push_back(path.back().flipped(bit));
+  std::vector<Point> points = region_.probe(path);
+  std::erase_if(points, [](const Point& point) { return !point.inside(); });
+  Fit& fit = fits_[operand];
+  const auto step = std::ranges::adjacent_find(points, [&](const Point& a, const Point& b) {
+    return residue(fit, operand, a) != residue(fit, operand, b);
+  });
+  const Dependence before = region_.dependences()[operand];
+  const auto learnt = [&] {
+    const Dependence& now = region_.dependences()[operand];
+    return now.bits != before.bits || now.irregular != before.irregular;
+  };
+  if (step != points.end()) {
+    region_.flip_each_bit(step[0]);
+    region_.flip_each_bit(step[1]);
+    if (!learnt()) region_.suspect(operand, step[0].word ^ step[1].word);
+  }
+  fit.planned = !learnt();
+  fit.hopeless = fit.planned;
+}
+
+void OperandFit::settle() {
+  for (unsigned round = 0; round < kMaxRounds; ++round) {
+    bool fresh = false;
+    for (size_t operand = 0; operand < fits_.size(); ++operand) {
+      if (const auto conflict = std::exchange(fits_[operand].conflict, {}))
+        resolve(operand, conflict->first, conflict->second);
+      if (fits_[operand].planned) continue;
+      plan(operand);
+      fresh = true;
+    }
+    if (!fresh) return;
+    for (const Point& point : region_.points()) note(point);
+    for (Fit& fit : fits_) {
+      if (std::exchange(fit.planned, true)) continue;
+      // A twin, such as a tied operand, has already met these values.
+      if (std::any_of(fits_.data(), &fit,
+                      [&](const Fit& other) { return round == 0 && other.lookup == fit.lookup; }))
+        continue;
+      region_.cover(
+          fit.lookup,
+          [&](uint64_t raw) { return fit.type.entries[raw].kind != Value::Kind::excluded; },
+          [&](const Point& point) { note(point); });
+    }
+    probe_extremes();
+  }
+}
+
+std::vector<Constraint> OperandFit::constraints() const {
+  std::vector<Constraint> constraints;
+  for (const Fit& fit : fits_) {
+    if (!fit.type.has(Value::Kind::excluded)) continue;
+    Type lookup;
+    lookup.entries = fit.type.entries;
+    constraints.push_back({fit.lookup, lookup.allowed()});
+  }
+  return constraints;
+}
+
+std::vector<BitField> OperandFit::groups() const {
+  std::vector<BitField> groups;
+  for (const DraftField& field : fields())
+    if (field.bits.width() > 0 && std::ranges::find(groups, field.bits) == groups.end())
+      groups.push_back(field.bits);
+  return groups;
+}
+
+std::vector<DraftField> OperandFit::fields() const {
+  std::vector<DraftField> fields;
+  for (const Fit& fit : fits_) {
+    std::vector<uint8_t> positions(fit.summed.positions().begin(), fit.summed.positions().end());
+    positions.insert(positions.end(), fit.lookup.positions().begin(), fit.lookup.positions().end());
+    DraftField& field = fields.emplace_back(DraftField{BitField(std::move(positions)), fit.type});
+    for (Value& entry : field.type.entries) {
+      if (entry.kind != Value::Kind::list) continue;
+      field.type.lists.push_back(region_.lists()[entry.number]);
+      entry.number = std::ssize(field.type.lists) - 1;
+    }
+  }
+  return fields;
+}
+
+}  // namespace encfuzz

@@ -1,0 +1,227 @@
+#include "oracle/lift/region.h"
+
+#include <algorithm>
+#include <bit>
+
+namespace encfuzz {
+namespace {
+
+// Follows every probe. Each literal mode makes a different number of it.
+constexpr uint32_t kTrailingLiteral = 0x9a3c5e71;
+constexpr unsigned kExploringRounds = 3;
+constexpr size_t kScatteredWords = 24;
+constexpr size_t kRandomContexts = 10;
+constexpr unsigned kMaxAdoptedDistance = 3;
+
+Layout literal_layout(unsigned size, bool inside) {
+  Layout layout;
+  layout.size = size;
+  layout.literal_inside = inside;
+  return layout;
+}
+
+}  // namespace
+
+int64_t Dependence::usual_weight(uint8_t bit) const {
+  const auto seen = weights.find(bit);
+  if (seen == weights.end()) return 0;
+  return std::ranges::max(seen->second, {},
+                          [&](int64_t weight) { return std::ranges::count(seen->second, weight); });
+}
+
+Region::Region(Prober& prober, const Table& description, const Observation& seed)
+    : prober_(prober),
+      opcode_(seed.opcode),
+      size_(seed.length),
+      fields_(seed.operands.size()),
+      random_(stable_hash(description.rows[seed.opcode].name), seed.word.limbs[0]) {
+  const Row& row = description.rows[opcode_];
+  if (row.signature != kNone) {
+    const std::vector<OperandInfo>& declared = description.signatures[row.signature].operands;
+    for (const OperandInfo& info : declared) takes_register_.push_back(info.register_class != kNone);
+    has_list_ = row.has(Flag::variadic) && !declared.empty() && fields_ >= declared.size() &&
+                std::ranges::all_of(std::span(seed.operands).subspan(declared.size() - 1),
+                                    &Value::is_reg);
+    if (has_list_) fields_ = declared.size();
+  }
+  takes_register_.resize(fields_);
+  dependences_.resize(fields_);
+
+  const Point start = probe({&seed.word, 1})[0];
+  if (!start.inside()) return;
+  points_.push_back(start);
+  flip_pairs(start, flip_each_bit(start));
+  for (unsigned round = 0; round < kExploringRounds; ++round) {
+    scatter();
+    flip_each_bit(Point(points_.back()));
+  }
+}
+
+bool Region::adopt(const Word& witness, bool special) {
+  const Word strange = (witness ^ points_[0].word) & ~free_ & Word::of_size(size_);
+  if (strange.count() > kMaxAdoptedDistance) return false;
+  const Point point = probe({&witness, 1})[0];
+  if (!point.inside()) return point.place == Point::Place::unclear;
+  free_ |= strange;
+  fragile_ |= strange;
+  points_.push_back(point);
+  if (special) specials_.push_back(point.word);
+  if (special || strange.any()) flip_each_bit(point);
+  return true;
+}
+
+bool Region::mark_literals(uint32_t literal, std::vector<Value>& values) const {
+  bool marked = false;
+  for (size_t i = 0; i < values.size(); ++i) {
+    for (unsigned mode = 0; mode < kLiteralModes && takes_register_[i]; ++mode) {
+      if (values[i] != Value::imm(literal_value(static_cast<LiteralMode>(mode), literal))) continue;
+      values[i] = {mode, Value::Kind::literal};
+      marked = true;
+    }
+  }
+  return marked;
+}
+
+// Whether an operand that is always a number is the instruction's last word.
+bool Region::holds_literal_word(const Word& word, const std::vector<Value>& values) const {
+  if (size_ <= kLiteralSize) return false;
+  const uint32_t last = literal_layout(size_, true).literal(word);
+  for (size_t i = 0; i < values.size(); ++i)
+    if (!takes_register_[i] && last > 0xffff && values[i] == Value::imm(last)) return true;
+  return false;
+}
+
+Value Region::intern_list(const Item& item) {
+  std::vector<RegisterId> list;
+  for (size_t i = fields_ - 1; i < item.operand_count; ++i) list.push_back(item.operands[i].value);
+  const auto [entry, fresh] = list_ids_.try_emplace(list, lists_.size());
+  if (fresh) lists_.push_back(std::move(list));
+  return {entry->second, Value::Kind::list};
+}
+
+Point Region::locate(const Word& word, const Item& item) {
+  using enum Point::Place;
+  if (item.status == ENCFUZZ_CRASHED) return {word, crashed, {}};
+  if (item.status == ENCFUZZ_SOFT_FAIL && item.opcode == opcode_) return {word, soft, {}};
+  if (!is_valid(item)) return {word, refused, {}};
+  if (item.opcode != opcode_ || item.operand_count < fields_ ||
+      (item.operand_count > fields_ && !has_list_))
+    return {word, taken, {}};
+
+  Point point{word, inside, {}};
+  point.values.reserve(fields_);
+  for (size_t i = 0; i < fields_; ++i) {
+    const Value value = operand_of(item, i);
+    point.values.push_back(value.is_reg() ? value : Value::imm(value.number));
+  }
+  if (has_list_) point.values.back() = intern_list(item);
+  if (item.length != size_) {
+    if (item.length != size_ + kLiteralSize || !mark_literals(kTrailingLiteral, point.values))
+      return {word, taken, {}};
+  } else if (literal_inside_ || holds_literal_word(word, point.values)) {
+    const uint32_t literal = literal_layout(size_, true).literal(word);
+    if (mark_literals(literal, point.values)) {
+      // A plain number may equal an inline constant, and a positive one hides its extension.
+      if (std::popcount(literal) < 8 || std::popcount(literal) > 24 || literal >> 31 == 0)
+        return {word, unclear, {}};
+      literal_inside_ = true;
+    }
+  }
+  return point;
+}
+
+std::vector<Point> Region::probe(std::span<const Word> words) {
+  const Layout trailing = literal_layout(size_, false);
+  std::vector<Word> padded;
+  padded.reserve(words.size());
+  for (const Word& word : words)
+    padded.push_back(trailing.with_literal(word & Word::of_size(size_), kTrailingLiteral));
+  std::vector<Point> points;
+  points.reserve(words.size());
+  prober_.each(padded,
+               [&](const Word& word, const Item& item) { points.push_back(locate(word, item)); });
+  return points;
+}
+
+void Region::suspect(size_t operand, const Word& bits) {
+  dependences_[operand].bits |= bits;
+  dependences_[operand].irregular |= bits;
+}
+
+void Region::learn(const Point& from, const Point& to) {
+  const Word flipped = from.word ^ to.word;
+  free_ |= flipped;
+  const std::vector<uint8_t> bits = flipped.positions();
+  for (size_t i = 0; i < fields_; ++i) {
+    const Value& a = from.values[i];
+    const Value& b = to.values[i];
+    if (bits.size() > 1) {
+      if (a != b) suspect(i, flipped);
+      continue;
+    }
+    Dependence& dependence = dependences_[i];
+    if (a == b) {
+      dependence.idle |= flipped;
+      dependence.irregular |= flipped & dependence.bits;
+      continue;
+    }
+    dependence.bits |= flipped;
+    const int64_t weight =
+        to.word.bit(bits[0]) ? wrapping_sub(b.number, a.number) : wrapping_sub(a.number, b.number);
+    std::vector<int64_t>& weights = dependence.weights[bits[0]];
+    weights.push_back(weight);
+    if (weights[0] != weight || dependence.idle.bit(bits[0]) || a.kind != Value::Kind::imm || b.kind != Value::Kind::imm)
+      dependence.irregular |= flipped;
+  }
+}
+
+Word Region::flip_each_bit(const Point& base) {
+  std::vector<Word> words;
+  for (unsigned bit = 0; bit < size_ * 8; ++bit) words.push_back(base.word.flipped(bit));
+  Word leaving;
+  for (const Point& point : probe(words)) {
+    const Word bit = point.word ^ base.word;
+    if (point.inside()) learn(base, point);
+    if (point.place == Point::Place::soft) soft_ |= bit;
+    if (!point.inside()) fragile_ |= bit;
+    if (point.place == Point::Place::taken || point.place == Point::Place::refused) leaving |= bit;
+  }
+  return leaving;
+}
+
+// Some fields can only change two bits at a time, as when their count of ones picks the opcode.
+void Region::flip_pairs(const Point& base, const Word& bits) {
+  const std::vector<uint8_t> positions = bits.positions();
+  std::vector<Word> words;
+  for (size_t i = 0; i < positions.size(); ++i)
+    for (size_t j = 0; j < i; ++j)
+      words.push_back(base.word.flipped(positions[i]).flipped(positions[j]));
+  for (Point& point : probe(words)) {
+    if (!point.inside()) continue;
+    learn(base, point);
+    points_.push_back(std::move(point));
+  }
+}
+
+void Region::scatter() {
+  const std::vector<uint8_t> delicate = (free_ & fragile_).positions();
+  std::vector<Word> words;
+  for (size_t i = 0; i < kScatteredWords; ++i) {
+    // The boldest come last, since the last point is the next base.
+    Word noise = random_.word() & free_;
+    if (i < kScatteredWords / 4) noise &= random_.word() & random_.word();
+    if (i < kScatteredWords * 3 / 4) noise &= ~fragile_;
+    if (i % 2 == 0 && !delicate.empty()) noise = noise.flipped(random_.pick(delicate));
+    words.push_back(random_.pick(points_).word ^ noise);
+  }
+  for (Point& point : probe(words))
+    if (point.inside()) points_.push_back(std::move(point));
+}
+
+std::vector<Word> Region::contexts() {
+  std::vector<Word> words = specials_;
+  for (size_t i = 0; i < kRandomContexts; ++i) words.push_back(random_.pick(points_).word);
+  return words;
+}
+
+}  // namespace encfuzz

@@ -1,0 +1,55 @@
+#include "oracle/lift/row_fit.h"
+
+#include <algorithm>
+
+#include "oracle/lift/guard_fit.h"
+#include "oracle/lift/simplify.h"
+
+namespace encfuzz {
+namespace {
+
+constexpr size_t kMaxForms = 12;
+
+DraftForm fit_form(Region& region, const Evidence& evidence) {
+  OperandFit operands(region);
+  GuardFit guards = fit_guards(region, operands, evidence.strays);
+  DraftForm form;
+  form.size = region.size();
+  form.literal_inside = region.literal_inside();
+  form.witness = region.points()[0].word;
+  form.mask = Word::of_size(form.size) & ~region.free_bits();
+  form.value = form.witness & form.mask;
+  form.should_be = region.should_be_bits();
+  form.fields = operands.fields();
+  form.guards = std::move(guards.guards);
+  form.loose = guards.loose;
+  simplify(form);
+  return form;
+}
+
+}  // namespace
+
+std::vector<DraftForm> fit_row(Prober& prober, const Table& description, const Evidence& evidence) {
+  struct Pending {
+    const Observation* witness;
+    bool special;
+  };
+  std::vector<Pending> pending;
+  for (const Observation& witness : evidence.witnesses) pending.push_back({&witness, false});
+  for (const Observation& witness : evidence.missed) pending.push_back({&witness, true});
+  // A longer witness may be a shorter form with a literal.
+  std::ranges::stable_sort(pending, {}, [](const Pending& each) { return each.witness->length; });
+
+  std::vector<DraftForm> forms;
+  while (!pending.empty() && forms.size() < kMaxForms) {
+    Region region(prober, description, *pending[0].witness);
+    pending.erase(pending.begin());
+    if (region.points().empty()) continue;
+    std::erase_if(pending,
+                  [&](const Pending& each) { return region.adopt(each.witness->word, each.special); });
+    forms.push_back(fit_form(region, evidence));
+  }
+  return forms;
+}
+
+}  // namespace encfuzz

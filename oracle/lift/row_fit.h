@@ -1,0 +1,19 @@
+// Learns the forms of one opcode.
+#pragma once
+
+#include <vector>
+
+#include "oracle/lift/draft.h"
+#include "oracle/lift/observation.h"
+
+namespace encfuzz {
+
+struct Evidence {
+  std::vector<Observation> witnesses;
+  std::vector<Observation> missed;  // Witnesses that an earlier fit did not predict.
+  std::vector<Word> strays;         // Words that an earlier fit claimed, but are not this opcode's.
+};
+
+std::vector<DraftForm> fit_row(Prober& prober, const Table& description, const Evidence& evidence);
+
+}  // namespace encfuzz

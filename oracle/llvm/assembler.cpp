@@ -1,0 +1,119 @@
+#include "oracle/llvm/assembler.h"
+
+#include <llvm/MC/MCParser/MCParsedAsmOperand.h>
+#include <llvm/Support/MemoryBuffer.h>
+
+#include "oracle/llvm/instruction.h"
+
+namespace encfuzz {
+
+class Assembler::Streamer final : public llvm::MCStreamer {
+ public:
+  explicit Streamer(Assembler& owner) : MCStreamer(owner.context_.context), owner_(owner) {}
+
+  void emitInstruction(const llvm::MCInst& instruction,
+                       const llvm::MCSubtargetInfo& subtarget) override {
+    owner_.emit(instruction, subtarget);
+  }
+  bool emitSymbolAttribute(llvm::MCSymbol* /*symbol*/, llvm::MCSymbolAttr /*attribute*/) override {
+    return true;
+  }
+  void emitCommonSymbol(llvm::MCSymbol* /*symbol*/, uint64_t /*size*/,
+                        llvm::Align /*alignment*/) override {}
+
+ private:
+  Assembler& owner_;
+};
+
+Assembler::Assembler(const BackEnd& back_end)
+    : back_end_(back_end),
+      subtarget_(back_end.make_subtarget(back_end.assembler_features)),
+      context_(back_end, *subtarget_, &sources_),
+      emitter_(back_end.target->createMCCodeEmitter(*back_end.instructions, context_.context)),
+      streamer_(std::make_unique<Streamer>(*this)) {
+  sources_.AddNewSourceBuffer(
+      llvm::MemoryBuffer::getMemBuffer({line_.data(), line_.size() - 1}, "", false), {});
+  sources_.setDiagHandler([](const llvm::SMDiagnostic& diagnostic,
+                             void* self) { static_cast<Assembler*>(self)->report(diagnostic); },
+                          this);
+  context_.context.setDiagnosticHandler(
+      [this](const llvm::SMDiagnostic& diagnostic, auto&&...) { report(diagnostic); });
+  back_end.target->createNullTargetStreamer(*streamer_);  // The streamer owns it.
+  streamer_->switchSection(context_.object_file->getTextSection());
+  start_parser();
+}
+
+void Assembler::start_parser() {
+  target_parser_.reset();
+  parser_.reset();
+  parser_.reset(
+      llvm::createMCAsmParser(sources_, context_.context, *streamer_, *back_end_.asm_info));
+  target_parser_.reset(back_end_.target->createMCAsmParser(
+      *subtarget_, *parser_, *back_end_.instructions, back_end_.target_options));
+  parser_->setTargetParser(*target_parser_);
+  holds_state_ = false;
+}
+
+void Assembler::emit(const llvm::MCInst& instruction, const llvm::MCSubtargetInfo& subtarget) {
+  holds_state_ |= back_end_.stateful[instruction.getOpcode()];
+  if (status_ == ENCFUZZ_VALID) {
+    const encfuzz_status encoded = append_encoding(*emitter_, subtarget, instruction, *item_);
+    if (status_ == ENCFUZZ_VALID) status_ = encoded;
+  }
+}
+
+void Assembler::report(const llvm::SMDiagnostic& diagnostic) {
+  if (item_ == nullptr || diagnostic.getKind() == llvm::SourceMgr::DK_Warning) return;
+  // Where several near misses are listed, the error itself only announces the notes.
+  const bool announced = llvm::StringRef(item_->message).ends_with(":");
+  if (diagnostic.getKind() == llvm::SourceMgr::DK_Error) status_ = ENCFUZZ_REFUSED;
+  if (status_ != ENCFUZZ_REFUSED || (item_->message[0] != '\0' && !announced)) return;
+  copy_text(diagnostic.getMessage(), item_->message, sizeof item_->message);
+  if (const char* at = diagnostic.getLoc().getPointer(); at >= line_.begin() && at < line_.end())
+    item_->column = at - line_.begin() + 1;
+}
+
+bool Assembler::parse_statement() {
+  const llvm::AsmToken token = parser_->getTok();
+  llvm::StringRef name;
+  if (parser_->parseIdentifier(name))
+    return !parser_->Error(token.getLoc(), "unexpected token at start of statement");
+  const std::string mnemonic = name.lower();
+  llvm::ParseInstructionInfo info;
+  llvm::SmallVector<std::unique_ptr<llvm::MCParsedAsmOperand>, 8> operands;
+  if (target_parser_->parseInstruction(info, mnemonic, token, operands) ||
+      parser_->hasPendingError())
+    return false;
+  unsigned opcode = 0;
+  uint64_t error_info = 0;
+  return !target_parser_->matchAndEmitInstruction(token.getLoc(), opcode, operands, *streamer_,
+                                                  error_info, false);
+}
+
+encfuzz_status Assembler::assemble(encfuzz_item& item) {
+  if (holds_state_) start_parser();
+  item_ = &item;
+  status_ = ENCFUZZ_VALID;
+  item.size = 0;
+  const size_t size = std::string_view(item.text).copy(line_.data(), line_.size() - 2);
+  line_[size] = '\n';
+  line_[size + 1] = '\0';
+
+  llvm::AsmLexer& lexer = parser_->getLexer();
+  lexer.setBuffer({line_.data(), size + 1});
+  lexer.Lex();
+  while (status_ != ENCFUZZ_REFUSED && lexer.isNot(llvm::AsmToken::Eof)) {
+    if (lexer.is(llvm::AsmToken::EndOfStatement)) {
+      parser_->Lex();
+    } else if (const bool parsed = parse_statement(); parser_->printPendingErrors() || !parsed) {
+      status_ = ENCFUZZ_REFUSED;
+    }
+  }
+  // Tokens that a failed parse put back would otherwise begin the next line.
+  while (lexer.isNot(llvm::AsmToken::Eof)) lexer.Lex();
+  target_parser_->flushPendingInstructions(*streamer_);
+  item_ = nullptr;
+  return status_ == ENCFUZZ_VALID && item.size == 0 ? ENCFUZZ_REFUSED : status_;
+}
+
+}  // namespace encfuzz

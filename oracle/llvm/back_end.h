@@ -1,0 +1,54 @@
+// The parts of one LLVM back end that do not change between instructions.
+#pragma once
+
+#include <llvm/MC/MCAsmInfo.h>
+#include <llvm/MC/MCContext.h>
+#include <llvm/MC/MCInst.h>
+#include <llvm/MC/MCInstrInfo.h>
+#include <llvm/MC/MCObjectFileInfo.h>
+#include <llvm/MC/MCRegisterInfo.h>
+#include <llvm/MC/MCSubtargetInfo.h>
+#include <llvm/MC/MCTargetOptions.h>
+#include <llvm/MC/TargetRegistry.h>
+
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "oracle/plugin_support.h"
+
+namespace encfuzz {
+
+struct BackEnd {
+  // Null, with the cause in `error`, if this LLVM lacks the triple or the CPU.
+  static std::unique_ptr<BackEnd> open(const PluginOptions& options, std::string& error);
+
+  std::unique_ptr<llvm::MCSubtargetInfo> make_subtarget(const std::string& more_features) const;
+
+  const llvm::Target* target = nullptr;
+  llvm::Triple triple;
+  std::string cpu;
+  std::string features;
+  std::string assembler_features;
+  std::string umbrella_feature;  // One that stands for all others, such as AArch64's `all`.
+  llvm::MCTargetOptions target_options;
+  std::unique_ptr<llvm::MCRegisterInfo> registers;
+  std::unique_ptr<llvm::MCAsmInfo> asm_info;
+  std::unique_ptr<llvm::MCInstrInfo> instructions;
+  std::unique_ptr<llvm::MCSubtargetInfo> subtarget;
+  std::vector<bool> stateful;  // By opcode: the decoder or the assembler remembers having seen it.
+};
+
+// An MCContext only grows, so each user replaces its own from time to time.
+struct Context {
+  Context(const BackEnd& back_end, const llvm::MCSubtargetInfo& subtarget,
+          const llvm::SourceMgr* sources = nullptr);
+
+  llvm::MCContext context;
+  std::unique_ptr<llvm::MCObjectFileInfo> object_file;
+};
+
+// The back end's registers, classes and descriptors as a table.
+std::string describe(const BackEnd& back_end);
+
+}  // namespace encfuzz

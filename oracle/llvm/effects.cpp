@@ -1,0 +1,33 @@
+#include "oracle/llvm/effects.h"
+
+namespace encfuzz {
+
+void export_effects(const BackEnd& back_end, const llvm::MCInstrAnalysis* analysis,
+                    const llvm::MCInst& instruction, encfuzz_item& item) {
+  const llvm::MCInstrDesc& desc = back_end.instructions->get(instruction.getOpcode());
+  const auto add = [&](unsigned id, bool written) {
+    uint8_t& count = written ? item.write_count : item.read_count;
+    if (id != 0 && count < ENCFUZZ_MAX_EFFECTS) (written ? item.writes : item.reads)[count++] = id;
+  };
+  // A variadic instruction declares the first register of its list.
+  const unsigned declared = desc.getNumOperands();
+  for (unsigned i = 0; i < instruction.getNumOperands(); ++i) {
+    const llvm::MCOperand& operand = instruction.getOperand(i);
+    if (!operand.isReg()) continue;
+    add(operand.getReg().id(), i < desc.getNumDefs() ||
+                                   (i < declared && desc.operands()[i].isOptionalDef()) ||
+                                   (desc.variadicOpsAreDefs() && i + 1 >= declared));
+  }
+  for (const llvm::MCPhysReg id : desc.implicit_uses()) add(id, false);
+  for (const llvm::MCPhysReg id : desc.implicit_defs()) add(id, true);
+
+  item.effects = ENCFUZZ_KNOWS_REGISTERS | ENCFUZZ_KNOWS_FLOW;
+  if (analysis != nullptr ? analysis->isBranch(instruction) : desc.isBranch())
+    item.effects |= ENCFUZZ_BRANCH;
+  if (analysis != nullptr ? analysis->isCall(instruction) : desc.isCall())
+    item.effects |= ENCFUZZ_CALL;
+  if (analysis != nullptr ? analysis->isReturn(instruction) : desc.isReturn())
+    item.effects |= ENCFUZZ_RETURN;
+}
+
+}  // namespace encfuzz

@@ -1,0 +1,105 @@
+#include "oracle/oracle.h"
+
+#include <algorithm>
+#include <array>
+#include <utility>
+#include <vector>
+
+#include "tables/table_reader.h"
+
+namespace encfuzz {
+namespace {
+
+class InProcessOracle final : public Oracle {
+ public:
+  InProcessOracle(PluginConfig config, Plugin plugin)
+      : config_(std::move(config)), plugin_(std::move(plugin)), storage_(kLanes * kLaneSize) {
+    attach(plugin_.info(), storage_);
+  }
+
+  void restart() override {
+    auto fresh = Plugin::open(config_);
+    if (fresh) plugin_ = std::move(*fresh);
+    if (!fresh) fail(fresh.error());
+  }
+
+ private:
+  void answer(encfuzz_stage operation, std::span<Item> items) override {
+    plugin_.run(operation, items);
+  }
+  Result<std::string> description_text() override { return plugin_.describe(); }
+
+  PluginConfig config_;
+  Plugin plugin_;
+  std::vector<Item> storage_;
+};
+
+}  // namespace
+
+const char* Oracle::defect(encfuzz_stage operation, const Item& item, unsigned available) const {
+  if (item.status == ENCFUZZ_PENDING || item.status > ENCFUZZ_CRASHED)
+    return "an answer without a status";
+  if (!is_decoded(item)) return nullptr;
+  if (std::memchr(item.text, 0, sizeof item.text) == nullptr) return "text without an end";
+  if (operation == ENCFUZZ_ENCODE || operation == ENCFUZZ_ASSEMBLE)
+    return item.size == 0 || item.size > kMaxBytes ? "an impossible length" : nullptr;
+  if (operation != ENCFUZZ_DECODE) return nullptr;
+  if (item.length == 0 || item.length > available) return "an impossible length";
+  if (item.operand_count > kMaxOperands || item.read_count > ENCFUZZ_MAX_EFFECTS ||
+      item.write_count > ENCFUZZ_MAX_EFFECTS)
+    return "more operands than an item holds";
+  if (opcodes_ > 0 && item.opcode >= opcodes_) return "an opcode that it does not describe";
+  const auto is_unknown = [&](uint64_t id) { return id >= registers_; };
+  for (const encfuzz_operand& operand : std::span(item.operands, item.operand_count)) {
+    if (operand.kind > ENCFUZZ_LITERAL) return "an operand of no known kind";
+    if (opcodes_ > 0 && operand.kind == ENCFUZZ_REGISTER && is_unknown(operand.value))
+      return "a register that it does not describe";
+  }
+  if (std::any_of(item.reads, item.reads + item.read_count, is_unknown) ||
+      std::any_of(item.writes, item.writes + item.write_count, is_unknown))
+    return "a register that it does not describe";
+  return nullptr;
+}
+
+void Oracle::run(encfuzz_stage operation, std::span<Item> items) {
+  std::array<uint8_t, kLaneSize> available{};
+  for (size_t i = 0; i < items.size(); ++i) {
+    items[i].status = ENCFUZZ_PENDING;
+    items[i].stage = operation;
+    available[i] = items[i].size - items[i].lead;
+  }
+  if (!items.empty() && can(operation) && !failure_) answer(operation, items);
+  for (size_t i = 0; i < items.size(); ++i) {
+    Item& item = items[i];
+    if (failure_ || !can(operation)) item.status = ENCFUZZ_NOT_CHECKED;
+    if (const char* cause = defect(operation, item, available[i])) {
+      item.status = ENCFUZZ_CRASHED;
+      item.stage = operation;
+      copy_text(std::string("returns ") + cause, item.message, sizeof item.message);
+    }
+    if (is_decoded(item)) continue;
+    if (item.stage > ENCFUZZ_EFFECTS) item.stage = operation;
+    item.text[sizeof item.text - 1] = '\0';
+    item.message[sizeof item.message - 1] = '\0';
+  }
+}
+
+Result<Table> Oracle::describe() {
+  ENCFUZZ_TRY(text, description_text());
+  if (text.empty()) return Table{};
+  auto description = parse_table({"the description from " + name(), text});
+  if (description) expect(*description);
+  return description;
+}
+
+void Oracle::expect(const Table& description) {
+  opcodes_ = description.rows.size();
+  registers_ = description.registers.size();
+}
+
+Result<std::unique_ptr<Oracle>> open_in_process(const PluginConfig& config) {
+  ENCFUZZ_TRY(plugin, Plugin::open(config));
+  return std::make_unique<InProcessOracle>(config, std::move(plugin));
+}
+
+}  // namespace encfuzz

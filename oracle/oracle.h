@@ -1,0 +1,83 @@
+// An oracle as the rest of encfuzz sees it: batches of items in, trustworthy answers out.
+#pragma once
+
+#include <chrono>
+#include <filesystem>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+
+#include "oracle/item.h"
+#include "oracle/plugin.h"
+#include "tables/result.h"
+#include "tables/table.h"
+
+namespace encfuzz {
+
+// One thread at a time may use an oracle.
+class Oracle {
+ public:
+  // The answers in one lane stay readable while other lanes are run.
+  static constexpr size_t kLanes = 4;
+  static constexpr size_t kLaneSize = 256;
+
+  Oracle() = default;
+  Oracle(const Oracle&) = delete;
+  Oracle& operator=(const Oracle&) = delete;
+  virtual ~Oracle() = default;
+
+  std::string name() const { return info_.name.data(); }
+  std::string version() const { return info_.version.data(); }
+  bool can(encfuzz_stage operation) const { return ((info_.operations >> operation) & 1) != 0; }
+
+  std::span<Item> lane(size_t index) { return items_.subspan(index * kLaneSize, kLaneSize); }
+
+  // Answers items of one lane. A crash, a hang or an answer that breaks the plugin interface leaves
+  // that item ENCFUZZ_CRASHED, with the cause in its message.
+  void run(encfuzz_stage operation, std::span<Item> items);
+
+  // The oracle's registers and opcodes, numbered as in its answers. Answers that go beyond them
+  // count as broken, here and in each oracle that is given the description through `expect`.
+  Result<Table> describe();
+  void expect(const Table& description);
+
+  // Discards whatever state earlier items may have left.
+  virtual void restart() = 0;
+
+  // Set once the oracle can no longer be asked. Items then come back ENCFUZZ_NOT_CHECKED.
+  const std::optional<Error>& failure() const { return failure_; }
+
+ protected:
+  void attach(const PluginInfo& info, std::span<Item> items) {
+    info_ = info;
+    items_ = items;
+  }
+  void fail(Error error) { failure_ = std::move(error); }
+
+ private:
+  virtual void answer(encfuzz_stage operation, std::span<Item> items) = 0;
+  virtual Result<std::string> description_text() = 0;
+  const char* defect(encfuzz_stage operation, const Item& item, unsigned available) const;
+
+  PluginInfo info_;
+  std::span<Item> items_;
+  size_t opcodes_ = 0;
+  size_t registers_ = 0;
+  std::optional<Error> failure_;
+};
+
+// Runs the plugin in this process, where a crash ends the process: for libFuzzer.
+Result<std::unique_ptr<Oracle>> open_in_process(const PluginConfig& config);
+
+struct Isolation {
+  std::filesystem::path worker;  // The encfuzz-worker program.
+  std::chrono::milliseconds hang_after{5000};
+};
+
+// Runs the plugin in workers of its own. They end with the calling thread, so call it from one that
+// outlives the oracle.
+Result<std::unique_ptr<Oracle>> open_isolated(const PluginConfig& config,
+                                              const Isolation& isolation);
+
+}  // namespace encfuzz

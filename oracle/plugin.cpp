@@ -1,0 +1,68 @@
+#include "oracle/plugin.h"
+
+#include <dlfcn.h>
+
+#include "oracle/plugin_support.h"
+
+namespace encfuzz {
+
+Plugin::Plugin(const encfuzz_oracle* api, void* state)
+    : api_(api), state_(state, api->close != nullptr ? api->close : +[](void*) {}) {}
+
+Result<Plugin> Plugin::open(const PluginConfig& config) {
+  // Never closed: LLVM's registries do not survive being unloaded. Binding now spares every forked
+  // worker from doing it again.
+  void* library = dlopen(std::filesystem::absolute(config.path).c_str(), RTLD_NOW | RTLD_LOCAL);
+  if (library == nullptr) return bad_input("cannot load the plugin: {}", dlerror());
+  const auto entry =
+      reinterpret_cast<decltype(&encfuzz_oracle_v1)>(dlsym(library, "encfuzz_oracle_v1"));
+  if (entry == nullptr)
+    return bad_input("{} does not export encfuzz_oracle_v1, and so is not a plugin for this encfuzz",
+                     config.path.string());
+  const encfuzz_oracle* api = entry();
+  if (api == nullptr || api->name == nullptr || api->version == nullptr || api->open == nullptr)
+    return bad_input("{} must give a name, a version and an open function", config.path.string());
+
+  std::vector<const char*> options;
+  options.reserve(config.options.size() + 1);
+  for (const std::string& option : config.options) options.push_back(option.c_str());
+  options.push_back(nullptr);
+  const encfuzz_config arguments{config.target.c_str(), options.data()};
+  std::array<char, ENCFUZZ_MAX_MESSAGE + 1> message{};
+  void* state = api->open(&arguments, message.data());
+  if (state == nullptr)
+    return bad_input("{} {} cannot check {}: {}", api->name, api->version, config.target,
+                     message.data());
+  return Plugin(api, state);
+}
+
+encfuzz_operation Plugin::function(encfuzz_stage operation) const {
+  const std::array functions = {api_->decode, api_->encode, api_->print, api_->assemble,
+                                api_->features};
+  return operation < functions.size() ? functions[operation] : nullptr;
+}
+
+PluginInfo Plugin::info() const {
+  PluginInfo info;
+  copy_text(api_->name, info.name.data(), info.name.size());
+  copy_text(api_->version, info.version.data(), info.version.size());
+  for (unsigned operation = 0; operation <= ENCFUZZ_FEATURES; ++operation)
+    if (function(static_cast<encfuzz_stage>(operation)) != nullptr)
+      info.operations |= 1U << operation;
+  return info;
+}
+
+void Plugin::run(encfuzz_stage operation, std::span<encfuzz_item> items) const {
+  function(operation)(state_.get(), items.data(), items.size());
+}
+
+std::string Plugin::describe() const {
+  std::string text;
+  const auto append = [](void* sink, const char* piece, size_t size) {
+    static_cast<std::string*>(sink)->append(piece, size);
+  };
+  if (api_->describe != nullptr) api_->describe(state_.get(), append, &text);
+  return text;
+}
+
+}  // namespace encfuzz

@@ -1,0 +1,46 @@
+// A plugin, loaded into this process and opened for one target.
+#pragma once
+
+#include <array>
+#include <filesystem>
+#include <memory>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "oracle/encfuzz_oracle.h"
+#include "tables/result.h"
+
+namespace encfuzz {
+
+struct PluginConfig {
+  std::filesystem::path path;
+  std::string target;
+  std::vector<std::string> options;  // `key=value`.
+};
+
+// Plain data, so that it can cross from a worker in shared memory.
+struct PluginInfo {
+  std::array<char, 64> name{};
+  std::array<char, 64> version{};
+  uint32_t operations = 0;  // A bit for each encfuzz_stage that can be asked for.
+};
+
+class Plugin {
+ public:
+  static Result<Plugin> open(const PluginConfig& config);
+
+  PluginInfo info() const;
+  void run(encfuzz_stage operation, std::span<encfuzz_item> items) const;
+  // Empty if the plugin does not describe itself.
+  std::string describe() const;
+
+ private:
+  Plugin(const encfuzz_oracle* api, void* state);
+  encfuzz_operation function(encfuzz_stage operation) const;
+
+  const encfuzz_oracle* api_;
+  std::unique_ptr<void, void (*)(void*)> state_;
+};
+
+}  // namespace encfuzz

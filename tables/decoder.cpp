@@ -1,0 +1,198 @@
+#include "tables/decoder.h"
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <cmath>
+
+namespace encfuzz {
+namespace {
+
+constexpr unsigned kMaxSplitWidth = 12;
+
+struct Split {
+  unsigned shift = 0;
+  unsigned width = 0;
+};
+
+// How many forms fix each bit to 0 and to 1.
+using BitCounts = std::array<std::array<size_t, 2>, 64>;
+
+// The run of bits that tells most forms apart. A bit that a form leaves open copies it into two
+// children, so such bits count against a run.
+Split best_split(const BitCounts& counts, size_t forms) {
+  const unsigned max_width = std::min<unsigned>(kMaxSplitWidth, std::bit_width(forms) + 2);
+  Split best;
+  double best_gain = 0;
+  for (unsigned shift = 0; shift < 64; ++shift) {
+    double gain = 0;
+    double copies = 1;
+    for (unsigned width = 1; width <= max_width && shift + width <= 64; ++width) {
+      const auto [zeros, ones] = counts[shift + width - 1];
+      const double open = 1 - (static_cast<double>(zeros + ones) / static_cast<double>(forms));
+      copies *= 1 + open;
+      if (zeros + ones == 0 || (width > 1 && copies > 4)) break;
+      gain += (static_cast<double>(std::min(zeros, ones)) / static_cast<double>(forms)) *
+              (1 - open) * (1 - open);
+      if (gain > best_gain) {
+        best_gain = gain;
+        best = {shift, width};
+      }
+    }
+  }
+  return best;
+}
+
+}  // namespace
+
+Decoder::Decoder(const Table& table) : table_(&table) {
+  std::vector<Candidate> by_layout;
+  for (const Layout& layout : table.layouts) {
+    Candidate candidate;
+    candidate.first_step = steps_.size();
+    candidate.steps = layout.fields.size();
+    candidate.size = layout.size;
+    candidate.plain = compile_steps(layout);
+    by_layout.push_back(candidate);
+  }
+  std::vector<Candidate> all;
+  for (RowId row = 0; row < table.rows.size(); ++row) {
+    for (size_t i = 0; i < table.rows[row].forms.size(); ++i) {
+      const Form& form = table.rows[row].forms[i];
+      Candidate candidate = by_layout[form.layout];
+      candidate.mask = form.mask.limbs[0];
+      candidate.value = form.value.limbs[0];
+      candidate.row = row;
+      candidate.form = i;
+      candidate.plain &= (form.mask.limbs[1] | form.mask.limbs[2]) == 0;
+      all.push_back(candidate);
+    }
+  }
+  std::ranges::stable_sort(all, {}, [&](const Candidate& candidate) {
+    return table.rows[candidate.row].forms[candidate.form].fallback;
+  });
+  nodes_.emplace_back();
+  candidates_.emplace_back();  // Every empty leaf.
+  build(0, all, 0);
+}
+
+bool Decoder::compile_steps(const Layout& layout) {
+  if (!layout.guards.empty()) return false;
+  for (const Field& field : layout.fields) {
+    const Type& type = table_->types[field.type];
+    const auto scale = scale_of(type.weights);
+    const auto runs = field.bits.runs();
+    if (!scale || type.is_list() || (!type.weights.empty() && type.entries.size() > 1) ||
+        runs.size() > 2 || (runs.size() == 2 && runs[0].limb != runs[1].limb))
+      return false;
+    Step step;
+    step.entries = type.entries.data();
+    step.entry_mask = type.entries.size() - 1;
+    step.factor = scale->factor;
+    step.sign = scale->is_signed ? uint64_t{1} << (field.bits.width() - 1) : 0;
+    for (size_t i = 0; i < runs.size(); ++i) {
+      step.limb = runs[i].limb;
+      (i == 0 ? step.low_mask : step.high_mask) = low_bits(runs[i].width) << runs[i].to;
+      (i == 0 ? step.low_rotation : step.high_rotation) = (runs[i].from - runs[i].to) & 63;
+    }
+    steps_.push_back(step);
+  }
+  return true;
+}
+
+void Decoder::build(uint32_t node, const std::vector<Candidate>& candidates, uint64_t decided) {
+  if (candidates.empty()) return;
+  Split split;
+  if (candidates.size() > 1) {
+    BitCounts counts{};
+    for (const Candidate& candidate : candidates)
+      for (uint64_t rest = candidate.mask & ~decided; rest != 0; rest &= rest - 1)
+        ++counts[std::countr_zero(rest)][(candidate.value >> std::countr_zero(rest)) & 1];
+    split = best_split(counts, candidates.size());
+  }
+  if (split.width == 0) {
+    nodes_[node].first = candidates_.size();
+    candidates_.insert(candidates_.end(), candidates.begin(), candidates.end());
+    candidates_.emplace_back();
+    return;
+  }
+
+  const uint64_t mask = low_bits(split.width);
+  std::vector<std::vector<Candidate>> children(mask + 1);
+  for (const Candidate& candidate : candidates) {
+    const uint64_t open = ~(candidate.mask >> split.shift) & mask;
+    const uint64_t fixed = (candidate.value >> split.shift) & mask;
+    uint64_t choice = 0;
+    do {
+      children[fixed | choice].push_back(candidate);
+      choice = (choice - open) & open;
+    } while (choice != 0);
+  }
+  const uint32_t first = nodes_.size();
+  nodes_[node] = {first, static_cast<uint16_t>(mask), static_cast<uint8_t>(split.shift)};
+  nodes_.resize(first + children.size());
+  const auto same_form = [](const Candidate& a, const Candidate& b) {
+    return a.row == b.row && a.form == b.form;
+  };
+  for (uint32_t i = 0; i < children.size(); ++i) {
+    // A child that differs from an earlier one only in a bit that no form fixes shares its subtree.
+    uint32_t twin = i;
+    for (uint32_t rest = i; rest != 0 && twin == i; rest &= rest - 1)
+      if (std::ranges::equal(children[i], children[i ^ (rest & -rest)], same_form))
+        twin = i ^ (rest & -rest);
+    if (twin == i) build(first + i, children[i], decided | (mask << split.shift));
+    nodes_[first + i] = nodes_[first + twin];
+  }
+}
+
+inline unsigned Decoder::run_steps(const Candidate& candidate, const Word& word,
+                                   Operands& operands) const {
+  const Step* steps = steps_.data() + candidate.first_step;
+  const unsigned count = candidate.steps;
+  unsigned kinds = 0;
+  for (unsigned i = 0; i < count; ++i) {
+    const Step& step = steps[i];
+    const uint64_t limb = word.limbs[step.limb];
+    const uint64_t raw = (std::rotr(limb, step.low_rotation) & step.low_mask) |
+                         (std::rotr(limb, step.high_rotation) & step.high_mask);
+    const Value& entry = step.entries[raw & step.entry_mask];
+    const auto scaled = static_cast<int64_t>(((raw ^ step.sign) - step.sign) * step.factor);
+    operands[i] = {wrapping_add(entry.number, scaled), entry.kind};
+    kinds |= static_cast<unsigned>(entry.kind);
+  }
+  operands.resize(count);
+  if (kinds <= static_cast<unsigned>(Value::Kind::imm)) return candidate.size;
+  if ((kinds & static_cast<unsigned>(Value::Kind::excluded)) != 0) return 0;
+  return read_in_full(candidate, word, operands);
+}
+
+unsigned Decoder::read_in_full(const Candidate& candidate, const Word& word,
+                               Operands& operands) const {
+  const Form& form = table_->rows[candidate.row].forms[candidate.form];
+  if ((word & form.mask) != form.value) return 0;
+  return table_->read_operands(table_->layout_of(form), word, operands);
+}
+
+bool Decoder::decode(const Word& word, unsigned size, Instruction& instruction) const {
+  const uint64_t head = word.limbs[0];
+  Node node = nodes_[0];
+  while (node.mask != 0) node = nodes_[node.first + ((head >> node.shift) & node.mask)];
+  for (const Candidate* candidate = &candidates_[node.first];; ++candidate) {
+    if ((head & candidate->mask) != candidate->value) continue;
+    if (candidate->row == kNoRow) break;
+    const unsigned length = candidate->plain
+                                ? run_steps(*candidate, word, instruction.operands)
+                                : read_in_full(*candidate, word, instruction.operands);
+    if (length == 0 || length > size) continue;
+    instruction.row = candidate->row;
+    instruction.form = candidate->form;
+    instruction.length = length;
+    return true;
+  }
+  instruction.row = kNoRow;
+  instruction.length = 0;
+  instruction.operands.resize(0);
+  return false;
+}
+
+}  // namespace encfuzz

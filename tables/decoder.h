@@ -1,0 +1,72 @@
+// Decodes bytes by a table, which it compiles into a decision tree.
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "tables/table.h"
+
+namespace encfuzz {
+
+class Decoder {
+ public:
+  // The table must outlive the decoder, unchanged.
+  explicit Decoder(const Table& table);
+
+  // Decodes the instruction at the start of the `size` bytes in `word`. Allocates nothing.
+  bool decode(const Word& word, unsigned size, Instruction& instruction) const;
+  bool decode(const Encoding& encoding, Instruction& instruction) const {
+    return decode(encoding.word, encoding.size, instruction);
+  }
+  Instruction decode(const Encoding& encoding) const {
+    Instruction instruction;
+    decode(encoding, instruction);
+    return instruction;
+  }
+
+  const Table& table() const { return *table_; }
+
+ private:
+  // Chooses among children by some bits of the first limb. With a zero mask it is a leaf, and
+  // `first` is its first candidate.
+  struct Node {
+    uint32_t first = 0;
+    uint16_t mask = 0;
+    uint8_t shift = 0;
+  };
+  struct Candidate {
+    uint64_t mask = 0;  // Of the first limb. The candidate that ends each leaf has no row.
+    uint64_t value = 0;
+    RowId row = kNoRow;
+    uint32_t first_step = 0;
+    uint16_t form = 0;
+    uint8_t steps = 0;
+    uint8_t size = 0;
+    bool plain = false;  // The mask and the steps say everything.
+  };
+  // One operand without a branch: a lookup has no factor, and a scaled number only one entry.
+  struct Step {
+    const Value* entries = nullptr;
+    uint64_t low_mask = 0;
+    uint64_t high_mask = 0;
+    uint64_t sign = 0;
+    uint64_t factor = 0;
+    uint16_t entry_mask = 0;
+    uint8_t limb = 0;
+    uint8_t low_rotation = 0;
+    uint8_t high_rotation = 0;
+  };
+
+  bool compile_steps(const Layout& layout);
+  void build(uint32_t node, const std::vector<Candidate>& candidates, uint64_t decided);
+  unsigned run_steps(const Candidate& candidate, const Word& word, Operands& operands) const;
+  unsigned read_in_full(const Candidate& candidate, const Word& word, Operands& operands) const;
+
+  const Table* table_;
+  std::vector<Node> nodes_;
+  std::vector<Candidate> candidates_;
+  std::vector<Step> steps_;
+};
+
+}  // namespace encfuzz

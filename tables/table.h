@@ -1,0 +1,187 @@
+// The table model: a row for each instruction, with its descriptor and its encodings.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <unordered_map>
+#include <vector>
+
+#include "tables/bit_field.h"
+#include "tables/type.h"
+#include "tables/value.h"
+#include "tables/value_set.h"
+#include "tables/word.h"
+
+namespace encfuzz {
+
+inline constexpr uint32_t kNone = ~uint32_t{0};
+
+// Finds an index by name without making a string of the key.
+class NameIndex {
+ public:
+  uint32_t find(std::string_view name) const {
+    const auto found = indices_.find(name);
+    return found == indices_.end() ? kNone : found->second;
+  }
+  // False if the name is taken.
+  bool add(std::string_view name, uint32_t index) { return indices_.emplace(name, index).second; }
+
+ private:
+  struct Hash : std::hash<std::string_view> {
+    using is_transparent = void;
+  };
+  std::unordered_map<std::string, uint32_t, Hash, std::equal_to<>> indices_;
+};
+
+class Registers {
+ public:
+  Registers() { intern("noreg"); }
+  RegisterId intern(std::string_view name);
+  RegisterId find(std::string_view name) const { return index_.find(name); }
+  const std::string& name(RegisterId id) const { return names_[id]; }
+  size_t size() const { return names_.size(); }
+
+ private:
+  std::vector<std::string> names_;
+  NameIndex index_;
+};
+
+struct RegisterClass {
+  std::string name;
+  std::vector<RegisterId> members;
+};
+
+// One operand as a descriptor declares it.
+struct OperandInfo {
+  std::string type;  // reg, imm, mem, pcrel, unknown, or a name of the target's own.
+  uint32_t register_class = kNone;
+  uint32_t tied_to = kNone;
+  bool predicate = false;
+  bool optional_def = false;
+};
+
+// The declared operands of a row, the results first.
+struct Signature {
+  std::string name;
+  unsigned defs = 0;
+  std::vector<OperandInfo> operands;
+};
+
+enum class Flag : uint8_t {
+  pseudo,
+  variadic,
+  variadic_defs,
+  branch,
+  indirect_branch,
+  call,
+  ret,
+  barrier,
+  terminator,
+  compare,
+  predicable,
+  may_load,
+  may_store,
+  side_effects,
+};
+inline constexpr std::array<std::string_view, 14> kFlagNames = {
+    "pseudo",     "variadic", "variadic-defs", "branch",   "indirect-branch",
+    "call",       "return",   "barrier",       "terminator", "compare",
+    "predicable", "may-load", "may-store",     "side-effects"};
+
+// The source of one operand, or of a trailing register list.
+struct Field {
+  std::string name;  // May be empty.
+  BitField bits;
+  uint32_t type = 0;
+};
+
+struct NamedSet {
+  std::string name;
+  ValueSet values;
+};
+
+// A condition that the bits, which may belong to several fields, hold one of a set of values.
+struct Guard {
+  BitField bits;
+  uint32_t set = 0;
+};
+
+struct Layout {
+  std::string name;
+  uint8_t size = 0;
+  bool literal_inside = false;  // The literal word is the last of `size` bytes and does not follow.
+  std::vector<Field> fields;    // In operand order.
+  std::vector<Guard> guards;
+
+  Word used_bits() const;
+  unsigned literal_offset() const { return literal_inside ? size - kLiteralSize : size; }
+  uint32_t literal(const Word& word) const;
+  Word with_literal(Word word, uint32_t literal) const;
+};
+
+// One encoding of a row. Bits that are neither in `mask` nor in the layout are ignored.
+struct Form {
+  uint32_t layout = 0;
+  Word mask;  // Fixed and should-be bits.
+  Word value;
+  Word should_be;
+  // Where forms overlap, one with a higher number yields. Overlap at equal numbers is a fault.
+  uint32_t fallback = 0;
+  // A fallback form may keep few of its encodings, too few to hit by chance. This is one of them.
+  std::optional<Word> example;
+};
+
+struct Row {
+  std::string name;
+  std::string mnemonic;
+  uint32_t signature = kNone;  // kNone where the row has no descriptor.
+  unsigned size = 0;           // As declared; 0 if unknown.
+  uint32_t flags = 0;
+  std::vector<RegisterId> implicit_uses;
+  std::vector<RegisterId> implicit_defs;
+  std::vector<std::string> features;
+  std::string pseudo;    // The pseudo that this row is a real form of.
+  bool partial = false;  // The forms are known to mispredict the table's origin on some encodings.
+  std::string erratum;   // Why this row replaces the generated one.
+  std::vector<Form> forms;
+  uint32_t line = 0;
+
+  bool has(Flag flag) const { return ((flags >> static_cast<unsigned>(flag)) & 1) != 0; }
+};
+
+struct Table {
+  std::string target;
+  std::string origin;  // The oracle that the table was lifted from, if any.
+  std::string origin_version;
+  Units units;
+  Registers registers;
+  // The smallest registers that make up a larger one.
+  std::unordered_map<RegisterId, std::vector<RegisterId>> parts;
+  std::vector<RegisterClass> classes;
+  std::vector<Signature> signatures;
+  std::vector<Type> types;
+  std::vector<NamedSet> sets;
+  std::vector<Layout> layouts;
+  std::vector<Row> rows;
+  NameIndex row_index;
+
+  // False if the name is taken.
+  bool add_row(Row row);
+  const Layout& layout_of(const Form& form) const { return layouts[form.layout]; }
+  const Form& form_of(const Instruction& instruction) const {
+    return rows[instruction.row].forms[instruction.form];
+  }
+  Word ignored_bits(const Form& form) const;
+  // The longest encoding, literal included.
+  unsigned max_length() const;
+
+  // Reads `word` by one layout, whatever the fixed bits say. Gives the length, or 0 if a field or a
+  // guard excludes the word.
+  unsigned read_operands(const Layout& layout, const Word& word, Operands& operands) const;
+};
+
+}  // namespace encfuzz

@@ -1,0 +1,269 @@
+#include "tables/table_reader.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "tables/encoding_reader.h"
+#include "tables/file.h"
+#include "tables/hex.h"
+#include "tables/text.h"
+
+namespace encfuzz {
+namespace {
+
+Result<uint32_t> read_count(std::string_view text, uint32_t limit) {
+  const int64_t count = parse_integer(text).value_or(-1);
+  if (count < 0 || count > limit)
+    return bad_input("'{}' is not a number from 0 to {}", printable(text, 40), limit);
+  return count;
+}
+
+// Reuses `words`: a large table has tens of thousands of lines.
+void split_statement(std::string_view line, std::vector<std::string_view>& words) {
+  words.clear();
+  const auto is_space = [](char c) { return c == ' ' || c == '\t' || c == '\r'; };
+  for (const char* at = line.begin(); at != line.end() && *at != '#';) {
+    const char* end = std::find_if(at, line.end(), is_space);
+    if (end != at) words.emplace_back(at, end);
+    at = std::find_if_not(end, line.end(), is_space);
+  }
+}
+
+class TableReader {
+ public:
+  explicit TableReader(Table& table) : table_(table), encodings_(table) {}
+
+  Result<> read(TableSource source) {
+    std::vector<std::string_view> words;
+    bool versioned = false;
+    line_ = 0;
+    current_ = kNoRow;
+    for (std::string_view rest = source.text; !rest.empty();) {
+      const auto [text, after] = cut(rest, "\n");
+      rest = after;
+      ++line_;
+      split_statement(text, words);
+      if (words.empty()) continue;
+      const Result<> read = std::exchange(versioned, true) ? statement(words) : version(words);
+      if (!read)
+        return bad_input("{}:{}: {}", source.name, line_, printable(read.error().message, 300));
+    }
+    if (!versioned) return bad_input("{}:1: the file is empty, and so not a table", source.name);
+    if (!erratum_.empty())
+      return bad_input("{}:{}: an erratum needs a row after it", source.name, line_);
+    return {};
+  }
+
+ private:
+  static Result<> version(Words words) {
+    if (words.size() != 2 || words[0] != "encfuzz-table")
+      return bad_input("not a table: it must begin with 'encfuzz-table {}'", kTableFormatVersion);
+    if (parse_integer(words[1]) != kTableFormatVersion)
+      return bad_input("table format {} is unknown to this encfuzz, which reads format {}",
+                       words[1], kTableFormatVersion);
+    return {};
+  }
+
+  Result<> statement(Words words) {
+    const std::string_view keyword = words[0];
+    if (words.size() < 2) return bad_input("'{}' is not a whole statement", printable(keyword, 40));
+    const std::string_view name = words[1];
+    const Words rest = words.subspan(2);
+    if (keyword == "row") return row(name, rest);
+    if (keyword == "also") return also(words.subspan(1));
+    if (keyword == "type") return encodings_.read_type(name, rest);
+    if (keyword == "set") return encodings_.read_set(name, rest);
+    if (keyword == "layout") return encodings_.read_layout(name, rest);
+    if (keyword == "operands") return signature(name, rest);
+    if (keyword == "class") return register_class(name, rest);
+    if (keyword == "parts") return parts(words.subspan(1));
+    if (keyword == "units") return units(words.subspan(1));
+    if (keyword == "registers") {
+      for (const std::string_view word : words.subspan(1)) table_.registers.intern(word);
+    } else if (keyword == "erratum") {
+      erratum_.assign(name.begin(), words.back().end());
+    } else if (keyword == "target" && rest.empty()) {
+      table_.target = name;
+    } else if (keyword == "origin" && rest.size() == 1) {
+      table_.origin = name;
+      table_.origin_version = rest[0];
+    } else {
+      return bad_input("unknown statement '{}'", printable(keyword, 40));
+    }
+    return {};
+  }
+
+  Result<> units(Words words) {
+    if (!table_.layouts.empty()) return bad_input("units must come before the first layout");
+    const int64_t size = parse_integer(words[0]).value_or(0);
+    if (words.size() != 3 || (size != 1 && size != 2 && size != 4 && size != 8) ||
+        (words[1] != "little" && words[1] != "big") ||
+        (words[2] != "low-first" && words[2] != "high-first"))
+      return bad_input("expected 'units 1|2|4|8 little|big low-first|high-first'");
+    table_.units = {static_cast<uint8_t>(size), words[1] == "big", words[2] == "high-first"};
+    return {};
+  }
+
+  Result<> parts(Words words) {
+    ENCFUZZ_TRY(ids, encodings_.read_registers(words));
+    table_.parts[ids[0]].assign(ids.begin() + 1, ids.end());
+    return {};
+  }
+
+  Result<> register_class(std::string_view name, Words words) {
+    ENCFUZZ_TRY(members, encodings_.read_registers(words));
+    if (!classes_.add(name, table_.classes.size()))
+      return bad_input("class {} is defined twice", name);
+    table_.classes.push_back({std::string(name), std::move(members)});
+    return {};
+  }
+
+  Result<OperandInfo> operand(std::string_view text) const {
+    const std::vector<std::string_view> pieces = split(text, ":");
+    if (pieces.empty()) return bad_input("an operand needs a type");
+    OperandInfo info;
+    info.type = pieces[0];
+    for (const std::string_view piece : Words(pieces).subspan(1)) {
+      if (piece == "predicate") {
+        info.predicate = true;
+      } else if (piece == "optional-def") {
+        info.optional_def = true;
+      } else if (piece.starts_with("tied=")) {
+        ENCFUZZ_TRY(index, read_count(piece.substr(5), 0xffff));
+        info.tied_to = index;
+      } else {
+        info.register_class = classes_.find(piece);
+        if (info.register_class == kNone)
+          return bad_input("unknown class '{}'; define it above its first use", piece);
+      }
+    }
+    return info;
+  }
+
+  Result<> signature(std::string_view name, Words words) {
+    Signature signature;
+    signature.name = name;
+    for (const std::string_view word : words) {
+      if (word.starts_with("defs=")) {
+        ENCFUZZ_TRY(defs, read_count(word.substr(5), 0xffff));
+        signature.defs = defs;
+      } else {
+        ENCFUZZ_TRY(info, operand(word));
+        signature.operands.push_back(std::move(info));
+      }
+    }
+    if (!signatures_.add(name, table_.signatures.size()))
+      return bad_input("operands {} are defined twice", name);
+    table_.signatures.push_back(std::move(signature));
+    return {};
+  }
+
+  Result<> form_attribute(std::string_view key, std::string_view value, Row& row) const {
+    if (row.forms.empty() || (key != "fallback" && key != "example"))
+      return bad_input("{} has the unknown attribute '{}'", row.name, printable(key, 40));
+    if (key == "fallback") {
+      ENCFUZZ_TRY(rank, read_count(value.empty() ? "1" : value, 0xffff));
+      row.forms.back().fallback = rank;
+    } else {
+      ENCFUZZ_TRY(example, parse_hex(value, table_.units));
+      row.forms.back().example = example.word;
+    }
+    return {};
+  }
+
+  Result<> row_attribute(std::string_view word, Row& row) {
+    const auto [key, value] = cut(word, "=");
+    if (const auto* flag = std::ranges::find(kFlagNames, word); flag != kFlagNames.end()) {
+      row.flags |= 1U << (flag - kFlagNames.begin());
+    } else if (word == "partial") {
+      row.partial = true;
+    } else if (key == "operands") {
+      row.signature = signatures_.find(value);
+      if (row.signature == kNone)
+        return bad_input("unknown operands '{}'; define them above their first use", value);
+    } else if (key == "size") {
+      ENCFUZZ_TRY(size, read_count(value, 0xffff));
+      row.size = size;
+    } else if (key == "uses" || key == "defs") {
+      ENCFUZZ_TRY(ids, encodings_.read_registers(split(value, ",")));
+      (key == "uses" ? row.implicit_uses : row.implicit_defs) = std::move(ids);
+    } else if (key == "features") {
+      for (const std::string_view feature : split(value, ",")) row.features.emplace_back(feature);
+    } else if (key == "of") {
+      row.pseudo = value;
+    } else {
+      return form_attribute(key, value, row);
+    }
+    return {};
+  }
+
+  Result<> row(std::string_view name, Words words) {
+    if (words.size() < 2)
+      return bad_input("{} needs a mnemonic and a layout; write - for one that it lacks", name);
+    Row row;
+    row.name = name;
+    row.line = line_;
+    row.erratum = std::exchange(erratum_, {});
+    if (words[0] != "-") row.mnemonic = words[0];
+    words = words.subspan(1);
+    if (words[0] == "-") {
+      words = words.subspan(1);
+    } else {
+      ENCFUZZ_TRY(form, encodings_.read_form(name, words));
+      row.forms.push_back(form);
+    }
+    for (const std::string_view word : words) ENCFUZZ_CHECK(row_attribute(word, row));
+
+    current_ = table_.row_index.find(name);
+    if (current_ == kNoRow) {
+      current_ = table_.rows.size();
+      table_.add_row(std::move(row));
+    } else if (!row.erratum.empty()) {
+      table_.rows[current_] = std::move(row);
+    } else {
+      return bad_input("{} is also on line {}; use 'also' for a further encoding", name,
+                       table_.rows[current_].line);
+    }
+    return {};
+  }
+
+  Result<> also(Words words) {
+    if (current_ == kNoRow) return bad_input("'also' needs a row before it");
+    Row& row = table_.rows[current_];
+    ENCFUZZ_TRY(form, encodings_.read_form(row.name, words));
+    if (row.forms.size() >= 0xffff) return bad_input("{} has too many encodings", row.name);
+    row.forms.push_back(form);
+    for (const std::string_view word : words) {
+      const auto [key, value] = cut(word, "=");
+      ENCFUZZ_CHECK(form_attribute(key, value, row));
+    }
+    return {};
+  }
+
+  Table& table_;
+  EncodingReader encodings_;
+  NameIndex classes_;
+  NameIndex signatures_;
+  std::string erratum_;  // The reason for the next row.
+  RowId current_ = kNoRow;
+  uint32_t line_ = 0;
+};
+
+}  // namespace
+
+Result<Table> parse_table(TableSource source, TableSource errata) {
+  Table table;
+  TableReader reader(table);
+  ENCFUZZ_CHECK(reader.read(source));
+  if (!errata.name.empty()) ENCFUZZ_CHECK(reader.read(errata));
+  return table;
+}
+
+Result<Table> read_table(const std::filesystem::path& path, const std::filesystem::path& errata) {
+  ENCFUZZ_TRY(text, read_text_file(path));
+  if (errata.empty()) return parse_table({path.native(), text});
+  ENCFUZZ_TRY(corrections, read_text_file(errata));
+  return parse_table({path.native(), text}, {errata.native(), corrections});
+}
+
+}  // namespace encfuzz

@@ -1,0 +1,20 @@
+// Writes the table text format.
+#pragma once
+
+#include <span>
+#include <string>
+
+#include "tables/table.h"
+
+namespace encfuzz {
+
+// The rows, with the definitions that they use, as a table that reads back to the same rows.
+std::string format_table(const Table& table, std::span<const RowId> rows);
+std::string format_table(const Table& table);
+
+// Bit ranges in the manual's numbering, the most significant first: `31,7,30:25`.
+std::string format_bits(const BitField& bits, const Units& units, unsigned size);
+// One declared operand: `reg:GPR32:tied=0`.
+std::string format_operand_info(const OperandInfo& info, const Table& table);
+
+}  // namespace encfuzz
