@@ -17,6 +17,8 @@ add_compile_options(-Wall -Wextra $<$<BOOL:${ENCFUZZ_WERROR}>:-Werror>)
 if(CMAKE_CXX_COMPILER_ID STREQUAL Clang AND CMAKE_CXX_COMPILER_VERSION VERSION_GREATER_EQUAL 20)
   add_compile_options(--warning-suppression-mappings=${PROJECT_SOURCE_DIR}/cmake/foreign-warnings.txt)
 endif()
+# Designated initialisers name only the members that differ from their defaults.
+add_compile_options($<IF:$<CXX_COMPILER_ID:Clang>,-Wno-missing-designated-field-initializers,-Wno-missing-field-initializers>)
 include_directories(${PROJECT_SOURCE_DIR})
 
 # Programs find their data, their plugins and each other beside themselves.
@@ -32,4 +34,5 @@ find_package(CLI11 REQUIRED)
 
 add_subdirectory(tables)
 add_subdirectory(oracle)
+add_subdirectory(conformance)
 add_subdirectory(cli)

@@ -6,6 +6,7 @@ add_library(encfuzz-tables STATIC
   file.cpp
   generator.cpp
   hex.cpp
+  operand_sets.cpp
   overlap.cpp
   profile.cpp
   table.cpp

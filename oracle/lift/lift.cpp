@@ -48,7 +48,7 @@ class Lifter {
     std::vector<Miss> misses;
     for (const uint64_t samples : kPassSamples) {
       for (const auto& [opcode, forms] : drafts_) opcodes.insert(opcode);
-      misses = verify(opcodes, samples, kRandomBatches);
+      misses = verify(opcodes, samples, is_short() ? kRandomBatches * 8 : kRandomBatches);
       for (unsigned refit = 0; refit < kRefitsPerPass; ++refit) {
         opcodes = take_evidence(misses);
         if (opcodes.empty()) break;
@@ -69,6 +69,20 @@ class Lifter {
  private:
   RowId row_of(uint32_t opcode) const {
     return opcode == kNone ? kNoRow : table_.row_index.find(description_.rows[opcode].name);
+  }
+
+  // Short instructions decode fast and rarely crash, so far more words can be tried on them.
+  bool is_short() const { return profile_.max_length <= 4; }
+
+  // Words that keep only the fixed bits, to find the encodings that a guard excludes wrongly.
+  static void add_wild_words(const Row& row, uint64_t seed, uint64_t count,
+                             std::vector<Word>& words) {
+    Random random(seed);
+    for (uint64_t i = 0; i < count * 2; ++i) {
+      const Form& form = random.pick(row.forms);
+      words.push_back(random.word().with(form.mask & ~form.should_be, form.value));
+      if (i % 2 == 0) words.back() = words.back().with(form.should_be, form.value);
+    }
   }
 
   void fit(const std::set<uint32_t>& opcodes) {
@@ -104,6 +118,7 @@ class Lifter {
         std::generate_n(std::back_inserter(words), kRandomBatchSize, [&] { return random.word(); });
       } else if (const RowId row = row_of(list[task - 1]); row != kNoRow) {
         generator.all(row, seed, samples, words);
+        if (is_short()) add_wild_words(table_.rows[row], seed + task, samples, words);
       }
       Instruction ours;
       probers_[job].each(words, [&](const Word& word, const Item& item) {

@@ -1,6 +1,7 @@
 #include "oracle/lift/operand_fit.h"
 
 #include <algorithm>
+#include <array>
 #include <bit>
 
 namespace encfuzz {
@@ -110,13 +111,41 @@ void OperandFit::probe_extremes() {
     if (point.inside()) note(point);
 }
 
-// Walks from one word to the other to find the step at which the residue changes.
+// Brings two points with different residues as close together as steps of one or two bits allow.
+void OperandFit::close_in(size_t operand, Point& a, Point& b) {
+  const Fit& fit = fits_[operand];
+  const auto advance = [&](std::vector<Word> words) {
+    std::erase(words, b.word);
+    std::vector<Point> points = region_.probe(words);
+    std::erase_if(points, [](const Point& point) { return !point.inside(); });
+    if (points.empty()) return false;
+    const auto changed = std::ranges::find_if(points, [&](const Point& point) {
+      return residue(fit, operand, point) != residue(fit, operand, a);
+    });
+    if (changed != points.end()) b = *changed;
+    if (changed == points.end()) a = points.back();
+    return true;
+  };
+  for (bool moved = true; moved;) {
+    const std::vector<uint8_t> bits = (a.word ^ b.word).positions();
+    std::vector<Word> singles;
+    singles.reserve(bits.size());
+    for (const uint8_t bit : bits) singles.push_back(a.word.flipped(bit));
+    moved = advance(singles);
+    if (moved) continue;
+    std::vector<Word> pairs;
+    for (size_t i = 0; i < bits.size(); ++i)
+      for (size_t j = 0; j < i; ++j) pairs.push_back(singles[i].flipped(bits[j]));
+    moved = advance(pairs);
+  }
+}
+
+// Finds the step between the two words at which the residue changes, and learns around it.
 void OperandFit::resolve(size_t operand, const Word& from, const Word& to) {
-  std::vector<Word> path = {from};
-  for (const uint8_t bit : (from ^ to).positions()) path.push_back(path.back().flipped(bit));
-  std::vector<Point> points = region_.probe(path);
-  std::erase_if(points, [](const Point& point) { return !point.inside(); });
   Fit& fit = fits_[operand];
+  const Word near = from.with(~region_.fragile_bits(), to);
+  std::vector<Point> points = region_.probe(std::array{from, near, to});
+  std::erase_if(points, [](const Point& point) { return !point.inside(); });
   const auto step = std::ranges::adjacent_find(points, [&](const Point& a, const Point& b) {
     return residue(fit, operand, a) != residue(fit, operand, b);
   });
@@ -126,6 +155,7 @@ void OperandFit::resolve(size_t operand, const Word& from, const Word& to) {
     return now.bits != before.bits || now.irregular != before.irregular;
   };
   if (step != points.end()) {
+    close_in(operand, step[0], step[1]);
     region_.flip_each_bit(step[0]);
     region_.flip_each_bit(step[1]);
     if (!learnt()) region_.suspect(operand, step[0].word ^ step[1].word);

@@ -41,6 +41,7 @@ class OperandFit {
   bool plan_mask(size_t operand);
   static Value residue(const Fit& fit, size_t operand, const Point& point);
   void probe_extremes();
+  void close_in(size_t operand, Point& a, Point& b);
   void resolve(size_t operand, const Word& from, const Word& to);
 
   Region& region_;

@@ -25,8 +25,11 @@ Layout literal_layout(unsigned size, bool inside) {
 int64_t Dependence::usual_weight(uint8_t bit) const {
   const auto seen = weights.find(bit);
   if (seen == weights.end()) return 0;
-  return std::ranges::max(seen->second, {},
-                          [&](int64_t weight) { return std::ranges::count(seen->second, weight); });
+  // Later flips are around special cases, and would outvote the rule.
+  const auto early =
+      std::span(seen->second).first(std::min<size_t>(seen->second.size(), kExploringRounds + 1));
+  return std::ranges::max(early, {},
+                          [&](int64_t weight) { return std::ranges::count(early, weight); });
 }
 
 Region::Region(Prober& prober, const Table& description, const Observation& seed)
@@ -220,7 +223,11 @@ void Region::scatter() {
 
 std::vector<Word> Region::contexts() {
   std::vector<Word> words = specials_;
-  for (size_t i = 0; i < kRandomContexts; ++i) words.push_back(random_.pick(points_).word);
+  // Neighbouring points are much alike, so take them evenly apart.
+  const size_t first = random_.below(points_.size());
+  const size_t count = std::min(kRandomContexts, points_.size());
+  for (size_t i = 0; i < count; ++i)
+    words.push_back(points_[(first + (i * points_.size() / count)) % points_.size()].word);
   return words;
 }
 

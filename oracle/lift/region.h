@@ -60,6 +60,7 @@ class Region {
     std::vector<uint64_t> pending(size_t{1} << bits.width());
     for (uint64_t raw = 0; raw < pending.size(); ++raw) pending[raw] = raw;
     size_t tried = 0;
+    size_t fruitless = 0;
     for (const Word& context : contexts()) {
       std::erase_if(pending, is_known);
       std::vector<Word> words;
@@ -71,10 +72,9 @@ class Region {
         if (!point.inside() && point.place != Point::Place::crashed)
           pending.push_back(bits.get(point.word));
       }
-      // Many failures that a new context does not mend are the values' own fault.
-      const bool settled = ++tried > specials_.size() + 1 && pending.size() == words.size() &&
-                           pending.size() * (tried - specials_.size()) > kRetryBudget;
-      if (pending.empty() || settled) break;
+      // Many failures that two new contexts do not mend are the values' own fault.
+      fruitless = ++tried > specials_.size() && pending.size() == words.size() ? fruitless + 1 : 0;
+      if (pending.empty() || (fruitless >= 2 && fruitless * pending.size() > kRetryBudget)) break;
     }
   }
 
@@ -84,6 +84,7 @@ class Region {
   unsigned size() const { return size_; }
   bool literal_inside() const { return literal_inside_; }
   const Word& free_bits() const { return free_; }
+  const Word& fragile_bits() const { return fragile_; }
   Word should_be_bits() const { return soft_ & ~free_; }
   const std::vector<Point>& points() const { return points_; }
   const std::vector<Dependence>& dependences() const { return dependences_; }
@@ -91,7 +92,7 @@ class Region {
   Random& random() { return random_; }
 
  private:
-  static constexpr size_t kRetryBudget = 48;
+  static constexpr size_t kRetryBudget = 128;
 
   Point locate(const Word& word, const Item& item);
   bool mark_literals(uint32_t literal, std::vector<Value>& values) const;

@@ -1,0 +1,15 @@
+add_executable(encfuzz
+  baseline.cpp
+  check.cpp
+  decode.cpp
+  encode.cpp
+  main.cpp
+  table.cpp
+  targets.cpp)
+target_link_libraries(encfuzz PRIVATE encfuzz-conformance CLI11::CLI11)
+set_property(SOURCE main.cpp PROPERTY COMPILE_DEFINITIONS ENCFUZZ_VERSION="${PROJECT_VERSION}")
+# Parsing a command line needs no speed, and optimising CLI11 takes longer than any other file.
+set_property(SOURCE main.cpp PROPERTY COMPILE_OPTIONS -O0)
+
+get_property(plugins GLOBAL PROPERTY ENCFUZZ_PLUGINS)
+add_dependencies(encfuzz encfuzz-worker ${plugins})

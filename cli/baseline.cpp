@@ -1,0 +1,61 @@
+// encfuzz baseline
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <set>
+
+#include "cli/commands.h"
+#include "conformance/report_json.h"
+
+namespace encfuzz {
+namespace {
+
+Result<> accept_series(const Installation& installation, const RunReport& report,
+                       const Table& table, const std::string& series,
+                       const BaselineArguments& arguments) {
+  const std::filesystem::path file =
+      arguments.file.empty() ? baseline_path(installation.corpus, report.target, series)
+                             : arguments.file;
+  std::vector<BaselineEntry> entries;
+  if (std::error_code error; std::filesystem::exists(file, error)) {
+    ENCFUZZ_TRY(stored, read_baseline(file));
+    entries = std::move(stored);
+  }
+  const Accepted accepted = accept(report, table, series, arguments, entries);
+  ENCFUZZ_CHECK(write_baseline(file, std::move(entries)));
+  fmt::print("{} {}: {} added, {} updated, {} dropped in {}\n", report.target, series,
+             accepted.added, accepted.updated, accepted.dropped, file.string());
+  return {};
+}
+
+}  // namespace
+
+Result<Outcome> baseline_command(const Installation& installation,
+                                 const BaselineArguments& arguments) {
+  std::vector<RunReport> reports;
+  for (const std::filesystem::path& run : arguments.runs) {
+    ENCFUZZ_TRY(paths, find_reports(run));
+    for (const std::filesystem::path& path : paths) {
+      ENCFUZZ_TRY(report, read_report(path));
+      reports.push_back(std::move(report));
+    }
+  }
+  for (const std::string& id : arguments.ids)
+    if (std::ranges::none_of(reports, [&](const RunReport& report) {
+          return std::ranges::any_of(report.findings, [&](const Finding& finding) {
+            return is_fault(finding.grade) && allows({id}, finding.id);
+          });
+        }))
+      return bad_input("these runs have no fault with the id {}", id);
+
+  for (const RunReport& report : reports) {
+    ENCFUZZ_TRY(table, load_table(installation, {report.target, {}}));
+    std::set<std::string> all_series;
+    for (const RunReport::OracleInfo& oracle : report.oracles) all_series.insert(oracle.series);
+    for (const std::string& series : all_series)
+      ENCFUZZ_CHECK(accept_series(installation, report, table, series, arguments));
+  }
+  return Outcome::clean;
+}
+
+}  // namespace encfuzz

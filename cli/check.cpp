@@ -1,0 +1,55 @@
+// encfuzz check
+#include "cli/commands.h"
+#include "cli/status_line.h"
+#include "conformance/check_run.h"
+#include "conformance/report_json.h"
+#include "conformance/summary.h"
+
+namespace encfuzz {
+namespace {
+
+constexpr size_t kFindingsOnScreen = 8;
+
+Result<RunReport> check_target(const Installation& installation, const std::string& name,
+                               const CheckArguments& arguments) {
+  ENCFUZZ_TRY(target, Target::load(installation, name, arguments.table));
+  ENCFUZZ_TRY(panel, Panel::open(installation, *target, {arguments.oracles, arguments.jobs}));
+  ENCFUZZ_TRY(baseline, Baseline::load(installation, *target, panel, arguments.baseline));
+  // Better to learn now than after the run that there is nowhere to write.
+  std::error_code error;
+  std::filesystem::create_directories(arguments.out / name, error);
+  if (error)
+    return bad_setup("{}: cannot make the folder: {}", (arguments.out / name).string(),
+                     error.message());
+
+  StatusLine status;
+  const auto show = [&](size_t done, size_t total) {
+    status.show(fmt::format("checking {}: {}%", name, done * 100 / total));
+  };
+  return run_check(*target, panel, std::move(baseline),
+                   {arguments.seed, arguments.samples, arguments.only, show});
+}
+
+}  // namespace
+
+Result<Outcome> check_command(const Installation& installation, const CheckArguments& arguments) {
+  if (arguments.all == !arguments.targets.empty())
+    return bad_input("name the targets to check, or give --all; `encfuzz targets` lists them");
+  const auto names = arguments.all ? list_targets(installation.data) : arguments.targets;
+  if (names.empty()) return bad_setup("{}: holds no targets", installation.data.string());
+  for (const std::string& name : names) ENCFUZZ_CHECK(read_profile(installation.data, name));
+
+  Outcome outcome = Outcome::clean;
+  for (const std::string& name : names) {
+    ENCFUZZ_TRY(report, check_target(installation, name, arguments));
+    ENCFUZZ_CHECK(write_report(arguments.out, report));
+    fmt::print("{}", format_summary(report, std::max<size_t>(kFindingsOnScreen / names.size(), 1)));
+    std::fflush(stdout);
+    if (report.count_faults(false) > 0) outcome = Outcome::faults;
+  }
+  fmt::print("Report: {}\n",
+             report_path(arguments.out, names.size() == 1 ? names[0] : "<target>").string());
+  return outcome;
+}
+
+}  // namespace encfuzz

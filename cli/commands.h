@@ -1,0 +1,86 @@
+// The commands, each with its arguments. main.cpp alone knows how they are spelt.
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "conformance/acceptance.h"
+#include "conformance/baseline.h"
+#include "oracle/installation.h"
+
+namespace encfuzz {
+
+// A command that ran to its end. Errors make exit codes 2 and 3.
+enum class Outcome : uint8_t { clean = 0, faults = 1 };
+
+inline constexpr std::string_view kDefaultOut = "encfuzz-out";
+
+struct TableArguments {
+  std::string target;
+  std::filesystem::path table;
+};
+// The target's table, or the file in its place.
+Result<Table> load_table(const Installation& installation, const TableArguments& arguments);
+
+struct RunArguments {
+  std::filesystem::path out{kDefaultOut};
+  std::filesystem::path table;
+  std::vector<std::string> oracles;
+  uint64_t seed = 1;
+  size_t jobs = 1;
+  BaselineOptions baseline;
+};
+
+Result<Outcome> list_targets_command(const Installation& installation);
+
+struct CheckArguments : RunArguments {
+  std::vector<std::string> targets;
+  bool all = false;
+  std::vector<std::string> only;
+  std::optional<uint64_t> samples;
+};
+Result<Outcome> check_command(const Installation& installation, const CheckArguments& arguments);
+
+struct DecodeArguments : TableArguments {
+  std::vector<std::string> hex;
+  bool json = false;
+};
+Result<Outcome> decode_command(const Installation& installation, const DecodeArguments& arguments);
+
+struct EncodeArguments : TableArguments {
+  std::string opcode;
+  std::vector<std::string> operands;
+};
+Result<Outcome> encode_command(const Installation& installation, const EncodeArguments& arguments);
+
+struct ShowArguments {
+  std::string table;  // A target or a file.
+  std::vector<std::string> rows;
+};
+Result<Outcome> table_show_command(const Installation& installation, const ShowArguments& arguments);
+
+struct LintArguments {
+  std::string table;  // A target or a file.
+  bool json = false;
+};
+Result<Outcome> table_lint_command(const Installation& installation, const LintArguments& arguments);
+
+struct LiftArguments {
+  std::string target;
+  std::string oracle = "llvm";
+  std::filesystem::path out;
+  std::filesystem::path omitted;
+  size_t jobs = 1;
+};
+Result<Outcome> table_lift_command(const Installation& installation, const LiftArguments& arguments);
+
+struct BaselineArguments : AcceptOptions {
+  std::vector<std::filesystem::path> runs;
+  std::filesystem::path file;
+};
+Result<Outcome> baseline_command(const Installation& installation,
+                                 const BaselineArguments& arguments);
+
+}  // namespace encfuzz

@@ -1,0 +1,38 @@
+// Baselines on disk: the faults that are already known. docs/findings.md describes the format.
+#pragma once
+
+#include <array>
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "conformance/mismatch.h"
+#include "tables/result.h"
+
+namespace encfuzz {
+
+inline constexpr std::array<std::string_view, 4> kVerdicts = {"unreviewed", "real", "harmless",
+                                                              "unclear"};
+
+struct BaselineEntry {
+  std::string id;
+  std::string target;
+  std::string oracle;  // The series.
+  Kind kind = Kind::crash;
+  std::string summary;
+  std::string verdict{kVerdicts[0]};
+  std::string comment;
+  Input input;  // The witness.
+  std::string opcode;
+  std::string grouping;  // The version of the checker and the rules that `id` comes from.
+  bool sampled = false;  // Some opcodes showed the cause only by luck, so the list is not complete.
+  std::vector<std::string> opcodes;  // Names and patterns.
+};
+
+Result<std::vector<BaselineEntry>> read_baseline(const std::filesystem::path& path);
+Result<> write_baseline(const std::filesystem::path& path, std::vector<BaselineEntry> entries);
+
+std::filesystem::path baseline_path(const std::filesystem::path& corpus, std::string_view target,
+                                    std::string_view series);
+
+}  // namespace encfuzz

@@ -1,0 +1,70 @@
+// Some cases on their way through the checks, with what the table and each oracle made of them.
+#pragma once
+
+#include <functional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "conformance/mismatch.h"
+#include "conformance/panel.h"
+
+namespace encfuzz {
+
+// What each lane of an oracle holds during a batch.
+enum Lane : uint8_t { kDecodedLane, kEncodedLane, kRedecodedLane, kProbeLane };
+
+// Asks an oracle about some of a batch's cases, and remembers which.
+class Questions {
+ public:
+  Questions(Oracle& oracle, Lane lane) : oracle_(oracle), items_(oracle.lane(lane)) {}
+
+  Item& add(size_t index) {
+    indices_[count_] = index;
+    return items_[count_++];
+  }
+  // Calls `see(index, item)` for each answer.
+  template <typename See>
+  void ask(encfuzz_stage operation, const See& see) {
+    oracle_.run(operation, items_.first(count_));
+    for (size_t i = 0; i < count_; ++i) see(indices_[i], std::as_const(items_[i]));
+  }
+
+ private:
+  Oracle& oracle_;
+  std::span<Item> items_;
+  std::array<size_t, Oracle::kLaneSize> indices_{};
+  size_t count_ = 0;
+};
+
+struct Batch {
+  const Party& party(size_t index) const { return panel.parties[index]; }
+  Oracle& oracle(size_t index) const { return *panel.oracles[job][index]; }
+  const Item& decoded(size_t party, size_t index) const {
+    return oracle(party).lane(kDecodedLane)[index];
+  }
+  bool in_block(size_t index) const { return cases[index].input.lead > 0; }
+  // The instruction that the party decoded, with the lead before it.
+  Encoding consumed(size_t party, size_t index) const {
+    const Input& input = cases[index].input;
+    return Encoding::of(input.bytes.word, input.lead + decoded(party, index).length);
+  }
+
+  void ran(size_t index, Kind kind) { checked[index] |= 1U << static_cast<unsigned>(kind); }
+  void report(size_t index, Mismatch mismatch) {
+    mismatch.index = index;
+    mismatches.push_back(std::move(mismatch));
+  }
+
+  const Target& target;
+  Panel& panel;
+  size_t job;
+  std::span<const Case> cases;
+  std::vector<Instruction> ours;  // By the table, which does not model blocks.
+  // What the reference's assembler makes of its own text; empty if nothing.
+  std::vector<Encoding> controls;
+  std::vector<uint8_t> checked;  // A bit for each kind of check that the case went through.
+  std::vector<Mismatch> mismatches;
+};
+
+}  // namespace encfuzz

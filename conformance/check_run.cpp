@@ -1,0 +1,151 @@
+#include "conformance/check_run.h"
+
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <atomic>
+#include <deque>
+
+#include "conformance/row_cases.h"
+#include "oracle/parallel.h"
+#include "tables/operand_sets.h"
+
+namespace encfuzz {
+namespace {
+
+constexpr uint64_t kRandomBlocks = 64;  // In a default run.
+constexpr size_t kRowsPerTask = 4;
+
+// One job's checker, fed a case at a time.
+class Job {
+ public:
+  Job(const Target& target, Panel& panel, size_t index)
+      : checker(target, panel, index), progress(target) {}
+
+  void push(Case next) {
+    pending_.push_back(std::move(next));
+    if (pending_.size() == Checker::kBatchSize) flush();
+  }
+  void flush() {
+    if (!pending_.empty()) progress.add(checker.check(pending_));
+    pending_.clear();
+  }
+  CaseSink sink() {
+    return [this](Case next) { push(std::move(next)); };
+  }
+
+  Checker checker;
+  Progress progress;
+
+ private:
+  std::vector<Case> pending_;
+};
+
+class CheckRun {
+ public:
+  CheckRun(const Target& target, Panel& panel, const CheckOptions& options)
+      : target_(target), options_(options), total_(target) {
+    for (size_t job = 0; job < panel.oracles.size(); ++job) jobs_.emplace_back(target, panel, job);
+    for (RowId row = 0; row < target.table.rows.size(); ++row)
+      if (allows(options.only, target.table.rows[row].name)) rows_.push_back(row);
+  }
+
+  Result<RunReport> run(Baseline& baseline) {
+    if (rows_.empty() && !options_.only.empty())
+      return bad_input("no row of {} matches {}; `encfuzz table show {}` lists them",
+                       target_.profile.name, fmt::join(options_.only, " or "), target_.profile.name);
+    check_rows();
+    replay_triggers();
+    std::vector<uint64_t> dialect_hits(target_.rules.dialects.size());
+    for (const Job& job : jobs_)
+      for (size_t i = 0; i < dialect_hits.size(); ++i)
+        dialect_hits[i] += job.checker.dialect_hits()[i];
+
+    Checker& checker = jobs_[0].checker;
+    baseline.identify(checker);
+    RunReport report = conclude(checker, total_, baseline, rows_, dialect_hits);
+    report.seed = options_.seed;
+    ENCFUZZ_CHECK(checker.panel().health());
+    return report;
+  }
+
+ private:
+  template <typename Task>
+  void run_tasks(size_t count, const Task& task) {
+    parallel_for(jobs_.size(), count, [&](size_t job, size_t index) {
+      task(jobs_[job], index);
+      jobs_[job].flush();
+    });
+    for (Job& job : jobs_) total_.merge(std::exchange(job.progress, Progress(target_)));
+  }
+
+  uint64_t random_blocks() const {
+    if (!options_.only.empty()) return 0;
+    const uint64_t usual = std::max<int64_t>(target_.profile.samples, 1);
+    return ((kRandomBlocks * options_.samples.value_or(usual)) + usual - 1) / usual;
+  }
+
+  void check_rows() {
+    const size_t row_tasks = (rows_.size() + kRowsPerTask - 1) / kRowsPerTask;
+    const size_t tasks = row_tasks + random_blocks();
+    std::atomic<size_t> done = 0;
+    run_tasks(tasks, [&](Job& job, size_t task) {
+      if (task >= row_tasks) {
+        for_each_random_case(target_, options_.seed, task - row_tasks, job.sink());
+      } else {
+        const size_t first = task * kRowsPerTask;
+        check_some(job, std::span(rows_).subspan(first, std::min(kRowsPerTask, rows_.size() - first)));
+      }
+      if (options_.on_progress) options_.on_progress(++done, tasks);
+    });
+  }
+
+  void check_some(Job& job, std::span<const RowId> rows) const {
+    std::vector<Instruction> unencodable;
+    for (const RowId row : rows) {
+      for_each_row_case(target_, row, options_.seed, options_.samples, job.sink());
+      auto sets = unencodable_operand_sets(target_.decoder, target_.encoder, target_.generator, row);
+      if (budget_of(target_, row) != nullptr && !sets.empty())
+        sets = {sets[stable_hash(target_.table.rows[row].name) % sets.size()]};
+      unencodable.insert(unencodable.end(), sets.begin(), sets.end());
+    }
+    for (Case& text : job.checker.print_cases(unencodable)) job.push(std::move(text));
+  }
+
+  // Which rows a sample shows a fault on is luck. So each fault's operands go to the other rows
+  // that have the same fields.
+  void replay_triggers() {
+    std::vector<std::vector<std::pair<RowId, const Form*>>> by_layout(target_.table.layouts.size());
+    for (const RowId row : rows_)
+      if (budget_of(target_, row) == nullptr)
+        for (const Form& form : target_.table.rows[row].forms)
+          by_layout[form.layout].emplace_back(row, &form);
+    const std::vector<Finding> findings = total_.tally.findings();
+    run_tasks(findings.size(), [&](Job& job, size_t index) {
+      const std::vector<std::string> reached = findings[index].opcodes();
+      for (const auto& [layout, trigger] : findings[index].triggers) {
+        for (const auto& [row, form] : by_layout[layout]) {
+          if (std::ranges::binary_search(reached, target_.table.rows[row].name)) continue;
+          Input input = trigger;
+          input.bytes.word = input.bytes.word.with(form->mask, form->value);
+          job.push({.input = input, .row = row, .whole_row = false});
+        }
+      }
+    });
+  }
+
+  const Target& target_;
+  const CheckOptions& options_;
+  std::deque<Job> jobs_;
+  std::vector<RowId> rows_;
+  Progress total_;
+};
+
+}  // namespace
+
+Result<RunReport> run_check(const Target& target, Panel& panel, Baseline baseline,
+                            const CheckOptions& options) {
+  return CheckRun(target, panel, options).run(baseline);
+}
+
+}  // namespace encfuzz

@@ -1,0 +1,155 @@
+#include "conformance/checker.h"
+
+#include <algorithm>
+
+#include "conformance/checks.h"
+#include "conformance/peer_check.h"
+#include "tables/text.h"
+
+namespace encfuzz {
+
+Checker::Checker(const Target& target, Panel& panel, size_t job)
+    : batch_{target, panel, job, {}, std::vector<Instruction>(kBatchSize), {}, {}, {}},
+      triage_(target, panel),
+      dialect_hits_(target.rules.dialects.size()) {
+  for (size_t party = 0; party < panel.parties.size(); ++party)
+    if (panel.reference != kNone && party != panel.reference)
+      peers_.push_back({party, TextComparer(target, panel.parties[party], dialect_hits_),
+                        EffectsCheck(target, panel.parties[panel.reference], panel.parties[party],
+                                     dialect_hits_)});
+}
+
+void Checker::decode_all() {
+  const std::span<const Case> cases = batch_.cases;
+  for (size_t i = 0; i < cases.size(); ++i)
+    batch_.target.decoder.decode(cases[i].input.lead > 0 ? Encoding{} : cases[i].input.bytes,
+                                 batch_.ours[i]);
+  const auto has_bytes = [](const Case& each) {
+    return each.input.text.empty() && each.input.bytes.size > each.input.lead;
+  };
+  const unsigned want = ENCFUZZ_WANT_TEXT | (peers_.empty() ? 0 : ENCFUZZ_WANT_EFFECTS);
+  for (size_t party = 0; party < batch_.panel.parties.size(); ++party) {
+    const std::span<Item> items = batch_.oracle(party).lane(kDecodedLane);
+    for (size_t first = 0; first < cases.size();) {
+      size_t end = first;
+      for (; end < cases.size() && has_bytes(cases[end]); ++end)
+        ask_decode(items[end], cases[end].input.bytes, want, cases[end].input.lead);
+      batch_.oracle(party).run(ENCFUZZ_DECODE, items.subspan(first, end - first));
+      for (first = end; first < cases.size() && !has_bytes(cases[first]); ++first) {
+        clear(items[first]);
+        items[first].status = ENCFUZZ_NOT_CHECKED;
+        batch_.ours[first].row = kNoRow;
+      }
+    }
+  }
+}
+
+std::string Checker::mnemonic_stem(std::string_view text) const {
+  std::string_view stem = text.substr(0, text.find_first_of(" \t."));
+  for (const std::string& condition : batch_.target.rules.conditions) {
+    if (stem.size() <= condition.size() || !stem.ends_with(condition)) continue;
+    stem.remove_suffix(condition.size());
+    break;
+  }
+  return printable(stem, 40);
+}
+
+// Names the opcode by the best source that has one, and trims the input.
+void Checker::complete(Mismatch& mismatch) const {
+  const Target& target = batch_.target;
+  const size_t index = mismatch.index;
+  const Case& source = batch_.cases[index];
+  const Item& theirs = batch_.decoded(mismatch.party, index);
+  if (is_decoded(theirs)) mismatch.text = theirs.text;
+
+  RowId row = batch_.ours[index].row;
+  unsigned length = batch_.ours[index].length;
+  for (size_t party = 0; party < batch_.panel.parties.size(); ++party) {
+    const Item& item = batch_.decoded(party, index);
+    if (!is_decoded(item)) continue;
+    length = std::max<unsigned>(length, item.length);
+    const Table& description = batch_.party(party).description;
+    if (mismatch.opcode.empty() && !description.rows.empty() &&
+        (row == kNoRow || mismatch.stage != "table"))
+      mismatch.opcode = description.rows[item.opcode].name;
+  }
+  if (row == kNoRow && !is_decoded(theirs) && theirs.status != ENCFUZZ_CRASHED) row = source.row;
+  if (theirs.status == ENCFUZZ_CRASHED && row == kNoRow && source.input.lead == 0) {
+    const auto [nearest, form] = target.nearest_form(source.input.bytes.word, source.row);
+    row = nearest;
+  }
+  if (mismatch.opcode.empty() && row != kNoRow) mismatch.opcode = target.table.rows[row].name;
+  if (mismatch.opcode.empty() && !mismatch.text.empty())
+    mismatch.opcode = "(" + mnemonic_stem(mismatch.text) + ")";
+  mismatch.row = target.table.row_index.find(mismatch.opcode);
+
+  // Someone who crashed on the bytes or refused them may have read them all.
+  const bool whole = length == 0 || theirs.status == ENCFUZZ_CRASHED;
+  if (source.input.text.empty())
+    mismatch.input.bytes = whole ? source.input.bytes
+                                 : Encoding::of(source.input.bytes.word, source.input.lead + length);
+  mismatch.input.lead = source.input.lead;
+  mismatch.input.text = source.input.text;
+  if (!source.input.text.empty()) mismatch.text = source.input.text;
+}
+
+const Batch& Checker::check(std::span<const Case> cases) {
+  batch_.cases = cases;
+  batch_.controls.assign(cases.size(), {});
+  batch_.checked.assign(cases.size(), 0);
+  batch_.mismatches.clear();
+  decode_all();
+  for (size_t party = 0; party < batch_.panel.parties.size(); ++party) {
+    check_crashes(batch_, party);
+    // The table says nothing of text, so a mere decoder gets more from the reference.
+    if (batch_.party(party).has_opcodes() || batch_.panel.reference == kNone)
+      check_against_table(batch_, party);
+    check_descriptors(batch_, party);
+    check_reencoding(batch_, party);
+    check_reassembly(batch_, party);
+    check_texts(batch_, party);
+  }
+  for (Peer& peer : peers_) {
+    check_against_reference(batch_, peer.party, peer.text);
+    peer.effects.run(batch_, peer.party);
+  }
+  for (Mismatch& mismatch : batch_.mismatches) {
+    complete(mismatch);
+    triage_.apply(mismatch);
+  }
+  return batch_;
+}
+
+const Batch& Checker::check_afresh(const Input& input, RowId row) {
+  for (size_t party = 0; party < batch_.panel.parties.size(); ++party)
+    batch_.oracle(party).restart();
+  single_ = {.input = input, .row = row};
+  return check({&single_, 1});
+}
+
+std::vector<Case> Checker::print_cases(std::span<const Instruction> instructions) {
+  std::vector<Case> cases;
+  for (size_t index = 0; index < batch_.panel.parties.size(); ++index) {
+    const Party& party = batch_.party(index);
+    Oracle& oracle = batch_.oracle(index);
+    if (!oracle.can(ENCFUZZ_PRINT) || !oracle.can(ENCFUZZ_ASSEMBLE)) continue;
+    Questions prints(oracle, kProbeLane);
+    for (size_t i = 0; i < std::min(instructions.size(), kBatchSize); ++i)
+      if (const uint32_t opcode = party.opcode_of_row[instructions[i].row]; opcode != kNone)
+        if (const auto operands = party.own_operands(instructions[i].operands))
+          ask_about(prints.add(i), opcode, *operands);
+    // A printer owes nothing to operands that no decoder or assembler would make, so a crash here
+    // is no fault.
+    prints.ask(ENCFUZZ_PRINT, [&](size_t i, const Item& item) {
+      if (is_valid(item) && item.text[0] != '\0' && printable(item.text, 400).find('?') == std::string::npos)
+        cases.push_back({.input = {.text = printable(item.text, 400)},
+                         .row = instructions[i].row,
+                         .whole_row = false,
+                         .seeded = false});
+    });
+    break;
+  }
+  return cases;
+}
+
+}  // namespace encfuzz

@@ -1,0 +1,56 @@
+// The one checker: cases in, triaged mismatches out. Every command and fuzz target goes through it.
+#pragma once
+
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "conformance/batch.h"
+#include "conformance/dialects.h"
+#include "conformance/effects_check.h"
+#include "conformance/triage.h"
+
+namespace encfuzz {
+
+// Uses one job's oracles, and so one thread at a time.
+class Checker {
+ public:
+  static constexpr size_t kBatchSize = Oracle::kLaneSize;
+
+  Checker(const Target& target, Panel& panel, size_t job);
+  Checker(const Checker&) = delete;
+  Checker& operator=(const Checker&) = delete;
+  ~Checker() = default;
+
+  // Takes up to kBatchSize cases. The result, and the oracles' decodes, last until the next call.
+  const Batch& check(std::span<const Case> cases);
+  // One input through every check, with fresh oracle state.
+  const Batch& check_afresh(const Input& input, RowId row = kNoRow);
+
+  // Has the first oracle that can print and assemble write these operands, which the table cannot
+  // encode, as cases of text. Operands that it cannot print give no case.
+  std::vector<Case> print_cases(std::span<const Instruction> instructions);
+
+  const Target& target() const { return batch_.target; }
+  const Panel& panel() const { return batch_.panel; }
+  const std::vector<uint64_t>& dialect_hits() const { return dialect_hits_; }
+
+ private:
+  struct Peer {
+    size_t party;
+    TextComparer text;
+    EffectsCheck effects;
+  };
+
+  void decode_all();
+  void complete(Mismatch& mismatch) const;
+  std::string mnemonic_stem(std::string_view text) const;
+
+  Batch batch_;
+  Triage triage_;
+  std::vector<uint64_t> dialect_hits_;
+  std::vector<Peer> peers_;
+  Case single_;
+};
+
+}  // namespace encfuzz

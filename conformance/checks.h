@@ -1,0 +1,44 @@
+// The checks. Each looks at one party's decodes in a batch, and has a file of its own.
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "conformance/batch.h"
+
+namespace encfuzz {
+
+// crash_check.cpp
+void check_crashes(Batch& batch, size_t party);
+// For a crash in a later stage.
+void report_crash(Batch& batch, size_t party, size_t index, const Item& item);
+
+// table_check.cpp: validity, length and decode, between the table and a party.
+void check_against_table(Batch& batch, size_t party);
+
+// descriptor_check.cpp
+void check_descriptors(Batch& batch, size_t party);
+
+// reencode_check.cpp
+void check_reencoding(Batch& batch, size_t party);
+
+// reassemble_check.cpp
+void check_reassembly(Batch& batch, size_t party);
+// The party's text for a case, after its text for the lead if there is one.
+std::string statement_of(Batch& batch, size_t party, size_t index, std::string_view text);
+
+// text_check.cpp: for cases that are text.
+void check_texts(Batch& batch, size_t party);
+
+// How two decodes by one party differ; an empty shape if they do not.
+struct Difference {
+  std::string operand;
+  std::string_view shape;
+};
+Difference difference_between(const Party& party, const Item& before, const Item& after);
+// The declared type of a decoded operand, for a mismatch's identity.
+std::string declared_type(const Party& party, const Item& item, size_t operand);
+// An oracle's text on one line, in quotes.
+std::string in_quotes(std::string_view text);
+
+}  // namespace encfuzz

@@ -1,0 +1,153 @@
+// descriptor: a decoded instruction fits its oracle's descriptor, and that agrees with the table's.
+#include <fmt/ranges.h>
+
+#include <set>
+
+#include "conformance/checks.h"
+#include "tables/table_writer.h"
+#include "tables/value_text.h"
+
+namespace encfuzz {
+namespace {
+
+// Each property of a descriptor with its value as text, so that two tables can be compared.
+std::vector<std::pair<std::string, std::string>> properties(const Table& table, const Row& row) {
+  const auto names = [&](const std::vector<RegisterId>& ids) {
+    std::set<std::string_view> sorted;
+    for (const RegisterId id : ids) sorted.insert(table.registers.name(id));
+    return fmt::format("{{{}}}", fmt::join(sorted, ","));
+  };
+  const Signature& signature = table.signatures[row.signature];
+  std::vector<std::string> operands;
+  operands.reserve(signature.operands.size());
+  for (const OperandInfo& info : signature.operands)
+    operands.push_back(format_operand_info(info, table));
+  std::vector<std::pair<std::string, std::string>> all = {
+      {"size", std::to_string(row.size)},
+      {"number of results", std::to_string(signature.defs)},
+      {"operands", fmt::to_string(fmt::join(operands, " "))},
+      {"implicit uses", names(row.implicit_uses)},
+      {"implicit defs", names(row.implicit_defs)}};
+  for (size_t flag = 0; flag < kFlagNames.size(); ++flag)
+    all.emplace_back(kFlagNames[flag], row.has(static_cast<Flag>(flag)) ? "set" : "clear");
+  return all;
+}
+
+void compare_rows(Batch& batch, size_t party_index, size_t index, RowId id) {
+  const Party& party = batch.party(party_index);
+  const Table& table = batch.target.table;
+  if (party.opcode_of_row[id] == kNone) return;
+  const Row& ours = table.rows[id];
+  const Row& theirs = party.description.rows[party.opcode_of_row[id]];
+  if (ours.signature == kNone || theirs.signature == kNone) return;
+  batch.ran(index, Kind::descriptor);
+  const auto our_values = properties(table, ours);
+  const auto their_values = properties(party.description, theirs);
+  for (size_t i = 0; i < our_values.size(); ++i) {
+    const auto& [property, value] = our_values[i];
+    if (value == their_values[i].second || (property == "size" && ours.size == 0)) continue;
+    batch.report(index, {.kind = Kind::descriptor,
+                         .party = party_index,
+                         .stage = "table",
+                         .shape = "differs from the table's descriptor in " + property,
+                         .detail = fmt::format("{}; the table has {}", their_values[i].second, value),
+                         .blame = Blame::party_and_table,
+                         .evidence = "nothing singles out either"});
+  }
+}
+
+class Fit {
+ public:
+  Fit(Batch& batch, size_t party, size_t index)
+      : batch_(batch),
+        party_index_(party),
+        party_(batch.party(party)),
+        index_(index),
+        item_(batch.decoded(party, index)),
+        row_(party_.description.rows[item_.opcode]) {}
+
+  void run() {
+    if (row_.signature == kNone) return;
+    batch_.ran(index_, Kind::descriptor);
+    check_size();
+    const std::vector<OperandInfo>& declared = party_.description.signatures[row_.signature].operands;
+    if (item_.operand_count < declared.size() ||
+        (item_.operand_count > declared.size() && !row_.has(Flag::variadic))) {
+      // Operands are then out of step, and each would seem to have the wrong class.
+      report(fmt::format("decodes {} operands than its descriptor declares",
+                         item_.operand_count < declared.size() ? "fewer" : "more"),
+             "", fmt::format("{} where {} are declared", item_.operand_count, declared.size()));
+      return;
+    }
+    // A list may hold registers of any class in its declared first place.
+    const size_t fixed = declared.size() - (row_.has(Flag::variadic) && !declared.empty() ? 1 : 0);
+    for (size_t i = 0; i < fixed; ++i)
+      if (!check_operand(i, declared[i])) return;
+  }
+
+ private:
+  void check_size() {
+    const Instruction& ours = batch_.ours[index_];
+    const bool literal = ours.valid() &&
+                         batch_.target.table.layout_of(batch_.target.table.form_of(ours)).size +
+                                 kLiteralSize == item_.length;
+    if (row_.size != 0 && item_.length != row_.size &&
+        !(literal && item_.length == row_.size + kLiteralSize))
+      report("decodes another size than its descriptor declares", "",
+             fmt::format("{} bytes where {} are declared", item_.length, row_.size));
+  }
+
+  std::string text_of(size_t i) const {
+    return format_operand(operand_of(item_, i), party_.description.registers);
+  }
+
+  bool check_operand(size_t i, const OperandInfo& info) {
+    const Value value = operand_of(item_, i);
+    std::string_view shape;
+    if (value.is_reg() && value.number != kNoRegister && info.register_class != kNone &&
+        !party_.in_class(info.register_class, value.number)) {
+      shape = "decodes a register outside the operand's class";
+    } else if (!value.is_reg() && info.type == "reg") {
+      shape = "decodes a number for a register operand";
+    } else if (value.is_reg() && info.type == "imm") {
+      shape = "decodes a register for an immediate operand";
+    } else if (info.tied_to < item_.operand_count &&
+               !same_operand(value, operand_of(item_, info.tied_to))) {
+      shape = "decodes different values for tied operands";
+    }
+    if (shape.empty()) return true;
+    report(std::string(shape), declared_type(party_, item_, i),
+           fmt::format("operand {} is {}", i + 1, text_of(i)));
+    return false;
+  }
+
+  void report(std::string shape, std::string operand, std::string_view detail) {
+    batch_.report(index_, {.kind = Kind::descriptor,
+                           .party = party_index_,
+                           .stage = "decode",
+                           .operand = std::move(operand),
+                           .shape = std::move(shape),
+                           .detail = fmt::format("{} in {}", detail, in_quotes(item_.text)),
+                           .evidence = "its decoder contradicts its own descriptor"});
+  }
+
+  Batch& batch_;
+  size_t party_index_;
+  const Party& party_;
+  size_t index_;
+  const Item& item_;
+  const Row& row_;
+};
+
+}  // namespace
+
+void check_descriptors(Batch& batch, size_t party) {
+  if (!batch.party(party).has_opcodes()) return;
+  for (size_t i = 0; i < batch.cases.size(); ++i) {
+    if (is_valid(batch.decoded(party, i))) Fit(batch, party, i).run();
+    const RowId row = batch.ours[i].valid() ? batch.ours[i].row : batch.cases[i].row;
+    if (batch.cases[i].whole_row && row != kNoRow) compare_rows(batch, party, i, row);
+  }
+}
+
+}  // namespace encfuzz

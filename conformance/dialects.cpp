@@ -1,0 +1,100 @@
+#include "conformance/dialects.h"
+
+#include <algorithm>
+
+#include "tables/text.h"
+
+namespace encfuzz {
+namespace {
+
+// What is left of two words without their common beginning and end.
+std::pair<std::string_view, std::string_view> differing_parts(std::string_view a,
+                                                              std::string_view b) {
+  while (!a.empty() && !b.empty() && a.front() == b.front()) {
+    a.remove_prefix(1);
+    b.remove_prefix(1);
+  }
+  while (!a.empty() && !b.empty() && a.back() == b.back()) {
+    a.remove_suffix(1);
+    b.remove_suffix(1);
+  }
+  return {a, b};
+}
+
+}  // namespace
+
+TextComparer::TextComparer(const Target& target, const Party& party, std::span<uint64_t> hits)
+    : dialects_(&target.rules.dialects), hits_(hits) {
+  for (size_t i = 0; i < dialects_->size(); ++i)
+    if (allows((*dialects_)[i].oracles, party.series)) active_.push_back(i);
+}
+
+bool TextComparer::equal_tokens(size_t index, const std::string& opcode) {
+  const Token& expected = expected_[index];
+  const Token& actual = actual_[index];
+  const bool integers =
+      expected.type == Token::Type::integer && actual.type == Token::Type::integer;
+  const bool is_target = integers && index + 1 == expected_.size();
+  // A branch target that lacks its offset is wrong, though the numbers be equal.
+  for (const size_t id : active_) {
+    const Dialect& dialect = (*dialects_)[id];
+    if (!is_target || dialect.target_offset == 0 || !allows(dialect.opcodes, opcode)) continue;
+    ++hits_[id];
+    const int64_t gap = wrapping_sub(actual.integer, expected.integer);
+    return (wrapping_sub(gap, dialect.target_offset) &
+            low_bits(dialect.wrap_bits == 0 ? 64 : dialect.wrap_bits)) == 0;
+  }
+  if (same_token(expected, actual)) return true;
+  for (const size_t id : active_) {
+    const Dialect& dialect = (*dialects_)[id];
+    const auto word = dialect.words.find(actual.text);
+    const bool wraps = integers && dialect.wrap_bits != 0 && expected.integer != actual.integer &&
+                       dialect.target_offset == 0 &&
+                       (wrapping_sub(actual.integer, expected.integer) &
+                        low_bits(dialect.wrap_bits)) == 0;
+    if ((wraps || (word != dialect.words.end() && word->second == expected.text)) &&
+        allows(dialect.opcodes, opcode)) {
+      ++hits_[id];
+      return true;
+    }
+  }
+  return false;
+}
+
+bool TextComparer::equal(std::string_view expected, std::string_view actual,
+                         const std::string& opcode) {
+  tokenise(expected, expected_);
+  tokenise(actual, actual_);
+  const size_t shared = std::min(expected_.size(), actual_.size());
+  differing_ = 0;
+  while (differing_ < shared && equal_tokens(differing_, opcode)) ++differing_;
+  return differing_ == std::max(expected_.size(), actual_.size());
+}
+
+std::pair<std::string, std::string> TextComparer::difference() const {
+  if (differing_ == actual_.size()) return {"", "prints fewer operands"};
+  if (differing_ == expected_.size()) return {"", "prints more operands"};
+  const Token& expected = expected_[differing_];
+  const Token& actual = actual_[differing_];
+  if (differing_ == 0) {
+    const auto [missing, added] = differing_parts(expected.text, actual.text);
+    return {"mnemonic", missing.empty() || added.empty()
+                            ? fmt::format("prints the mnemonic {} `{}`",
+                                          added.empty() ? "without" : "with an added",
+                                          printable(added.empty() ? missing : added, 40))
+                            : "prints another mnemonic"};
+  }
+  if (actual.type == Token::Type::mark && expected.type != Token::Type::mark)
+    return {expected.is_number() ? "number" : "name", "leaves an operand out"};
+  if (expected.is_number() && actual.is_number())
+    return {"number", differ_in_sign_only(expected.integer, actual.integer)
+                          ? "prints a number with the other signedness"
+                          : "prints another number"};
+  if (expected.is_number()) return {"number", "prints a name for a number"};
+  if (actual.is_number()) return {"name", "prints a number for a name"};
+  if (expected.type == Token::Type::mark) return {"", "prints other punctuation"};
+  return {"name", token_class(expected) == token_class(actual) ? "prints another register"
+                                                               : "prints another name"};
+}
+
+}  // namespace encfuzz

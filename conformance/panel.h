@@ -1,0 +1,34 @@
+// The oracles of a run, with a copy of each for every job.
+#pragma once
+
+#include <memory>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "conformance/party.h"
+#include "oracle/installation.h"
+
+namespace encfuzz {
+
+struct PanelOptions {
+  std::vector<std::string> oracles;  // If empty: llvm and, where it knows the target, capstone.
+  size_t jobs = 1;
+  bool in_process = false;
+};
+
+struct Panel {
+  static Result<Panel> open(const Installation& installation, const Target& target,
+                            const PanelOptions& options);
+
+  // The first failure of any oracle, after which a run's results are void.
+  Result<> health() const;
+
+  std::vector<Party> parties;
+  // The first party that decodes to opcodes, or kNone. The others' text is compared with its own.
+  size_t reference = kNone;
+  std::vector<std::vector<std::unique_ptr<Oracle>>> oracles;  // By job, then by party.
+  std::vector<std::string> absences;                          // Why a default oracle is missing.
+};
+
+}  // namespace encfuzz

@@ -1,0 +1,28 @@
+// report.json, and findings as JSON. docs/reports.md lists the fields.
+#pragma once
+
+#include <filesystem>
+#include <nlohmann/json.hpp>
+#include <span>
+#include <string>
+
+#include "conformance/run.h"
+
+namespace encfuzz {
+
+using Json = nlohmann::ordered_json;
+
+inline constexpr int kReportSchema = 1;
+
+Json to_json(std::span<const Finding> findings);
+// An oracle's text need not be UTF-8, and must not make the writer fail.
+std::string dump(const Json& json, int indent = -1);
+
+std::filesystem::path report_path(const std::filesystem::path& out, std::string_view target);
+Result<> write_report(const std::filesystem::path& out, const RunReport& report);
+// The reports of a run, given as its output folder, one target's folder, or a report itself.
+Result<std::vector<std::filesystem::path>> find_reports(const std::filesystem::path& run);
+// Reads the target, the grouping, the findings and the fixed entries' ids.
+Result<RunReport> read_report(const std::filesystem::path& path);
+
+}  // namespace encfuzz

@@ -1,0 +1,129 @@
+#include "conformance/run.h"
+
+#include <fmt/ranges.h>
+
+#include <algorithm>
+
+namespace encfuzz {
+namespace {
+
+bool shows(Checker& checker, const Input& input, RowId row, const std::string& id) {
+  const Batch& batch = checker.check_afresh(input, row);
+  return std::ranges::any_of(batch.mismatches, [&](const Mismatch& mismatch) {
+    return finding_id(batch, mismatch) == id;
+  });
+}
+
+// A fault that needs an earlier case's leavings may still be real, so it stays, as a note.
+void confirm(Checker& checker, Finding& finding) {
+  if (!is_fault(finding.grade)) return;
+  const Witness& witness = finding.witness();
+  if (shows(checker, witness.input, checker.target().table.row_index.find(witness.opcode),
+            finding.id))
+    return;
+  for (const Input& example : finding.examples)
+    if (example != witness.input && shows(checker, example, kNoRow, finding.id)) return;
+  finding.grade = Grade::unconfirmed;
+}
+
+void count_rows(const Table& table, const Progress& progress, std::span<const RowId> rows,
+                RunReport& report) {
+  for (RowId id = 0; id < table.rows.size(); ++id) {
+    if (table.rows[id].has(Flag::pseudo)) continue;
+    ++report.described;
+    if (table.rows[id].partial) ++report.partial;
+    if (progress.checked[id] != 0) ++report.exercised;
+    for (size_t kind = 0; kind < kKindNames.size(); ++kind)
+      report.rows_checked[kind] += (progress.checked[id] >> kind) & 1;
+  }
+  for (const RowId id : rows)
+    if (progress.checked[id] == 0 && !table.rows[id].has(Flag::pseudo))
+      report.not_exercised.push_back(table.rows[id].name);
+}
+
+void add_notices(const Panel& panel, const Baseline& baseline, RunReport& report) {
+  for (const std::string& absence : panel.absences)
+    report.notices.push_back("not checked against capstone: " + absence);
+  std::vector<std::string_view> idle;
+  for (size_t kind = 0; kind < kKindNames.size(); ++kind)
+    if (report.rows_checked[kind] == 0) idle.push_back(kKindNames[kind]);
+  if (!idle.empty())
+    report.notices.push_back(
+        fmt::format("not checked, for want of an oracle that can: {}", fmt::join(idle, ", ")));
+  if (std::ranges::all_of(panel.parties, &Party::is_origin))
+    report.notices.push_back(fmt::format(
+        "no second decoder: the table comes from {}, which is checked only against itself",
+        report.origin));
+  for (const std::string& series : baseline.missing())
+    report.notices.push_back(
+        fmt::format("{} has no baseline for this target, so all its faults are new", series));
+}
+
+}  // namespace
+
+void Progress::add(const Batch& batch) {
+  cases += batch.cases.size();
+  for (size_t i = 0; i < batch.cases.size(); ++i) {
+    // A case made for one row may decode as another, and then says nothing about the first.
+    const RowId row = batch.cases[i].input.bytes.size == 0 ? batch.cases[i].row : batch.ours[i].row;
+    if (row != kNoRow) checked[row] |= batch.checked[i];
+  }
+  tally.add_all(batch);
+}
+
+void Progress::merge(Progress&& other) {
+  Progress taken = std::move(other);
+  cases += taken.cases;
+  for (size_t row = 0; row < checked.size(); ++row) checked[row] |= taken.checked[row];
+  tally.merge(std::move(taken.tally));
+}
+
+size_t RunReport::count_faults(bool known) const {
+  return std::ranges::count_if(findings, [&](const Finding& finding) {
+    return is_fault(finding.grade) && finding.known == known;
+  });
+}
+
+size_t RunReport::count_unreviewed() const {
+  return std::ranges::count(findings, kVerdicts[0], &Finding::verdict);
+}
+
+RunReport conclude(Checker& checker, const Progress& progress, const Baseline& baseline,
+                   std::span<const RowId> rows, std::span<const uint64_t> dialect_hits) {
+  const Target& target = checker.target();
+  RunReport report;
+  report.target = target.profile.name;
+  if (!target.table.origin.empty())
+    report.origin = target.table.origin + " " + target.table.origin_version;
+  report.grouping = grouping_of(target.rules);
+  for (const Party& party : checker.panel().parties)
+    report.oracles.push_back({party.label, party.version, party.series});
+  report.cases = progress.cases;
+  count_rows(target.table, progress, rows, report);
+
+  report.findings = progress.tally.findings();
+  for (Finding& finding : report.findings) {
+    confirm(checker, finding);
+    baseline.judge(finding);
+  }
+  sort_findings(report.findings);
+  report.fixed = baseline.fixed();
+
+  const auto applies = [&](const RuleHead& head) {
+    return std::ranges::any_of(checker.panel().parties,
+                               [&](const Party& party) { return allows(head.oracles, party.series); });
+  };
+  for (size_t i = 0; i < dialect_hits.size(); ++i)
+    if (applies(target.rules.dialects[i]))
+      report.rules.push_back({target.rules.dialects[i].name, dialect_hits[i]});
+  for (uint32_t i = 0; i < target.rules.rules.size(); ++i) {
+    const auto hits = progress.tally.rule_hits().find(i);
+    if (applies(target.rules.rules[i]))
+      report.rules.push_back({target.rules.rules[i].name,
+                              hits == progress.tally.rule_hits().end() ? 0 : hits->second});
+  }
+  add_notices(checker.panel(), baseline, report);
+  return report;
+}
+
+}  // namespace encfuzz

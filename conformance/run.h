@@ -1,0 +1,62 @@
+// What a run of any command adds up to.
+#pragma once
+
+#include <array>
+#include <string>
+#include <vector>
+
+#include "conformance/baseline.h"
+#include "conformance/checker.h"
+#include "conformance/finding.h"
+
+namespace encfuzz {
+
+// One job's share of a run.
+struct Progress {
+  explicit Progress(const Target& target) : checked(target.table.rows.size()) {}
+
+  void add(const Batch& batch);
+  void merge(Progress&& other);
+
+  uint64_t cases = 0;
+  std::vector<uint8_t> checked;  // By row: a bit for each kind of check that one of its cases had.
+  Tally tally;
+};
+
+struct RunReport {
+  struct OracleInfo {
+    std::string name;
+    std::string version;
+    std::string series;
+  };
+  struct RuleUse {
+    std::string name;
+    uint64_t hits;
+  };
+
+  size_t count_faults(bool known) const;
+  size_t count_unreviewed() const;
+
+  std::string target;
+  uint64_t seed = 0;
+  std::string origin;  // Of the table.
+  std::string grouping;
+  std::vector<OracleInfo> oracles;
+  size_t described = 0;
+  size_t exercised = 0;
+  size_t partial = 0;
+  std::array<size_t, kKindNames.size()> rows_checked{};  // By kind.
+  std::vector<std::string> not_exercised;                // Of the rows asked for.
+  uint64_t cases = 0;
+  std::vector<Finding> findings;
+  std::vector<BaselineEntry> fixed;
+  std::vector<RuleUse> rules;  // Dialects too.
+  std::vector<std::string> notices;  // What was not checked, and why.
+};
+
+// Confirms each fault with fresh oracle state, and sets it against the baseline, which must have
+// been identified. `rows` are those that the run was to exercise.
+RunReport conclude(Checker& checker, const Progress& progress, const Baseline& baseline,
+                   std::span<const RowId> rows, std::span<const uint64_t> dialect_hits);
+
+}  // namespace encfuzz

@@ -1,0 +1,45 @@
+// All that is known about a target, loaded and ready for checking. Threads share it.
+#pragma once
+
+#include <filesystem>
+#include <memory>
+#include <string_view>
+#include <utility>
+
+#include "conformance/rules.h"
+#include "oracle/installation.h"
+#include "tables/decoder.h"
+#include "tables/encoder.h"
+#include "tables/generator.h"
+#include "tables/profile.h"
+
+namespace encfuzz {
+
+struct Target {
+  // `table_file`, if given, takes the place of the target's own table.
+  static Result<std::unique_ptr<const Target>> load(const Installation& installation,
+                                                    std::string_view name,
+                                                    const std::filesystem::path& table_file = {});
+
+  Target(Profile its_profile, Table its_table, Rules its_rules);
+  Target(const Target&) = delete;
+  Target& operator=(const Target&) = delete;
+  ~Target() = default;
+
+  // Bytes from a user or a fuzzer. If they hold more than an instruction that opens a block, the
+  // input is the one after it.
+  Input input_of(const Encoding& bytes) const;
+  // The form whose fixed bits the word has, though its fields may exclude it.
+  std::pair<RowId, const Form*> nearest_form(const Word& word, RowId hint) const;
+
+  Profile profile;
+  Table table;
+  Rules rules;
+  Decoder decoder;
+  Encoder encoder;
+  Generator generator;
+  unsigned max_length;  // Of profile and table.
+  std::vector<bool> opens_block;  // By row.
+};
+
+}  // namespace encfuzz

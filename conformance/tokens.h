@@ -1,0 +1,34 @@
+// Assembly text as tokens, in which spacing, letter case and the base of numbers no longer show.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace encfuzz {
+
+struct Token {
+  enum class Type : uint8_t { word, integer, real, mark };
+  Type type = Type::mark;
+  std::string_view text;
+  int64_t integer = 0;
+  double real = 0;
+
+  bool is_number() const { return type == Type::integer || type == Type::real; }
+};
+
+// The tokens view `text`. `#` is dropped, and a sign belongs to its number.
+void tokenise(std::string_view text, std::vector<Token>& tokens);
+std::vector<Token> tokenise(std::string_view text);
+
+bool same_token(const Token& a, const Token& b);
+
+// What sort of token it is, without its value: `number`, `v#.#h`, `lsl`.
+std::string token_class(const Token& token);
+// The text with each number replaced by `#`.
+std::string without_numbers(std::string_view text);
+// Whether the two are the signed and the unsigned reading of the same bits, such as -1 and 255.
+bool differ_in_sign_only(int64_t a, int64_t b);
+
+}  // namespace encfuzz
