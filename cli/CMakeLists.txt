@@ -4,6 +4,7 @@ add_executable(encfuzz
   decode.cpp
   encode.cpp
   main.cpp
+  repro.cpp
   table.cpp
   targets.cpp)
 target_link_libraries(encfuzz PRIVATE encfuzz-conformance CLI11::CLI11)

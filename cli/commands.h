@@ -43,6 +43,17 @@ struct CheckArguments : RunArguments {
 };
 Result<Outcome> check_command(const Installation& installation, const CheckArguments& arguments);
 
+struct ReproArguments : TableArguments {
+  std::vector<std::string> input;
+  bool text = false;
+  bool json = false;
+  std::string emit;
+  std::filesystem::path out{kDefaultOut};
+  std::vector<std::string> oracles;
+  BaselineOptions baseline;
+};
+Result<Outcome> repro_command(const Installation& installation, const ReproArguments& arguments);
+
 struct DecodeArguments : TableArguments {
   std::vector<std::string> hex;
   bool json = false;

@@ -58,6 +58,15 @@ void add_run_options(CLI::App& command, RunArguments& arguments) {
   add_baseline_choice(command, arguments.baseline);
 }
 
+// CLI11 takes `[a,b]` for a list and drops its commas, but here it is hex or a glob. A space in
+// front keeps hex whole. CLI11 wants the words last first.
+std::vector<std::string> protect_brackets(std::span<char*> arguments) {
+  std::vector<std::string> words(arguments.rbegin(), arguments.rend());
+  for (std::string& word : words)
+    if (word.starts_with("[0") && word.ends_with(']')) word.insert(0, " ");
+  return words;
+}
+
 class CommandLine {
  public:
   CommandLine() {
@@ -68,6 +77,7 @@ class CommandLine {
       action_ = list_targets_command;
     });
     add_check();
+    add_repro();
     add_codec();
     add_table_commands();
     add_baseline();
@@ -75,7 +85,7 @@ class CommandLine {
 
   int run(int count, char** arguments) {
     try {
-      app_.parse(count, arguments);
+      app_.parse(protect_brackets({arguments + 1, arguments + count}));
     } catch (const CLI::ParseError& error) {
       return app_.exit(error) == 0 ? 0 : kBadInput;
     }
@@ -113,6 +123,22 @@ class CommandLine {
             "Random cases for each row (default: the target's, mostly 256)")
         ->check(CLI::Range(uint64_t{0}, kMaxSamples));
     add_run_options(check, arguments);
+  }
+
+  void add_repro() {
+    auto [repro, arguments] = add(app_, "repro", "Explain one input or finding", repro_command);
+    repro.add_option("TARGET", arguments.target, "The target")->required();
+    repro.add_option("INPUT", arguments.input, "Hex, a finding's id, a saved input or a folder of them")
+        ->required();
+    repro.add_flag("--text", arguments.text, "INPUT is a line of assembly");
+    CLI::Option* json = repro.add_flag("--json", arguments.json, "Write JSON");
+    repro.add_option("--emit", arguments.emit, "Write a test or a bug report")
+        ->check(CLI::IsMember({"lit", "cstest", "markdown"}))
+        ->excludes(json);
+    repro.add_option("-o,--out", arguments.out, "The run to look an id up in (default: encfuzz-out)");
+    add_table(repro, arguments.table);
+    add_oracles(repro, arguments.oracles);
+    add_baseline_choice(repro, arguments.baseline);
   }
 
   void add_codec() {

@@ -18,9 +18,13 @@ add_library(encfuzz-conformance STATIC
   reassemble_check.cpp
   reencode_check.cpp
   report_json.cpp
+  reproduction.cpp
+  reproduction_text.cpp
   row_cases.cpp
   rules.cpp
   run.cpp
+  saved_input.cpp
+  stand_alone.cpp
   summary.cpp
   table_check.cpp
   target.cpp

@@ -47,24 +47,31 @@ void Baseline::identify_by_id() {
     identified_.emplace(Key{entries_[i].id, entries_[i].oracle}, i);
 }
 
+void Baseline::run_witness(Checker& checker, size_t index) {
+  const Target& target = checker.target();
+  const BaselineEntry& entry = entries_[index];
+  const Batch& batch = checker.check_afresh(entry.input, target.table.row_index.find(entry.opcode));
+  std::set<std::string> ids;
+  for (const Mismatch& mismatch : batch.mismatches)
+    if (mismatch.kind == entry.kind && is_fault(mismatch.grade) &&
+        batch.party(mismatch.party).series == entry.oracle)
+      ids.insert(finding_id(batch, mismatch));
+  if (ids.contains(entry.id)) return;
+  // Under unchanged grouping another id is another fault, which happens to share the witness.
+  if (entry.grouping == grouping_of(target.rules)) ids.clear();
+  for (const std::string& id : ids) identified_.emplace(Key{id, entry.oracle}, index);
+  if (ids.empty()) fixed_.push_back(entry);
+}
+
 void Baseline::identify(Checker& checker) {
   identify_by_id();
-  const Target& target = checker.target();
-  const std::string grouping = grouping_of(target.rules);
-  for (size_t i = 0; i < entries_.size(); ++i) {
-    const BaselineEntry& entry = entries_[i];
-    const Batch& batch = checker.check_afresh(entry.input, target.table.row_index.find(entry.opcode));
-    std::set<std::string> ids;
-    for (const Mismatch& mismatch : batch.mismatches)
-      if (mismatch.kind == entry.kind && is_fault(mismatch.grade) &&
-          batch.party(mismatch.party).series == entry.oracle)
-        ids.insert(finding_id(batch, mismatch));
-    // Under unchanged grouping another id is another fault, which happens to share the witness.
-    const bool regrouped = !ids.contains(entry.id) && entry.grouping != grouping;
-    if (regrouped)
-      for (const std::string& id : ids) identified_.emplace(Key{id, entry.oracle}, i);
-    if (regrouped ? ids.empty() : !ids.contains(entry.id)) fixed_.push_back(entry);
-  }
+  for (size_t i = 0; i < entries_.size(); ++i) run_witness(checker, i);
+}
+
+void Baseline::identify_regrouped(Checker& checker) {
+  identify_by_id();
+  for (size_t i = 0; i < entries_.size(); ++i)
+    if (entries_[i].grouping != grouping_of(checker.target().rules)) run_witness(checker, i);
 }
 
 bool Baseline::covers(const Key& key, std::string_view opcode, bool seeded) const {

@@ -28,6 +28,8 @@ class Baseline {
 
   // Runs each witness, to learn the entry's id under today's grouping, or that it is fixed.
   void identify(Checker& checker);
+  // The same for only those entries whose stored id is from another grouping, which is quicker.
+  void identify_regrouped(Checker& checker);
   // Trusts the stored ids instead: for a process that would not survive a witness's crash.
   void identify_by_id();
 
@@ -42,6 +44,7 @@ class Baseline {
  private:
   using Key = std::pair<std::string, std::string>;  // Today's id, and the series.
 
+  void run_witness(Checker& checker, size_t index);
   bool covers(const Key& key, std::string_view opcode, bool seeded) const;
 
   std::vector<BaselineEntry> entries_;

@@ -50,6 +50,12 @@ struct Batch {
     return Encoding::of(input.bytes.word, input.lead + decoded(party, index).length);
   }
 
+  // A lift tries all of a row's unseeded cases, but only a sample of the rest. If table and oracle
+  // are the two of that lift, where one ends and the other does not is the lifter's doing.
+  bool may_be_table_gap(size_t party, size_t index) const {
+    return panel.parties[party].is_lifted_from && cases[index].seeded;
+  }
+
   void ran(size_t index, Kind kind) { checked[index] |= 1U << static_cast<unsigned>(kind); }
   void report(size_t index, Mismatch mismatch) {
     mismatch.index = index;

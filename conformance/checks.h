@@ -30,14 +30,15 @@ std::string statement_of(Batch& batch, size_t party, size_t index, std::string_v
 // text_check.cpp: for cases that are text.
 void check_texts(Batch& batch, size_t party);
 
-// How two decodes by one party differ; an empty shape if they do not.
+// How a further decode differs from the party's decode of a case; an empty shape if they do not.
 struct Difference {
   std::string operand;
   std::string_view shape;
 };
-Difference difference_between(const Party& party, const Item& before, const Item& after);
-// The declared type of a decoded operand, for a mismatch's identity.
-std::string declared_type(const Party& party, const Item& item, size_t operand);
+Difference difference_between(const Batch& batch, size_t party, size_t index, const Item& after);
+// The type of an operand that the party decoded, for a mismatch's identity.
+std::string operand_type(const Batch& batch, size_t party, size_t index, size_t operand);
+std::string field_type(const Table& table, const Field& field);
 // An oracle's text on one line, in quotes.
 std::string in_quotes(std::string_view text);
 

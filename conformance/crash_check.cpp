@@ -5,12 +5,6 @@
 namespace encfuzz {
 namespace {
 
-std::string field_type(const Table& table, const Field& field) {
-  return table.types[field.type].has(Value::Kind::reg)
-             ? "register"
-             : fmt::format("{}-bit number", field.bits.width());
-}
-
 // Puts one field after another into an ordinary encoding of the row, to see which brings the crash.
 std::string find_trigger(Batch& batch, size_t party, size_t index) {
   const Target& target = batch.target;

@@ -116,7 +116,7 @@ class Fit {
       shape = "decodes different values for tied operands";
     }
     if (shape.empty()) return true;
-    report(std::string(shape), declared_type(party_, item_, i),
+    report(std::string(shape), operand_type(batch_, party_index_, index_, i),
            fmt::format("operand {} is {}", i + 1, text_of(i)));
     return false;
   }

@@ -28,12 +28,15 @@ Result<> seat(const std::string& name, const Installation& installation, const T
   ENCFUZZ_TRY(description, copies[0]->describe());
   for (const auto& copy : copies) copy->expect(description);
 
-  std::string label = config.path.parent_path() == installation.plugins ? config.path.stem().string()
-                                                                        : copies[0]->name();
+  const bool built_in = config.path.parent_path() == installation.plugins;
+  std::string label = built_in ? config.path.stem().string() : copies[0]->name();
   if (label == "table" || std::ranges::count(panel.parties, label, &Party::label) > 0)
     label += fmt::format("#{}", panel.parties.size() + 1);
   panel.parties.emplace_back(label, *copies[0], std::move(description), target);
-  if (panel.reference == kNone && panel.parties.back().has_opcodes() &&
+  Party& party = panel.parties.back();
+  party.is_lifted_from = built_in && target.has_own_table && party.is_origin &&
+                         party.version == target.table.origin_version;
+  if (panel.reference == kNone && party.has_opcodes() &&
       copies[0]->can(ENCFUZZ_DECODE))
     panel.reference = panel.parties.size() - 1;
   for (size_t job = 0; job < copies.size(); ++job)

@@ -9,25 +9,29 @@
 namespace encfuzz {
 namespace {
 
-// The sort of token that the assembler's message points at, if the message is only about "an
+// The sort of operand that the assembler's message points at, if the message is only about "an
 // operand". Any other message says enough by itself.
 std::string refused_operand(const Item& item) {
   const std::string_view text = item.text;
   if (!std::string_view(item.message).contains("operand") || item.column == 0 ||
       item.column > text.size())
     return "";
-  if (item.column == 1 || text[item.column - 2] == '\n') return "mnemonic";
+  if (item.column == 1 || text[item.column - 2] == '\n' || text[item.column - 1] == '.')
+    return "mnemonic";
   // Brackets and modifiers wrap the operand that is meant.
   const std::vector<Token> tokens = tokenise(text.substr(item.column - 1));
-  for (size_t i = 0; i < tokens.size(); ++i) {
-    const bool wraps = i + 1 < tokens.size() && tokens[i + 1].text == "(";
-    if (tokens[i].type == Token::Type::mark || wraps) continue;
-    const bool indexed = i + 1 < tokens.size() && tokens[i + 1].text == "[";
-    std::string sort = token_class(tokens[i]);
-    if (sort.starts_with('.')) return "mnemonic";
-    return indexed || sort.contains('#') ? "register" : sort;
-  }
+  for (size_t i = 0; i < tokens.size(); ++i)
+    if (tokens[i].type != Token::Type::mark && (i + 1 == tokens.size() || tokens[i + 1].text != "("))
+      return tokens[i].is_number() ? "number" : "name";
   return "";
+}
+
+std::string refusal_of(const Item& item) {
+  const std::string_view text = item.text;
+  if (item.column <= 1 || item.column > text.size()) return printable(item.message);
+  const std::string_view rest = text.substr(item.column - 1);
+  return fmt::format("{}, at {}", printable(item.message),
+                     in_quotes(rest.substr(0, rest.find_first_of(", "))));
 }
 
 class Reassembly {
@@ -51,7 +55,7 @@ class Reassembly {
       } else if (!is_valid(line)) {
         report(i, Grade::low, refused_operand(line),
                "refuses its own text: " + printable(without_numbers(line.message)),
-               printable(line.message));
+               refusal_of(line));
       } else {
         if (party_ == batch_.panel.reference) batch_.controls[i] = bytes_of(line);
         const unsigned lead = batch_.cases[i].input.lead;
@@ -65,7 +69,7 @@ class Reassembly {
  private:
   void judge(size_t i, const Item& again) {
     const Item& decoded = batch_.decoded(party_, i);
-    const Difference difference = difference_between(batch_.party(party_), decoded, again);
+    const Difference difference = difference_between(batch_, party_, i, again);
     if (difference.shape.empty()) return;
     const std::string outcome = fmt::format("becomes {} {}", to_hex(bytes_of(again)),
                                             is_decoded(again) ? in_quotes(again.text) : "");

@@ -71,9 +71,8 @@ class Reencoding {
   }
 
   void judge(size_t i, const Item& again) {
-    const Item& decoded = batch_.decoded(party_index_, i);
     const Encoding bytes = bytes_of(again);
-    if (const Difference difference = difference_between(party_, decoded, again);
+    if (const Difference difference = difference_between(batch_, party_index_, i, again);
         !difference.shape.empty()) {
       report(i, Grade::high, fmt::format("encodes what it decoded as {}", difference.shape), bytes,
              difference.operand, Blame::party, is_decoded(again) ? again.text : "");
@@ -100,7 +99,7 @@ class Reencoding {
              !((bytes.word ^ theirs.word) & ~target.table.ignored_bits(form)).any();
     };
     if (!own || (!alike(*own) && !same_by_table(i, theirs))) {
-      report(i, target.table.rows[ours.row].partial ? Grade::table_gap : Grade::high,
+      report(i, target.table.rows[ours.row].partial || batch_.may_be_table_gap(party_index_, i) ? Grade::table_gap : Grade::high,
              "encodes the same operands otherwise than the table", theirs, "",
              Blame::party_and_table);
     } else if (!alike(*own) || !alike(batch_.consumed(party_index_, i))) {

@@ -61,7 +61,7 @@ class TableCheck {
                    std::ranges::mismatch(theirs, ours_.operands, same_operand).in1;
                differing != theirs.end()) {
       report(Kind::decode, "gives another operand than the table", Grade::high,
-             declared_type(party_, item_, differing - theirs.begin()));
+             operand_type(batch_, party_index_, index_, differing - theirs.begin()));
     }
   }
 
@@ -99,6 +99,10 @@ class TableCheck {
       mismatch.grade = Grade::table_gap;
       mismatch.blame = Blame::table;
       mismatch.evidence = "the row is marked partial";
+    } else if (batch_.may_be_table_gap(party_index_, index_) && mismatch.operand.empty()) {
+      mismatch.grade = Grade::table_gap;
+      mismatch.blame = Blame::table;
+      mismatch.evidence = "the table was lifted from this very oracle, and never tried here";
     } else if (party_.is_origin) {
       mismatch.evidence = "the table was lifted from this oracle, so one of the two has changed";
     }

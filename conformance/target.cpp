@@ -13,7 +13,9 @@ Result<std::unique_ptr<const Target>> Target::load(const Installation& installat
   ENCFUZZ_TRY(profile, read_profile(installation.data, name));
   ENCFUZZ_TRY(table, table_file.empty() ? read_target_table(profile) : read_table(table_file));
   ENCFUZZ_TRY(rules, read_rules(profile));
-  return std::make_unique<const Target>(std::move(profile), std::move(table), std::move(rules));
+  auto target = std::make_unique<Target>(std::move(profile), std::move(table), std::move(rules));
+  target->has_own_table = table_file.empty();
+  return target;
 }
 
 Target::Target(Profile its_profile, Table its_table, Rules its_rules)
@@ -40,13 +42,14 @@ std::pair<RowId, const Form*> Target::nearest_form(const Word& word, RowId hint)
       if (!((word ^ form.value) & form.mask & ~form.should_be).any()) return &form;
     return nullptr;
   };
-  if (const Form* form = hint == kNoRow ? nullptr : form_of(hint)) return {hint, form};
   std::pair<RowId, const Form*> nearest{kNoRow, nullptr};
-  for (RowId row = 0; row < table.rows.size(); ++row)
-    if (const Form* form = form_of(row);
-        form != nullptr &&
-        (nearest.second == nullptr || form->mask.count() > nearest.second->mask.count()))
-      nearest = {row, form};
+  unsigned best = 0;
+  for (RowId row = 0; row < table.rows.size(); ++row) {
+    const Form* form = form_of(row);
+    const unsigned score = form == nullptr ? 0 : (form->mask.count() * 2) + (row == hint ? 2 : 1);
+    if (score > best) nearest = {row, form};
+    best = std::max(best, score);
+  }
   return nearest;
 }
 

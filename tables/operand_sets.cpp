@@ -4,6 +4,28 @@
 
 namespace encfuzz {
 
+bool is_quantity(const Table& table, const Layout& layout, size_t operand) {
+  const Field& field = layout.fields[operand];
+  const Type& type = table.types[field.type];
+  return type.width() > 0 && !type.is_list() && !type.has(Value::Kind::reg) &&
+         std::ranges::none_of(layout.guards, [&](const Guard& guard) {
+           return (guard.bits.mask() & field.bits.mask()).any();
+         });
+}
+
+bool is_printable_set(const Table& table, const Encoder& encoder, Instruction instruction) {
+  const Row& row = table.rows[instruction.row];
+  if (row.forms.empty()) return false;
+  const Layout& layout = table.layout_of(row.forms[0]);
+  for (size_t i = 0; i < std::min(layout.fields.size(), instruction.operands.size()); ++i) {
+    const Type& type = table.types[layout.fields[i].type];
+    if (Operands first; instruction.operands[i].kind == Value::Kind::imm &&
+                        is_quantity(table, layout, i) && type.decode(type.allowed().at(0), 0, first))
+      instruction.operands[i] = first[0];
+  }
+  return encoder.encode(instruction.row, instruction.operands).has_value();
+}
+
 std::vector<Instruction> unencodable_operand_sets(const Decoder& decoder, const Encoder& encoder,
                                                   const Generator& generator, RowId row) {
   const Table& table = decoder.table();
@@ -18,12 +40,7 @@ std::vector<Instruction> unencodable_operand_sets(const Decoder& decoder, const 
   const std::vector<Field>& fields = layout.fields;
   for (size_t i = 0; i < fields.size(); ++i) {
     const Type& type = table.types[fields[i].type];
-    if (type.width() == 0 || type.is_list() || type.has(Value::Kind::reg)) continue;
-    // A guarded number is a code, not a quantity, and one past the last code has no text.
-    if (std::ranges::any_of(layout.guards, [&](const Guard& guard) {
-          return (guard.bits.mask() & fields[i].bits.mask()).any();
-        }))
-      continue;
+    if (!is_quantity(table, layout, i)) continue;
     std::vector<int64_t> numbers;
     for (const uint64_t raw : generator.boundaries_of(fields[i].type))
       if (Operands one; type.decode(raw, 0, one)) numbers.push_back(one[0].number);

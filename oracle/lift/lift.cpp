@@ -15,11 +15,12 @@ namespace encfuzz {
 namespace {
 
 // Samples for each row in the passes over the whole table. The first is cheap, since it finds much.
-constexpr std::array<uint64_t, 3> kPassSamples = {32, 256, 768};
+constexpr std::array<uint64_t, 3> kPassSamples = {48, 384, 1024};
 constexpr uint64_t kRefitSamples = 512;
 constexpr unsigned kRefitsPerPass = 6;
 constexpr unsigned kMaxRefits = 10;  // Of one row.
 constexpr size_t kEvidencePerRefit = 3;
+constexpr size_t kKindredWords = 8;
 constexpr size_t kRandomBatches = 64;
 constexpr size_t kRandomBatchSize = 4096;
 
@@ -74,6 +75,20 @@ class Lifter {
   // Short instructions decode fast and rarely crash, so far more words can be tried on them.
   bool is_short() const { return profile_.max_length <= 4; }
 
+  // Samples stay within what the table believes. Move some of them to where it may be wrong: any
+  // ignored bits, and one fixed bit flipped.
+  void disturb(const Decoder& decoder, uint64_t seed, std::span<Word> words) const {
+    Random random(seed);
+    Instruction ours;
+    for (Word& word : words) {
+      if (!decoder.decode(word, kMaxBytes, ours)) continue;
+      const Form& form = table_.form_of(ours);
+      word = word.with(table_.ignored_bits(form), random.word());
+      if (form.mask.any() && random.one_in(3))
+        word = word.flipped(random.pick(form.mask.positions()));
+    }
+  }
+
   // Words that keep only the fixed bits, to find the encodings that a guard excludes wrongly.
   static void add_wild_words(const Row& row, uint64_t seed, uint64_t count,
                              std::vector<Word>& words) {
@@ -109,6 +124,17 @@ class Lifter {
     const uint64_t seed = stable_hash("lift") + ++verifications_;
 
     std::vector<std::vector<Miss>> found(1 + list.size() + random_batches);
+    const auto compare = [&](size_t job, std::span<const Word> words, std::vector<Miss>& misses) {
+      Instruction ours;
+      probers_[job].each(words, [&](const Word& word, const Item& item) {
+        const uint32_t claimed =
+            decoder.decode(word, profile_.max_length, ours) ? opcode_of[ours.row] : kNone;
+        if (is_valid(item) ? claimed != item.opcode || ours.length != item.length ||
+                                 !same_operands(ours.operands, operands_of(item))
+                           : claimed != kNone)
+          misses.push_back({observe(word, item), claimed});
+      });
+    };
     parallel_for(probers_.size(), found.size(), [&](size_t job, size_t task) {
       std::vector<Word> words;
       if (task == 0) {
@@ -118,19 +144,32 @@ class Lifter {
         std::generate_n(std::back_inserter(words), kRandomBatchSize, [&] { return random.word(); });
       } else if (const RowId row = row_of(list[task - 1]); row != kNoRow) {
         generator.all(row, seed, samples, words);
+        disturb(decoder, seed + task, std::span(words).last(samples * 3 / 4));
         if (is_short()) add_wild_words(table_.rows[row], seed + task, samples, words);
       }
-      Instruction ours;
-      probers_[job].each(words, [&](const Word& word, const Item& item) {
-        const uint32_t claimed =
-            decoder.decode(word, profile_.max_length, ours) ? opcode_of[ours.row] : kNone;
-        if (is_valid(item) ? claimed != item.opcode || ours.length != item.length ||
-                                 !same_operands(ours.operands, operands_of(item))
-                           : claimed != kNone)
-          found[task].push_back({observe(word, item), claimed});
-      });
+      compare(job, words, found[task]);
     });
+    const std::vector<Word> kindred = kindred_words(found);
+    compare(0, kindred, found.emplace_back());
     return keep_a_few(found);
+  }
+
+  // A rare miss shows on some rows by luck, so try its operands on all that have the same fields.
+  std::vector<Word> kindred_words(const std::vector<std::vector<Miss>>& found) const {
+    std::map<uint32_t, std::vector<Word>> by_layout;
+    for (const std::vector<Miss>& misses : found)
+      for (const Miss& miss : std::span(misses).first(std::min(misses.size(), kEvidencePerRefit)))
+        if (const RowId row = row_of(miss.seen.clean() ? miss.seen.opcode : miss.claimed);
+            row != kNoRow)
+          if (std::vector<Word>& words = by_layout[table_.rows[row].forms[0].layout];
+              words.size() < kKindredWords)
+            words.push_back(miss.seen.word);
+    std::vector<Word> kindred;
+    for (const Row& row : table_.rows)
+      if (const auto words = by_layout.find(row.forms[0].layout); words != by_layout.end())
+        for (const Word& word : words->second)
+          kindred.push_back(word.with(row.forms[0].mask, row.forms[0].value));
+    return kindred;
   }
 
   // A few misses for each pair of opcodes, spread over those found.

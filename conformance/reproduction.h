@@ -1,0 +1,45 @@
+// Everything that `encfuzz repro` finds out about one input.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "conformance/baseline.h"
+#include "conformance/checker.h"
+
+namespace encfuzz {
+
+// What the table or one oracle makes of an input.
+struct View {
+  std::string source;
+  std::string status;
+  unsigned length = 0;
+  std::string opcode;
+  std::vector<std::string> operands;
+  std::string text;
+  std::string effects;
+  std::string message;  // Of a crash.
+  bool decoded = false;
+};
+
+struct Reproduction {
+  bool has_fault() const { return !findings.empty() && is_fault(findings[0].grade); }
+
+  Input input;
+  std::vector<View> views;        // The table's first.
+  std::vector<Finding> findings;  // The one that was asked for, or else the gravest, first.
+  // The rest is about that finding, if it is a fault.
+  std::optional<Input> minimised;  // With the fewest bits set.
+  std::optional<Input> nearest;    // On which there is no fault.
+  std::string nearest_text;
+};
+
+// `baseline` must have been identified. `row` is only needed for an input without bytes or text.
+Reproduction reproduce(Checker& checker, const Baseline& baseline, const Input& input,
+                       RowId row = kNoRow, const std::string& wanted_id = "");
+
+// Clears bits and drops bytes for as long as the input keeps its opcode and shows the finding.
+Input minimise(Checker& checker, Input input, const std::string& id);
+
+}  // namespace encfuzz

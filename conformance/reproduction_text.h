@@ -1,0 +1,19 @@
+// A reproduction for a person: on a terminal, or as a bug report.
+#pragma once
+
+#include <span>
+#include <string>
+
+#include "conformance/reproduction.h"
+
+namespace encfuzz {
+
+std::string format_reproduction(const Target& target, const Reproduction& reproduction,
+                                std::span<const std::string> commands);
+
+// Markdown.
+std::string format_bug_report(const Target& target, const Panel& panel,
+                              const Reproduction& reproduction,
+                              std::span<const std::string> commands);
+
+}  // namespace encfuzz
