@@ -25,6 +25,56 @@ View table_view(const Batch& batch) {
           .decoded = true};
 }
 
+const Mismatch* find_mismatch(const Batch& batch, const std::string& id) {
+  const auto found = std::ranges::find_if(
+      batch.mismatches, [&](const Mismatch& mismatch) { return finding_id(batch, mismatch) == id; });
+  return found == batch.mismatches.end() ? nullptr : &*found;
+}
+
+// One bit away, then two; at each distance, those that stay in the row first.
+std::vector<Case> neighbours_of(const Target& target, const Input& input) {
+  std::vector<Case> cases;
+  const auto add = [&](const Word& word) {
+    cases.push_back({.input = {input.lead, {input.bytes.size, word}, {}}});
+  };
+  const unsigned first = input.lead * 8;
+  const unsigned end = input.bytes.size * 8;
+  for (unsigned bit = first; bit < end; ++bit) add(input.bytes.word.flipped(bit));
+  for (unsigned bit = first; bit < end && cases.size() < kMaxNeighbours; ++bit)
+    for (unsigned other = first; other < bit; ++other)
+      add(input.bytes.word.flipped(bit).flipped(other));
+  const RowId row = target.nearest_form(input.bytes.word, target.decoder.decode(input.bytes).row).first;
+  const auto stays = [&](const Case& each) { return target.decoder.decode(each.input.bytes).row == row; };
+  std::stable_partition(cases.begin(), cases.begin() + (end - first), stays);
+  std::stable_partition(cases.begin() + (end - first), cases.end(), stays);
+  return cases;
+}
+
+bool all_agree(const Batch& batch, size_t index) {
+  for (size_t party = 0; party < batch.panel.parties.size(); ++party)
+    if (batch.oracle(party).can(ENCFUZZ_DECODE) && !is_valid(batch.decoded(party, index)))
+      return false;
+  return std::ranges::none_of(batch.mismatches, [&](const Mismatch& mismatch) {
+    return mismatch.index == index && is_fault(mismatch.grade);
+  });
+}
+
+void find_nearest(Checker& checker, const Input& input, Reproduction& result) {
+  const std::vector<Case> cases = neighbours_of(checker.target(), input);
+  for (size_t first = 0; first < cases.size(); first += kNeighboursPerBatch) {
+    const Batch& batch = checker.check(
+        std::span(cases).subspan(first, std::min(kNeighboursPerBatch, cases.size() - first)));
+    for (size_t i = 0; i < batch.cases.size(); ++i) {
+      if (!all_agree(batch, i) || !is_valid(batch.decoded(0, i))) continue;
+      result.nearest = Input{input.lead, batch.consumed(0, i), {}};
+      result.nearest_text = printable(batch.decoded(0, i).text, ENCFUZZ_MAX_TEXT);
+      return;
+    }
+  }
+}
+
+}  // namespace
+
 View oracle_view(const Batch& batch, size_t index) {
   const Party& party = batch.party(index);
   const Item& item = batch.decoded(index, 0);
@@ -44,52 +94,6 @@ View oracle_view(const Batch& batch, size_t index) {
     view.effects += fmt::format("{}{}", view.effects.empty() ? "" : "; ", flow_of(item));
   return view;
 }
-
-const Mismatch* find_mismatch(const Batch& batch, const std::string& id) {
-  const auto found = std::ranges::find_if(
-      batch.mismatches, [&](const Mismatch& mismatch) { return finding_id(batch, mismatch) == id; });
-  return found == batch.mismatches.end() ? nullptr : &*found;
-}
-
-// One bit away, then two.
-std::vector<Case> neighbours_of(const Input& input) {
-  std::vector<Case> cases;
-  const auto add = [&](const Word& word) {
-    cases.push_back({.input = {input.lead, {input.bytes.size, word}, {}}});
-  };
-  const unsigned first = input.lead * 8;
-  const unsigned end = input.bytes.size * 8;
-  for (unsigned bit = first; bit < end; ++bit) add(input.bytes.word.flipped(bit));
-  for (unsigned bit = first; bit < end && cases.size() < kMaxNeighbours; ++bit)
-    for (unsigned other = first; other < bit; ++other)
-      add(input.bytes.word.flipped(bit).flipped(other));
-  return cases;
-}
-
-bool all_agree(const Batch& batch, size_t index) {
-  for (size_t party = 0; party < batch.panel.parties.size(); ++party)
-    if (batch.oracle(party).can(ENCFUZZ_DECODE) && !is_valid(batch.decoded(party, index)))
-      return false;
-  return std::ranges::none_of(batch.mismatches, [&](const Mismatch& mismatch) {
-    return mismatch.index == index && is_fault(mismatch.grade);
-  });
-}
-
-void find_nearest(Checker& checker, const Input& input, Reproduction& result) {
-  const std::vector<Case> cases = neighbours_of(input);
-  for (size_t first = 0; first < cases.size(); first += kNeighboursPerBatch) {
-    const Batch& batch = checker.check(
-        std::span(cases).subspan(first, std::min(kNeighboursPerBatch, cases.size() - first)));
-    for (size_t i = 0; i < batch.cases.size(); ++i) {
-      if (!all_agree(batch, i) || !is_valid(batch.decoded(0, i))) continue;
-      result.nearest = Input{input.lead, batch.consumed(0, i), {}};
-      result.nearest_text = printable(batch.decoded(0, i).text, ENCFUZZ_MAX_TEXT);
-      return;
-    }
-  }
-}
-
-}  // namespace
 
 Input minimise(Checker& checker, Input input, const std::string& id) {
   const Mismatch* original = find_mismatch(checker.check_afresh(input), id);

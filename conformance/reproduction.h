@@ -21,7 +21,12 @@ struct View {
   std::string effects;
   std::string message;  // Of a crash.
   bool decoded = false;
+
+  friend bool operator==(const View&, const View&) = default;
 };
+
+// Of the batch's first case.
+View oracle_view(const Batch& batch, size_t index);
 
 struct Reproduction {
   bool has_fault() const { return !findings.empty() && is_fault(findings[0].grade); }

@@ -14,10 +14,6 @@ namespace {
 constexpr size_t kHeaderSize = 3;  // The type, and the size in two bytes.
 constexpr size_t kMaxPayload = 0xffff;
 
-Encoding encoding_of(std::string_view bytes) {
-  return Encoding::of({reinterpret_cast<const uint8_t*>(bytes.data()), bytes.size()});
-}
-
 // One printable line: a directive or a second statement could do anything to an assembler.
 bool is_statement(std::string_view text) {
   return !text.empty() && text.size() < ENCFUZZ_MAX_TEXT - 1 &&
@@ -59,6 +55,11 @@ Record bytes_record(const Encoding& bytes) {
   return {Record::Type::bytes, {reinterpret_cast<const char*>(bytes.word.bytes()), bytes.size}};
 }
 
+Encoding encoding_of(const Record& record) {
+  return Encoding::of(
+      {reinterpret_cast<const uint8_t*>(record.payload.data()), record.payload.size()});
+}
+
 Record operands_record(const Table& table, const Instruction& instruction) {
   return {Record::Type::operands,
           fmt::format("{} {}", table.rows[instruction.row].name,
@@ -85,7 +86,7 @@ std::vector<Case> cases_of(Checker& checker, std::span<const Record> records) {
   std::vector<Instruction> unencodable;
   for (const Record& record : records) {
     if (record.type == Record::Type::bytes && !record.payload.empty()) {
-      cases.push_back({.input = target.input_of(encoding_of(record.payload)), .whole_row = false});
+      cases.push_back({.input = target.input_of(encoding_of(record)), .whole_row = false});
     } else if (record.type == Record::Type::text && is_statement(record.payload)) {
       cases.push_back({.input = {.text = record.payload}, .whole_row = false});
     } else if (const auto instruction = instruction_of(target.table, record)) {

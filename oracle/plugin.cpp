@@ -6,6 +6,14 @@
 
 namespace encfuzz {
 
+std::vector<const char*> option_pointers(const PluginConfig& config) {
+  std::vector<const char*> options;
+  options.reserve(config.options.size() + 1);
+  for (const std::string& option : config.options) options.push_back(option.c_str());
+  options.push_back(nullptr);
+  return options;
+}
+
 Plugin::Plugin(const encfuzz_oracle* api, void* state)
     : api_(api), state_(state, api->close != nullptr ? api->close : +[](void*) {}) {}
 
@@ -23,10 +31,7 @@ Result<Plugin> Plugin::open(const PluginConfig& config) {
   if (api == nullptr || api->name == nullptr || api->version == nullptr || api->open == nullptr)
     return bad_input("{} must give a name, a version and an open function", config.path.string());
 
-  std::vector<const char*> options;
-  options.reserve(config.options.size() + 1);
-  for (const std::string& option : config.options) options.push_back(option.c_str());
-  options.push_back(nullptr);
+  const std::vector<const char*> options = option_pointers(config);
   const encfuzz_config arguments{config.target.c_str(), options.data()};
   std::array<char, ENCFUZZ_MAX_MESSAGE + 1> message{};
   void* state = api->open(&arguments, message.data());

@@ -19,6 +19,9 @@ struct PluginConfig {
   std::vector<std::string> options;  // `key=value`.
 };
 
+// The options as encfuzz_config has them. They point into `config`.
+std::vector<const char*> option_pointers(const PluginConfig& config);
+
 // Plain data, so that it can cross from a worker in shared memory.
 struct PluginInfo {
   std::array<char, 64> name{};

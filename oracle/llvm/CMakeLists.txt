@@ -34,6 +34,13 @@ target_include_directories(llvm-mc SYSTEM INTERFACE ${include_dir})
 target_link_libraries(llvm-mc INTERFACE ${libraries} ${system_libraries})
 target_compile_options(llvm-mc INTERFACE $<$<NOT:$<BOOL:${has_rtti}>>:-fno-rtti>)
 
-encfuzz_add_plugin(llvm oracles
-  assembler.cpp back_end.cpp describe.cpp effects.cpp instruction.cpp plugin.cpp)
-target_link_libraries(plugin-llvm PRIVATE llvm-mc)
+add_library(llvm-back-end OBJECT back_end.cpp)
+set_target_properties(llvm-back-end PROPERTIES
+  POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden)
+target_link_libraries(llvm-back-end PUBLIC llvm-mc)
+
+add_library(llvm-bare-decoder STATIC EXCLUDE_FROM_ALL bare_decoder.cpp)
+target_link_libraries(llvm-bare-decoder PRIVATE llvm-back-end)
+
+encfuzz_add_plugin(llvm oracles assembler.cpp describe.cpp effects.cpp instruction.cpp plugin.cpp)
+target_link_libraries(plugin-llvm PRIVATE llvm-back-end)

@@ -1,0 +1,23 @@
+find_package(benchmark REQUIRED)
+
+add_library(encfuzz-measures STATIC agreement.cpp detection.cpp plants.cpp)
+target_link_libraries(encfuzz-measures PUBLIC encfuzz-conformance)
+
+foreach(inner llvm capstone)
+  if(TARGET plugin-${inner})
+    encfuzz_add_plugin(planted-${inner} planted planted_oracle.cpp)
+    target_compile_definitions(plugin-planted-${inner} PRIVATE INNER="${inner}.so")
+    target_link_libraries(plugin-planted-${inner} PRIVATE ${CMAKE_DL_LIBS})
+    add_dependencies(encfuzz-measures plugin-${inner} plugin-planted-${inner} encfuzz-worker)
+  endif()
+endforeach()
+
+add_executable(encfuzz-bench-accuracy accuracy.cpp)
+target_link_libraries(encfuzz-bench-accuracy PRIVATE encfuzz-measures)
+
+add_executable(encfuzz-bench-detection detection_main.cpp)
+target_link_libraries(encfuzz-bench-detection PRIVATE encfuzz-measures)
+
+add_executable(encfuzz-bench-decode decode_speed.cpp)
+target_link_libraries(encfuzz-bench-decode PRIVATE
+  encfuzz-measures llvm-bare-decoder benchmark::benchmark)

@@ -1,0 +1,137 @@
+// A plugin that wraps one of the build's own, and goes wrong as ENCFUZZ_PLANTED says.
+//
+// That variable holds faults between semicolons, each `MASK VALUE ACTION [ARGUMENT...]`. A fault
+// strikes the decodes whose first eight bytes, as a little-endian number, have VALUE under MASK.
+//
+//   flip BITS                   decodes the input with these bits flipped
+//   swap BIT BIT...             decodes it with each pair of bits exchanged
+//   refuse | length N           refuses it, or adds N to its length
+//   operand I AND TIMES PLUS    changes operand I
+//   flow BITS | unread | write R   flips effect bits, drops the last read, or adds a write
+//   describe ROW WORD           adds a word to a row of the description
+//   crash | abort | exit | hang | nonsense | silence
+#include <dlfcn.h>
+#include <unistd.h>
+
+#include <csignal>
+#include <cstdlib>
+#include <cstring>
+#include <filesystem>
+#include <sstream>
+#include <string>
+#include <vector>
+
+#include "oracle/encfuzz_oracle.h"
+
+namespace {
+
+struct Fault {
+  uint64_t mask = 0;
+  uint64_t value = 0;
+  std::string action;
+  std::vector<std::string> words;
+
+  uint64_t number(size_t i) const { return std::stoull(words.at(i), nullptr, 0); }
+};
+
+const std::vector<Fault>& faults() {
+  static const std::vector<Fault> all = [] {
+    std::vector<Fault> parsed;
+    const char* text = std::getenv("ENCFUZZ_PLANTED");
+    std::istringstream list(text != nullptr ? text : "");
+    for (std::string line; std::getline(list, line, ';');) {
+      std::istringstream words(line);
+      Fault& fault = parsed.emplace_back();
+      words >> std::hex >> fault.mask >> fault.value >> fault.action;
+      for (std::string word; words >> word;) fault.words.push_back(word);
+    }
+    return parsed;
+  }();
+  return all;
+}
+
+const encfuzz_oracle& inner() {
+  static const encfuzz_oracle* oracle = [] {
+    Dl_info self{};
+    dladdr(reinterpret_cast<void*>(&faults), &self);
+    const auto path = std::filesystem::path(self.dli_fname).parent_path() / "../oracles" / INNER;
+    void* library = dlopen(path.c_str(), RTLD_NOW | RTLD_LOCAL);
+    if (library == nullptr) std::abort();
+    return reinterpret_cast<decltype(&encfuzz_oracle_v1)>(dlsym(library, "encfuzz_oracle_v1"))();
+  }();
+  return *oracle;
+}
+
+uint64_t before_decoding(const Fault& fault, uint64_t word) {
+  if (fault.action == "crash") std::raise(SIGSEGV);
+  if (fault.action == "abort") std::abort();
+  if (fault.action == "exit") _exit(0);
+  while (fault.action == "hang") pause();
+  if (fault.action == "flip") return word ^ fault.number(0);
+  for (size_t i = 0; fault.action == "swap" && i + 1 < fault.words.size(); i += 2)
+    if ((((word >> fault.number(i)) ^ (word >> fault.number(i + 1))) & 1) != 0)
+      word ^= (uint64_t{1} << fault.number(i)) | (uint64_t{1} << fault.number(i + 1));
+  return word;
+}
+
+void after_decoding(const Fault& fault, encfuzz_item& item) {
+  if (fault.action == "refuse") item.status = ENCFUZZ_REFUSED;
+  if (fault.action == "silence") item.status = ENCFUZZ_PENDING;
+  if (fault.action == "nonsense") {
+    item.status = ENCFUZZ_VALID;
+    item.length = 200;
+  }
+  if (item.status != ENCFUZZ_VALID) return;
+  if (fault.action == "length") item.length += fault.number(0);
+  if (fault.action == "flow") item.effects ^= fault.number(0);
+  if (fault.action == "unread" && item.read_count > 0) --item.read_count;
+  if (fault.action == "write" && item.write_count < ENCFUZZ_MAX_EFFECTS)
+    item.writes[item.write_count++] = fault.number(0);
+  if (fault.action == "operand" && fault.number(0) < item.operand_count) {
+    int64_t& value = item.operands[fault.number(0)].value;
+    value = static_cast<int64_t>(((value & fault.number(1)) * fault.number(2)) + fault.number(3));
+  }
+}
+
+void decode(void* state, encfuzz_item* items, size_t count) {
+  for (encfuzz_item* item = items; item != items + count; ++item) {
+    uint64_t original = 0;
+    std::memcpy(&original, item->bytes, sizeof original);
+    const auto strikes = [&](const Fault& fault) {
+      return item->lead == 0 && (original & fault.mask) == fault.value;
+    };
+    uint64_t word = original;
+    for (const Fault& fault : faults())
+      if (strikes(fault)) word = before_decoding(fault, word);
+    std::memcpy(item->bytes, &word, sizeof word);
+    inner().decode(state, item, 1);
+    std::memcpy(item->bytes, &original, sizeof original);
+    for (const Fault& fault : faults())
+      if (strikes(fault)) after_decoding(fault, *item);
+  }
+}
+
+void describe(void* state, encfuzz_write write, void* sink) {
+  std::string text;
+  inner().describe(
+      state,
+      [](void* to, const char* piece, size_t size) { static_cast<std::string*>(to)->append(piece, size); },
+      &text);
+  for (const Fault& fault : faults())
+    if (fault.action == "describe")
+      text.insert(text.find('\n', text.find("\nrow " + fault.words.at(0) + " ") + 1),
+                  " " + fault.words.at(1));
+  write(sink, text.data(), text.size());
+}
+
+}  // namespace
+
+const encfuzz_oracle* encfuzz_oracle_v1() {
+  static const encfuzz_oracle wrapper = [] {
+    encfuzz_oracle oracle = inner();
+    oracle.decode = decode;
+    oracle.describe = describe;
+    return oracle;
+  }();
+  return &wrapper;
+}

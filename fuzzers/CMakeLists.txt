@@ -1,0 +1,36 @@
+set(ENCFUZZ_FUZZING_ENGINE -fsanitize=fuzzer CACHE STRING "How to link a fuzz target")
+
+include(CheckCXXSourceCompiles)
+set(CMAKE_REQUIRED_LIBRARIES ${ENCFUZZ_FUZZING_ENGINE})
+check_cxx_source_compiles(
+  "extern \"C\" int LLVMFuzzerTestOneInput(const unsigned char*, unsigned long) { return 0; }"
+  ENCFUZZ_HAS_LIBFUZZER)
+if(NOT ENCFUZZ_HAS_LIBFUZZER)
+  message(WARNING "This compiler cannot link libFuzzer, so there are no fuzz targets.")
+  return()
+endif()
+
+add_library(encfuzz-harness OBJECT feedback.cpp harness.cpp hooks.cpp)
+target_link_libraries(encfuzz-harness PUBLIC encfuzz-conformance)
+
+get_property(plugins GLOBAL PROPERTY ENCFUZZ_PLUGINS)
+foreach(name encodings operands text readers)
+  add_executable(encfuzz-fuzz-${name} ${name}.cpp)
+  target_link_libraries(encfuzz-fuzz-${name} PRIVATE encfuzz-conformance ${ENCFUZZ_FUZZING_ENGINE})
+  if(NOT name STREQUAL readers)
+    target_link_libraries(encfuzz-fuzz-${name} PRIVATE encfuzz-harness)
+    # An instrumented plugin finds libFuzzer's callbacks in the program.
+    set_property(TARGET encfuzz-fuzz-${name} PROPERTY ENABLE_EXPORTS ON)
+    add_dependencies(encfuzz-fuzz-${name} encfuzz-worker ${plugins})
+  endif()
+endforeach()
+
+# The readers are their own subject, so this target has instrumented copies of them.
+set(readers
+  conformance/baseline_file.cpp conformance/tokens.cpp tables/decoder.cpp tables/encoding_reader.cpp
+  tables/hex.cpp tables/table_reader.cpp tables/value_text.cpp)
+list(TRANSFORM readers PREPEND ${PROJECT_SOURCE_DIR}/)
+target_sources(encfuzz-fuzz-readers PRIVATE ${readers})
+target_compile_options(encfuzz-fuzz-readers PRIVATE
+  -O1 -fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all)
+target_link_options(encfuzz-fuzz-readers PRIVATE -fsanitize=address,undefined)

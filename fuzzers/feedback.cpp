@@ -1,0 +1,51 @@
+#include "fuzzers/feedback.h"
+
+#include <array>
+#include <bit>
+
+namespace encfuzz {
+namespace {
+
+// libFuzzer scans every counter after every input, so four times as many run several times slower.
+constexpr size_t kCounters = 1 << 16;
+constexpr size_t kRowCounters = kCounters / 2;
+
+__attribute__((used, section("__libfuzzer_extra_counters"))) std::array<uint8_t, kCounters> counters;
+
+// Counters are set and not counted: how often an input repeats something is not news.
+void mark(uint64_t kind, uint64_t value) {
+  counters[kRowCounters + Random(kind, value).below(kCounters - kRowCounters)] = 1;
+}
+
+uint64_t value_class(const Type& type, uint64_t raw) {
+  if (raw == 0) return 0;
+  if (raw == low_bits(type.width())) return 1;
+  return 2 + static_cast<uint64_t>(type.entry(raw).kind);
+}
+
+}  // namespace
+
+void give_feedback(const Batch& batch) {
+  const Table& table = batch.target.table;
+  for (size_t i = 0; i < batch.cases.size(); ++i) {
+    const Input& input = batch.cases[i].input;
+    uint64_t verdicts = batch.checked[i];
+    for (size_t party = 0; party < batch.panel.parties.size(); ++party)
+      verdicts = (verdicts * 8) + batch.decoded(party, i).status;
+    mark(0, verdicts);
+    if (!input.text.empty())
+      mark(verdicts, stable_hash(input.text.substr(0, input.text.find_first_of(" ."))));
+
+    const Instruction& ours = batch.ours[i];
+    if (!ours.valid()) continue;
+    counters[ours.row % kRowCounters] = 1;
+    for (const Field& field : table.layout_of(table.form_of(ours)).fields)
+      if (field.bits.width() > 0)
+        mark((uint64_t{field.type} << 16) + field.bits.positions()[0] + 1,
+             value_class(table.types[field.type], field.bits.get(input.bytes.word)));
+  }
+  for (const Mismatch& mismatch : batch.mismatches)
+    mark(stable_hash(mismatch.shape), stable_hash(mismatch.operand) + mismatch.party);
+}
+
+}  // namespace encfuzz

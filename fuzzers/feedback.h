@@ -1,0 +1,12 @@
+// Tells libFuzzer what is new about a batch, since distributions build the oracles without coverage.
+#pragma once
+
+#include "conformance/batch.h"
+
+namespace encfuzz {
+
+// Sets libFuzzer's extra counters: one for each instruction, for each class of value in each
+// layout's fields, and for each combination of verdicts and each shape of mismatch.
+void give_feedback(const Batch& batch);
+
+}  // namespace encfuzz

@@ -1,0 +1,133 @@
+#include "fuzzers/harness.h"
+
+#include <algorithm>
+#include <cstdlib>
+
+#include "conformance/reproduction.h"
+#include "conformance/summary.h"
+#include "fuzzers/feedback.h"
+#include "tables/file.h"
+#include "tables/text.h"
+
+namespace encfuzz {
+
+Result<HarnessOptions> HarnessOptions::parse(std::span<char* const> arguments) {
+  HarnessOptions options;
+  // OSS-Fuzz passes no arguments, so a copy named PROGRAM__TARGET knows its target.
+  const std::string program = std::filesystem::path(arguments[0]).filename();
+  options.target = cut(program, "__").second;
+  for (const std::string_view argument : arguments.subspan(1)) {
+    const auto [name, value] = cut(argument, "=");
+    if (!name.starts_with("--")) continue;
+    if (name == "--target") {
+      options.target = value;
+    } else if (name == "--oracle") {
+      options.oracles.emplace_back(value);
+    } else if (name == "--table") {
+      options.table = value;
+    } else if (name == "--baseline") {
+      options.baseline.file = value;
+    } else if (name == "--keep-going") {
+      options.keep_going = value;
+    } else if (name == "--stats") {
+      options.stats = value;
+    } else if (argument == "--no-baseline" || argument == "--isolate") {
+      (argument == "--isolate" ? options.isolate : options.baseline.none) = true;
+    } else {
+      return bad_input("unknown option {}; this program has --target=, --oracle=, --table=, "
+                       "--baseline=, --no-baseline, --isolate, --keep-going= and --stats=",
+                       printable(argument, 60));
+    }
+  }
+  if (options.target.empty()) return bad_input("name a target with --target=NAME");
+  return options;
+}
+
+Result<std::unique_ptr<Harness>> Harness::open(const HarnessOptions& options) {
+  const Installation installation = Installation::beside_program();
+  ENCFUZZ_TRY(target, Target::load(installation, options.target, options.table));
+  ENCFUZZ_TRY(panel, Panel::open(installation, *target, {options.oracles, 1, !options.isolate}));
+  ENCFUZZ_TRY(baseline, Baseline::load(installation, *target, panel, options.baseline));
+  if (!options.isolate && std::ranges::count(baseline.entries(), Kind::crash, &BaselineEntry::kind) > 0) {
+    fmt::print(stderr, "encfuzz: the baseline has crashes, so the oracles run in workers\n");
+    HarnessOptions isolated = options;
+    isolated.isolate = true;
+    return open(isolated);
+  }
+  return std::unique_ptr<Harness>(
+      new Harness(options, std::move(target), std::move(panel), std::move(baseline)));
+}
+
+Harness::Harness(HarnessOptions options, std::unique_ptr<const Target> target, Panel panel,
+                 Baseline baseline)
+    : options_(std::move(options)),
+      target_(std::move(target)),
+      panel_(std::move(panel)),
+      baseline_(std::move(baseline)),
+      checker_(*target_, panel_, 0),
+      exercised_(target_->table.rows.size()) {
+  baseline_.identify_regrouped(checker_);
+}
+
+std::string Harness::text_of(const Encoding& bytes) {
+  Oracle& oracle = *panel_.oracles[0][panel_.reference == kNone ? 0 : panel_.reference];
+  const auto items = oracle.lane(kProbeLane).first(1);
+  ask_decode(items[0], bytes, ENCFUZZ_WANT_TEXT);
+  oracle.run(ENCFUZZ_DECODE, items);
+  return is_valid(items[0]) ? printable(items[0].text, ENCFUZZ_MAX_TEXT) : "";
+}
+
+Result<bool> Harness::handle(const Input& input, const std::string& id) {
+  Tally tally;
+  const Batch& batch = checker_.check_afresh(input);
+  for (const Mismatch& mismatch : batch.mismatches)
+    if (finding_id(batch, mismatch) == id) tally.add(batch, mismatch);
+  const std::vector<Finding> findings = tally.findings();
+  // What fresh oracles do not show would not reproduce from the saved input either.
+  if (findings.empty()) return true;
+  fmt::print(stderr, "encfuzz: a new fault on {}\n{}", options_.target, format_finding(findings[0]));
+  if (options_.keep_going.empty()) return false;
+
+  saved_.insert(id);
+  const Input small = minimise(checker_, findings[0].witness().input, id);
+  const Record record =
+      small.text.empty() ? bytes_record(small.bytes) : Record{Record::Type::text, small.text};
+  if (std::error_code error; !std::filesystem::exists(options_.keep_going / id, error))
+    ENCFUZZ_CHECK(write_file(options_.keep_going / id, format_records({&record, 1}, SIZE_MAX)));
+  return true;
+}
+
+Result<bool> Harness::test(std::string_view data) {
+  const std::vector<Case> cases = cases_of(checker_, parse_records(data));
+  const Batch& batch = checker_.check(cases);
+  ENCFUZZ_CHECK(panel_.health());
+  give_feedback(batch);
+  cases_ += cases.size();
+  for (size_t i = 0; i < cases.size(); ++i)
+    if (batch.ours[i].valid() && batch.checked[i] != 0) exercised_[batch.ours[i].row] = true;
+  if (std::chrono::steady_clock::now() > next_stats_) write_stats();
+
+  std::vector<std::pair<size_t, std::string>> news;
+  for (const Mismatch& mismatch : batch.mismatches)
+    if (is_fault(mismatch.grade) && !baseline_.knows(batch, mismatch))
+      news.emplace_back(mismatch.index, finding_id(batch, mismatch));
+  for (const auto& [index, id] : news) {
+    if (saved_.contains(id)) continue;
+    ENCFUZZ_TRY(carry_on, handle(cases[index].input, id));
+    if (!carry_on) return false;
+  }
+  return true;
+}
+
+std::string Harness::format_stats() const {
+  return fmt::format("{} cases, {} of {} instructions\n", cases_,
+                     std::ranges::count(exercised_, true), exercised_.size());
+}
+
+void Harness::write_stats() {
+  next_stats_ = std::chrono::steady_clock::now() + std::chrono::seconds(1);
+  // The counts are only for show, and a run is worth more than they are.
+  if (!options_.stats.empty()) std::ignore = write_file(options_.stats, format_stats());
+}
+
+}  // namespace encfuzz

@@ -1,0 +1,66 @@
+// What the fuzz targets share: the checker behind libFuzzer's hooks. docs/fuzzing.md has the options.
+#pragma once
+
+#include <chrono>
+#include <filesystem>
+#include <memory>
+#include <optional>
+#include <set>
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "conformance/baseline.h"
+#include "conformance/run.h"
+#include "conformance/saved_input.h"
+
+namespace encfuzz {
+
+struct HarnessOptions {
+  // From `--name=value` arguments, which libFuzzer leaves alone, and from the program's name.
+  static Result<HarnessOptions> parse(std::span<char* const> arguments);
+
+  std::string target;
+  std::filesystem::path table;
+  std::vector<std::string> oracles;
+  BaselineOptions baseline;
+  bool isolate = false;
+  std::filesystem::path keep_going;  // Save each new fault in this folder, and do not stop.
+  std::filesystem::path stats;       // Keep the counts of cases and instructions in this file.
+};
+
+class Harness {
+ public:
+  static Result<std::unique_ptr<Harness>> open(const HarnessOptions& options);
+
+  // False on a new fault that should stop the run, after describing it on standard error.
+  Result<bool> test(std::string_view data);
+  // The first oracle's text for an encoding; empty if it has none.
+  std::string text_of(const Encoding& bytes);
+  void write_stats();
+  std::string format_stats() const;
+
+  const Target& target() const { return *target_; }
+
+ private:
+  Harness(HarnessOptions options, std::unique_ptr<const Target> target, Panel panel,
+          Baseline baseline);
+  Result<bool> handle(const Input& input, const std::string& id);
+
+  HarnessOptions options_;
+  std::unique_ptr<const Target> target_;
+  Panel panel_;
+  Baseline baseline_;
+  Checker checker_;
+  std::vector<bool> exercised_;
+  uint64_t cases_ = 0;
+  std::set<std::string> saved_;
+  std::chrono::steady_clock::time_point next_stats_;
+};
+
+// Gives one record a new value. `fresh` asks for one that owes nothing to the old.
+using Mutator = void (*)(Harness& harness, Record& record, bool fresh, Random& random);
+// Each fuzz target defines it.
+extern const Mutator kMutator;
+
+}  // namespace encfuzz

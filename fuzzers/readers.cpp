@@ -1,0 +1,68 @@
+// The fuzz target for encfuzz's own readers. None may crash, and a table that is read must work.
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include <cstdlib>
+
+#include "conformance/baseline_file.h"
+#include "conformance/lint.h"
+#include "conformance/report_json.h"
+#include "conformance/saved_input.h"
+#include "conformance/tokens.h"
+#include "tables/hex.h"
+#include "tables/table_reader.h"
+#include "tables/table_writer.h"
+
+namespace encfuzz {
+namespace {
+
+void require(bool holds, const char* what) {
+  if (holds) return;
+  fmt::print(stderr, "encfuzz: {}\n", what);
+  std::abort();
+}
+
+void use_table(const Table& table) {
+  const std::string text = format_table(table);
+  const auto again = parse_table({"written", text});
+  require(again && again->rows.size() == table.rows.size(), "a written table does not read back");
+  const Decoder decoder(table);
+  const Encoder encoder(decoder);
+  const Generator generator(decoder);
+  std::vector<Word> words;
+  for (RowId row = 0; row < table.rows.size(); ++row) generator.all(row, 1, 2, words);
+  Instruction instruction;
+  for (const Word& word : std::span(words).first(std::min<size_t>(words.size(), 64)))
+    if (decoder.decode(word, kMaxBytes, instruction))
+      std::ignore = encoder.encode(instruction.row, instruction.operands);
+  lint(table);
+}
+
+// The readers of TOML and JSON take a path.
+std::string as_file(std::string_view text) {
+  static const int file = memfd_create("encfuzz-input", MFD_CLOEXEC);
+  require(ftruncate(file, 0) == 0 && pwrite(file, text.data(), text.size(), 0) == std::ssize(text),
+          "cannot write the input to a file");
+  return fmt::format("/proc/self/fd/{}", file);
+}
+
+}  // namespace
+
+extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
+  const std::string_view text(reinterpret_cast<const char*>(data), size);
+  if (const auto table = parse_table({"input", text})) use_table(*table);
+  for (const Units units : {Units{4}, Units{2, false, true}, Units{4, true, true}})
+    if (const auto bytes = parse_hex(text, units))
+      require(parse_hex(to_hex(*bytes), units).value_or(Encoding{}) == *bytes,
+              "written hex does not read back");
+  const std::vector<Record> records = parse_records(text);
+  require(parse_records(format_records(records, SIZE_MAX)).size() == records.size(),
+          "written records do not read back");
+  tokenise(text);
+  if (text.starts_with('{')) std::ignore = read_report(as_file(text));
+  // An include could name any file of this machine.
+  if (text.contains("format") && !text.contains("include")) std::ignore = read_baseline(as_file(text));
+  return 0;
+}
+
+}  // namespace encfuzz

@@ -1,0 +1,19 @@
+// LLVM's getInstruction with nothing around it, for benchmarks to compare with.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <span>
+
+#include "oracle/encfuzz_oracle.h"
+
+namespace encfuzz {
+
+// Decodes the first `size` bytes of every `stride`, and returns how many were valid.
+using BareDecoder = std::function<size_t(std::span<const uint8_t>, size_t stride, size_t size)>;
+
+// Empty if LLVM lacks the target.
+BareDecoder open_bare_decoder(const encfuzz_config& config);
+
+}  // namespace encfuzz
