@@ -38,8 +38,9 @@ int main(int count, char** arguments) {
   fmt::print(
       "| Target | Rows | Partial | Generated: decoded | encoded (synonyms) | Random: decoded | "
       "encoded (synonyms) | Wrongly accepted |\n|---|--:|--:|--:|--:|--:|--:|--:|\n");
-  for (const std::string& name : count > 1 ? std::vector<std::string>(arguments + 1, arguments + count)
-                                           : encfuzz::list_targets(installation.data)) {
+  for (const std::string& name : count > 1
+                                     ? std::vector<std::string>(arguments + 1, arguments + count)
+                                     : encfuzz::list_targets(installation.data)) {
     if (const auto done = encfuzz::print_target(installation, name); !done) {
       fmt::print(stderr, "{}\n", done.error().message);
       return 3;

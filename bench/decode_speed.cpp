@@ -70,7 +70,8 @@ class RatioReporter : public benchmark::ConsoleReporter {
     for (const auto& [name, time] : times_) {
       const std::string label = name.substr(0, name.rfind('/'));
       if (name.ends_with("/table") && times_.contains(label + "/llvm"))
-        fmt::print("{}: the table is {:.1f} times as fast\n", label, times_[label + "/llvm"] / time);
+        fmt::print("{}: the table is {:.1f} times as fast\n", label,
+                   times_[label + "/llvm"] / time);
     }
   }
 
@@ -84,7 +85,8 @@ class RatioReporter : public benchmark::ConsoleReporter {
 int main(int count, char** arguments) {
   benchmark::Initialize(&count, arguments);
   for (const char* name : {"aarch64", "gfx1010"}) {
-    if (auto done = encfuzz::register_target(encfuzz::Installation::beside_program(), name); !done) {
+    if (auto done = encfuzz::register_target(encfuzz::Installation::beside_program(), name);
+        !done) {
       fmt::print(stderr, "{}\n", done.error().message);
       return 3;
     }

@@ -31,7 +31,8 @@ class Experiment {
   Result<> try_oracle(size_t party, Defect defect) {
     std::vector<std::string> names;
     for (const Party& each : panel_.parties) names.push_back(each.label);
-    names[party] = installation_.plugins.parent_path() / "planted" / ("planted-" + names[party] + ".so");
+    names[party] =
+        installation_.plugins.parent_path() / "planted" / ("planted-" + names[party] + ".so");
     size_t opened = 0;
     for (size_t attempt = 0; attempt < kAttempts && opened < kOracleAttempts; ++attempt) {
       const RowId row = random_.below(target_.table.rows.size());

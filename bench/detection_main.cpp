@@ -21,14 +21,18 @@ int main(int count, char** arguments) {
     }
     for (const Trial& trial : *trials)
       if (!trial.caught)
-        fmt::print("survivor: {}, in {} on {} {}: {}\n", kDefectNames[static_cast<size_t>(trial.defect)],
-                   trial.place, target, trial.row, trial.setting);
+        fmt::print("survivor: {}, in {} on {} {}: {}\n",
+                   kDefectNames[static_cast<size_t>(trial.defect)], trial.place, target, trial.row,
+                   trial.setting);
     all.insert(all.end(), trials->begin(), trials->end());
   }
   for (size_t defect = 0; defect < kDefectNames.size(); ++defect) {
-    const auto is_this = [&](const Trial& trial) { return trial.defect == static_cast<Defect>(defect); };
+    const auto is_this = [&](const Trial& trial) {
+      return trial.defect == static_cast<Defect>(defect);
+    };
     fmt::print("{:<20} {} of {}\n", kDefectNames[defect],
-               std::ranges::count_if(all, [&](const Trial& trial) { return is_this(trial) && trial.caught; }),
+               std::ranges::count_if(
+                   all, [&](const Trial& trial) { return is_this(trial) && trial.caught; }),
                std::ranges::count_if(all, is_this));
   }
   fmt::print("{:<20} {} of {}\n", "all", std::ranges::count_if(all, &Trial::caught), all.size());

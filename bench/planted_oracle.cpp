@@ -115,7 +115,9 @@ void describe(void* state, encfuzz_write write, void* sink) {
   std::string text;
   inner().describe(
       state,
-      [](void* to, const char* piece, size_t size) { static_cast<std::string*>(to)->append(piece, size); },
+      [](void* to, const char* piece, size_t size) {
+        static_cast<std::string*>(to)->append(piece, size);
+      },
       &text);
   for (const Fault& fault : faults())
     if (fault.action == "describe")

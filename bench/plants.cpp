@@ -107,7 +107,8 @@ bool change_descriptor(Defect defect, const Site& site, Table& table, Row& row, 
 
 std::optional<Table> plant_in_table(const Target& target, RowId id, Defect defect, Random& random) {
   Layout layout = target.table.layout_of(target.table.rows[id].forms[0]);
-  const auto site = needs_field(defect) ? choose_site(target.table, layout, defect, random) : Site{};
+  const auto site =
+      needs_field(defect) ? choose_site(target.table, layout, defect, random) : Site{};
   if (!site) return std::nullopt;
   Table table = target.table;
   Row& row = table.rows[id];
@@ -138,7 +139,8 @@ std::optional<OraclePlant> plant_in_oracle(const Target& target, const Party& pa
   const Row& row = target.table.rows[id];
   const Form& form = row.forms[0];
   const Layout& layout = target.table.layout_of(form);
-  const auto site = needs_field(defect) ? choose_site(target.table, layout, defect, random) : Site{};
+  const auto site =
+      needs_field(defect) ? choose_site(target.table, layout, defect, random) : Site{};
   if (!site) return std::nullopt;
   Word trigger = target.generator.plain(id, form);
   Word mask = form.mask;
@@ -200,8 +202,8 @@ std::optional<OraclePlant> plant_in_oracle(const Target& target, const Party& pa
       action = fmt::format("flip {}", bits.put({}, site->raw ^ site->wrong).limbs[0]);
       break;
   }
-  return OraclePlant{
-      fmt::format("{:x} {:x} {}", mask.limbs[0], (trigger & mask).limbs[0], action), trigger};
+  return OraclePlant{fmt::format("{:x} {:x} {}", mask.limbs[0], (trigger & mask).limbs[0], action),
+                     trigger};
 }
 
 }  // namespace encfuzz

@@ -23,9 +23,17 @@ enum class Defect : uint8_t {
   one_register,
   one_value,
 };
-inline constexpr std::array<std::string_view, 11> kDefectNames = {
-    "fixed bit", "swapped fields", "sign", "scale", "register class", "size",
-    "tie", "flag", "implicit register", "one wrong register", "one wrong value"};
+inline constexpr std::array<std::string_view, 11> kDefectNames = {"fixed bit",
+                                                                  "swapped fields",
+                                                                  "sign",
+                                                                  "scale",
+                                                                  "register class",
+                                                                  "size",
+                                                                  "tie",
+                                                                  "flag",
+                                                                  "implicit register",
+                                                                  "one wrong register",
+                                                                  "one wrong value"};
 
 // A copy of the table with the defect in this row; nothing if the row has no place for it.
 std::optional<Table> plant_in_table(const Target& target, RowId row, Defect defect, Random& random);

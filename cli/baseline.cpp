@@ -13,9 +13,9 @@ namespace {
 Result<> accept_series(const Installation& installation, const RunReport& report,
                        const Table& table, const std::string& series,
                        const BaselineArguments& arguments) {
-  const std::filesystem::path file =
-      arguments.file.empty() ? baseline_path(installation.corpus, report.target, series)
-                             : arguments.file;
+  const std::filesystem::path file = arguments.file.empty()
+                                         ? baseline_path(installation.corpus, report.target, series)
+                                         : arguments.file;
   std::vector<BaselineEntry> entries;
   if (std::error_code error; std::filesystem::exists(file, error)) {
     ENCFUZZ_TRY(stored, read_baseline(file));

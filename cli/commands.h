@@ -70,13 +70,15 @@ struct ShowArguments {
   std::string table;  // A target or a file.
   std::vector<std::string> rows;
 };
-Result<Outcome> table_show_command(const Installation& installation, const ShowArguments& arguments);
+Result<Outcome> table_show_command(const Installation& installation,
+                                   const ShowArguments& arguments);
 
 struct LintArguments {
   std::string table;  // A target or a file.
   bool json = false;
 };
-Result<Outcome> table_lint_command(const Installation& installation, const LintArguments& arguments);
+Result<Outcome> table_lint_command(const Installation& installation,
+                                   const LintArguments& arguments);
 
 struct LiftArguments {
   std::string target;
@@ -85,7 +87,8 @@ struct LiftArguments {
   std::filesystem::path omitted;
   size_t jobs = 1;
 };
-Result<Outcome> table_lift_command(const Installation& installation, const LiftArguments& arguments);
+Result<Outcome> table_lift_command(const Installation& installation,
+                                   const LiftArguments& arguments);
 
 struct BaselineArguments : AcceptOptions {
   std::vector<std::filesystem::path> runs;

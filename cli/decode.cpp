@@ -18,12 +18,13 @@ Result<> decode_one(const Decoder& decoder, std::string_view hex, bool json) {
   const Instruction instruction = decoder.decode(bytes);
   const std::vector<std::string> operands = format_operands(instruction.operands, table.registers);
   if (json) {
-    fmt::print("{}\n",
-               dump({{"bytes", to_hex(bytes)},
-                     {"valid", instruction.valid()},
-                     {"opcode", instruction.valid() ? Json(table.rows[instruction.row].name) : Json()},
-                     {"length", instruction.length},
-                     {"operands", operands}}));
+    fmt::print(
+        "{}\n",
+        dump({{"bytes", to_hex(bytes)},
+              {"valid", instruction.valid()},
+              {"opcode", instruction.valid() ? Json(table.rows[instruction.row].name) : Json()},
+              {"length", instruction.length},
+              {"operands", operands}}));
   } else if (instruction.valid()) {
     fmt::print("{}  {}{}{}{}\n", to_hex(bytes), table.rows[instruction.row].name,
                operands.empty() ? "" : " ", fmt::join(operands, " "),
@@ -42,7 +43,8 @@ Result<Outcome> decode_command(const Installation& installation, const DecodeArg
   ENCFUZZ_TRY(table, load_table(installation, arguments));
   const Decoder decoder(table);
   if (!arguments.hex.empty()) {
-    ENCFUZZ_CHECK(decode_one(decoder, fmt::to_string(fmt::join(arguments.hex, " ")), arguments.json));
+    ENCFUZZ_CHECK(
+        decode_one(decoder, fmt::to_string(fmt::join(arguments.hex, " ")), arguments.json));
     return Outcome::clean;
   }
   std::ios::sync_with_stdio(false);

@@ -38,8 +38,9 @@ void add_table(CLI::App& command, std::filesystem::path& table) {
 }
 
 void add_oracles(CLI::App& command, std::vector<std::string>& oracles) {
-  add_repeatable(command, "--oracle", oracles,
-                 "An oracle's name or a plugin's path; repeat for more (default: llvm and capstone)");
+  add_repeatable(
+      command, "--oracle", oracles,
+      "An oracle's name or a plugin's path; repeat for more (default: llvm and capstone)");
 }
 
 void add_baseline_choice(CLI::App& command, BaselineOptions& options) {
@@ -49,7 +50,8 @@ void add_baseline_choice(CLI::App& command, BaselineOptions& options) {
 }
 
 void add_run_options(CLI::App& command, RunArguments& arguments) {
-  command.add_option("-o,--out", arguments.out, "Where <target>/report.json goes (default: encfuzz-out)");
+  command.add_option("-o,--out", arguments.out,
+                     "Where <target>/report.json goes (default: encfuzz-out)");
   command.add_option("--seed", arguments.seed, "Chooses the random cases (default: 1)")
       ->check(CLI::NonNegativeNumber);
   add_table(command, arguments.table);
@@ -72,7 +74,8 @@ class CommandLine {
   CommandLine() {
     app_.set_version_flag("--version", "encfuzz " ENCFUZZ_VERSION);
     app_.require_subcommand(1);
-    app_.footer("Exit codes: 0 no new fault, 1 a new fault, 2 bad usage or input, 3 encfuzz failed.");
+    app_.footer(
+        "Exit codes: 0 no new fault, 1 a new fault, 2 bad usage or input, 3 encfuzz failed.");
     app_.add_subcommand("targets", "List the targets")->callback([this] {
       action_ = list_targets_command;
     });
@@ -112,8 +115,8 @@ class CommandLine {
   }
 
   void add_check() {
-    auto [check, arguments] =
-        add(app_, "check", "Check every instruction of a target against the oracles", check_command);
+    auto [check, arguments] = add(
+        app_, "check", "Check every instruction of a target against the oracles", check_command);
     check.add_option("TARGET", arguments.targets, "The targets to check");
     check.add_flag("--all", arguments.all, "Check every target");
     add_repeatable(check, "--only", arguments.only, "Only the rows that match this glob");
@@ -128,21 +131,25 @@ class CommandLine {
   void add_repro() {
     auto [repro, arguments] = add(app_, "repro", "Explain one input or finding", repro_command);
     repro.add_option("TARGET", arguments.target, "The target")->required();
-    repro.add_option("INPUT", arguments.input, "Hex, a finding's id, a saved input or a folder of them")
+    repro
+        .add_option("INPUT", arguments.input,
+                    "Hex, a finding's id, a saved input or a folder of them")
         ->required();
     repro.add_flag("--text", arguments.text, "INPUT is a line of assembly");
     CLI::Option* json = repro.add_flag("--json", arguments.json, "Write JSON");
     repro.add_option("--emit", arguments.emit, "Write a test or a bug report")
         ->check(CLI::IsMember({"lit", "cstest", "markdown"}))
         ->excludes(json);
-    repro.add_option("-o,--out", arguments.out, "The run to look an id up in (default: encfuzz-out)");
+    repro.add_option("-o,--out", arguments.out,
+                     "The run to look an id up in (default: encfuzz-out)");
     add_table(repro, arguments.table);
     add_oracles(repro, arguments.oracles);
     add_baseline_choice(repro, arguments.baseline);
   }
 
   void add_codec() {
-    auto [decode, decoding] = add(app_, "decode", "Decode bytes by the table alone", decode_command);
+    auto [decode, decoding] =
+        add(app_, "decode", "Decode bytes by the table alone", decode_command);
     decode.add_option("TARGET", decoding.target, "The target")->required();
     decode.add_option("HEX", decoding.hex, "One encoding (default: one a line on standard input)");
     decode.add_flag("--json", decoding.json, "Write a line of JSON for each");
@@ -182,7 +189,8 @@ class CommandLine {
         add(app_, "baseline", "Accept a run's faults as known", baseline_command);
     arguments.runs = {kDefaultOut};
     baseline.add_option("RUN", arguments.runs, "Output folders or reports (default: encfuzz-out)");
-    baseline.add_option("--baseline", arguments.file, "The file to write, in place of the corpus's");
+    baseline.add_option("--baseline", arguments.file,
+                        "The file to write, in place of the corpus's");
     add_repeatable(baseline, "--id", arguments.ids, "Only the fault with this id; repeat for more");
     baseline.add_option("--verdict", arguments.verdict, "What a reader made of these faults")
         ->check(CLI::IsMember(std::vector<std::string>(kVerdicts.begin(), kVerdicts.end())));

@@ -52,10 +52,12 @@ Result<Subject> find_in_file(const fs::path& path, Checker& checker, const Basel
   if (const auto bytes = parse_hex(data, target.table.units))
     return Subject{.input = target.input_of(*bytes)};
   if (!data.starts_with(kSavedInputMagic) && data.size() > kMaxBytes)
-    return bad_input("{}: neither hex, nor one encoding's bytes, nor an input that a fuzz target saved",
-                     path.string());
+    return bad_input(
+        "{}: neither hex, nor one encoding's bytes, nor an input that a fuzz target saved",
+        path.string());
   const std::vector<Case> cases = cases_of(checker, parse_records(data));
-  if (cases.empty()) return bad_input("{}: holds no case for {}", path.string(), target.profile.name);
+  if (cases.empty())
+    return bad_input("{}: holds no case for {}", path.string(), target.profile.name);
   const Batch& batch = checker.check(cases);
   for (const bool only_new : {true, false})
     for (const Mismatch& mismatch : batch.mismatches)
@@ -68,7 +70,8 @@ Result<std::vector<Subject>> find_subjects(const ReproArguments& arguments, Chec
                                            const Baseline& baseline) {
   const Target& target = checker.target();
   const std::string text = fmt::to_string(fmt::join(arguments.input, " "));
-  if (arguments.text) return std::vector{Subject{.input = {.text = printable(text, ENCFUZZ_MAX_TEXT - 2)}}};
+  if (arguments.text)
+    return std::vector{Subject{.input = {.text = printable(text, ENCFUZZ_MAX_TEXT - 2)}}};
   std::error_code error;
   std::vector<fs::path> files;
   if (fs::is_regular_file(text, error)) files.emplace_back(text);
@@ -82,7 +85,8 @@ Result<std::vector<Subject>> find_subjects(const ReproArguments& arguments, Chec
   }
   if (!subjects.empty()) return subjects;
   if (is_finding_id(text)) {
-    ENCFUZZ_TRY(subject, find_by_id(text, report_path(arguments.out, target.profile.name), baseline));
+    ENCFUZZ_TRY(subject,
+                find_by_id(text, report_path(arguments.out, target.profile.name), baseline));
     return std::vector{subject};
   }
   const auto bytes = parse_hex(text, target.table.units);

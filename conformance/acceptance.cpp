@@ -10,9 +10,8 @@ namespace {
 
 void add_opcodes(const Reach& reach, const std::vector<std::string>& all, BaselineEntry& entry) {
   const auto listed = [&](const std::string& name) {
-    return std::ranges::any_of(entry.opcodes, [&](const std::string& pattern) {
-      return matches_pattern(pattern, name);
-    });
+    return std::ranges::any_of(
+        entry.opcodes, [&](const std::string& pattern) { return matches_pattern(pattern, name); });
   };
   std::set<std::string> names;
   for (const auto& [name, seeded] : reach.opcodes) {
@@ -54,7 +53,8 @@ Accepted accept(const RunReport& report, const Table& table, const std::string& 
     ++(fresh ? accepted.added : accepted.updated);
 
     // A stored witness stays while it works, so that the file changes little.
-    if (fresh || entry->id != finding.id || std::ranges::any_of(report.fixed, [&](const auto& fixed) {
+    if (fresh || entry->id != finding.id ||
+        std::ranges::any_of(report.fixed, [&](const auto& fixed) {
           return fixed.id == entry->id && fixed.oracle == series;
         })) {
       entry->input = reach->second.witness.input;

@@ -53,7 +53,8 @@ class CheckRun {
   Result<RunReport> run(Baseline& baseline) {
     if (rows_.empty() && !options_.only.empty())
       return bad_input("no row of {} matches {}; `encfuzz table show {}` lists them",
-                       target_.profile.name, fmt::join(options_.only, " or "), target_.profile.name);
+                       target_.profile.name, fmt::join(options_.only, " or "),
+                       target_.profile.name);
     check_rows();
     replay_triggers();
     std::vector<uint64_t> dialect_hits(target_.rules.dialects.size());
@@ -94,7 +95,8 @@ class CheckRun {
         for_each_random_case(target_, options_.seed, task - row_tasks, job.sink());
       } else {
         const size_t first = task * kRowsPerTask;
-        check_some(job, std::span(rows_).subspan(first, std::min(kRowsPerTask, rows_.size() - first)));
+        check_some(job,
+                   std::span(rows_).subspan(first, std::min(kRowsPerTask, rows_.size() - first)));
       }
       if (options_.on_progress) options_.on_progress(++done, tasks);
     });
@@ -104,7 +106,8 @@ class CheckRun {
     std::vector<Instruction> unencodable;
     for (const RowId row : rows) {
       for_each_row_case(target_, row, options_.seed, options_.samples, job.sink());
-      auto sets = unencodable_operand_sets(target_.decoder, target_.encoder, target_.generator, row);
+      auto sets =
+          unencodable_operand_sets(target_.decoder, target_.encoder, target_.generator, row);
       if (budget_of(target_, row) != nullptr && !sets.empty())
         sets = {sets[stable_hash(target_.table.rows[row].name) % sets.size()]};
       unencodable.insert(unencodable.end(), sets.begin(), sets.end());

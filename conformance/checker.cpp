@@ -86,8 +86,9 @@ void Checker::complete(Mismatch& mismatch) const {
   // Someone who crashed on the bytes or refused them may have read them all.
   const bool whole = length == 0 || theirs.status == ENCFUZZ_CRASHED;
   if (source.input.text.empty())
-    mismatch.input.bytes = whole ? source.input.bytes
-                                 : Encoding::of(source.input.bytes.word, source.input.lead + length);
+    mismatch.input.bytes = whole
+                               ? source.input.bytes
+                               : Encoding::of(source.input.bytes.word, source.input.lead + length);
   mismatch.input.lead = source.input.lead;
   mismatch.input.text = source.input.text;
   if (!source.input.text.empty()) mismatch.text = source.input.text;
@@ -141,7 +142,8 @@ std::vector<Case> Checker::print_cases(std::span<const Instruction> instructions
     // A printer owes nothing to operands that no decoder or assembler would make, so a crash here
     // is no fault.
     prints.ask(ENCFUZZ_PRINT, [&](size_t i, const Item& item) {
-      if (is_valid(item) && item.text[0] != '\0' && printable(item.text, 400).find('?') == std::string::npos)
+      if (is_valid(item) && item.text[0] != '\0' &&
+          printable(item.text, 400).find('?') == std::string::npos)
         cases.push_back({.input = {.text = printable(item.text, 400)},
                          .row = instructions[i].row,
                          .whole_row = false,

@@ -46,13 +46,14 @@ void compare_rows(Batch& batch, size_t party_index, size_t index, RowId id) {
   for (size_t i = 0; i < our_values.size(); ++i) {
     const auto& [property, value] = our_values[i];
     if (value == their_values[i].second || (property == "size" && ours.size == 0)) continue;
-    batch.report(index, {.kind = Kind::descriptor,
-                         .party = party_index,
-                         .stage = "table",
-                         .shape = "differs from the table's descriptor in " + property,
-                         .detail = fmt::format("{}; the table has {}", their_values[i].second, value),
-                         .blame = Blame::party_and_table,
-                         .evidence = "nothing singles out either"});
+    batch.report(index,
+                 {.kind = Kind::descriptor,
+                  .party = party_index,
+                  .stage = "table",
+                  .shape = "differs from the table's descriptor in " + property,
+                  .detail = fmt::format("{}; the table has {}", their_values[i].second, value),
+                  .blame = Blame::party_and_table,
+                  .evidence = "nothing singles out either"});
   }
 }
 
@@ -70,7 +71,8 @@ class Fit {
     if (row_.signature == kNone) return;
     batch_.ran(index_, Kind::descriptor);
     check_size();
-    const std::vector<OperandInfo>& declared = party_.description.signatures[row_.signature].operands;
+    const std::vector<OperandInfo>& declared =
+        party_.description.signatures[row_.signature].operands;
     if (item_.operand_count < declared.size() ||
         (item_.operand_count > declared.size() && !row_.has(Flag::variadic))) {
       // Operands are then out of step, and each would seem to have the wrong class.
@@ -88,9 +90,10 @@ class Fit {
  private:
   void check_size() {
     const Instruction& ours = batch_.ours[index_];
-    const bool literal = ours.valid() &&
-                         batch_.target.table.layout_of(batch_.target.table.form_of(ours)).size +
-                                 kLiteralSize == item_.length;
+    const bool literal =
+        ours.valid() &&
+        batch_.target.table.layout_of(batch_.target.table.form_of(ours)).size + kLiteralSize ==
+            item_.length;
     if (row_.size != 0 && item_.length != row_.size &&
         !(literal && item_.length == row_.size + kLiteralSize))
       report("decodes another size than its descriptor declares", "",

@@ -48,10 +48,10 @@ bool TextComparer::equal_tokens(size_t index, const std::string& opcode) {
   for (const size_t id : active_) {
     const Dialect& dialect = (*dialects_)[id];
     const auto word = dialect.words.find(actual.text);
-    const bool wraps = integers && dialect.wrap_bits != 0 && expected.integer != actual.integer &&
-                       dialect.target_offset == 0 &&
-                       (wrapping_sub(actual.integer, expected.integer) &
-                        low_bits(dialect.wrap_bits)) == 0;
+    const bool wraps =
+        integers && dialect.wrap_bits != 0 && expected.integer != actual.integer &&
+        dialect.target_offset == 0 &&
+        (wrapping_sub(actual.integer, expected.integer) & low_bits(dialect.wrap_bits)) == 0;
     if ((wraps || (word != dialect.words.end() && word->second == expected.text)) &&
         allows(dialect.opcodes, opcode)) {
       ++hits_[id];

@@ -31,7 +31,8 @@ bool contains(const std::vector<RegisterId>& ids, RegisterId id) {
 }
 
 std::span<const uint16_t> accesses_of(const Item& item, bool written) {
-  return written ? std::span(item.writes, item.write_count) : std::span(item.reads, item.read_count);
+  return written ? std::span(item.writes, item.write_count)
+                 : std::span(item.reads, item.read_count);
 }
 
 }  // namespace
@@ -99,7 +100,9 @@ std::string EffectsCheck::role_of(const Item& item, RegisterId part, bool writte
                                   bool missing) const {
   const Table& description = reference_->description;
   const Row& row = description.rows[item.opcode];
-  const auto has_part = [&](RegisterId id) { return contains(expected_registers_[id].parts, part); };
+  const auto has_part = [&](RegisterId id) {
+    return contains(expected_registers_[id].parts, part);
+  };
   const auto implicit = [&](bool defs) -> std::string {
     const std::vector<RegisterId>& ids = defs ? row.implicit_defs : row.implicit_uses;
     const auto id = std::ranges::find_if(ids, has_part);
@@ -130,7 +133,8 @@ void EffectsCheck::gather(const Item& item, const std::vector<Register>& registe
   }
 }
 
-// Whether a register has two roles by chance, in which case one access could hide the lack of another.
+// Whether a register has two roles by chance, in which case one access could hide the lack of
+// another.
 bool EffectsCheck::has_coinciding_registers(const Item& item) const {
   const Row& row = reference_->description.rows[item.opcode];
   if (row.signature == kNone) return false;
@@ -170,7 +174,7 @@ void EffectsCheck::compare_registers(Batch& batch, size_t party, size_t index) {
                          .operand = std::move(role),
                          .shape = std::string(shape),
                          .detail = in_quotes(theirs.text) + " " +
- format_accesses(batch.party(party), theirs),
+                                   format_accesses(batch.party(party), theirs),
                          .blame = missing ? Blame::party : Blame::party_and_reference,
                          .evidence = missing ? "a compiler relies on the reference's descriptor"
                                              : "descriptors leave some accesses out"});

@@ -33,9 +33,9 @@ std::vector<std::string> suspects_of(const Batch& batch, const Mismatch& mismatc
 }
 
 std::string summary_of(const Batch& batch, const Mismatch& mismatch) {
-  const std::string summary =
-      mismatch.rule != kNone ? mismatch.shape
-                             : batch.party(mismatch.party).name + " " + mismatch.shape;
+  const std::string summary = mismatch.rule != kNone
+                                  ? mismatch.shape
+                                  : batch.party(mismatch.party).name + " " + mismatch.shape;
   return mismatch.operand.empty() ? summary : fmt::format("{} [{}]", summary, mismatch.operand);
 }
 
@@ -59,9 +59,11 @@ void keep_trigger(Finding& finding, uint32_t layout, const Input& input) {
 }  // namespace
 
 const Witness& Finding::witness() const {
-  return std::ranges::min_element(reaches, [](const auto& a, const auto& b) {
-           return order_of(a.second.witness) < order_of(b.second.witness);
-         })->second.witness;
+  return std::ranges::min_element(reaches,
+                                  [](const auto& a, const auto& b) {
+                                    return order_of(a.second.witness) < order_of(b.second.witness);
+                                  })
+      ->second.witness;
 }
 
 std::vector<std::string> Finding::opcodes() const {
@@ -113,8 +115,8 @@ void Tally::add(const Batch& batch, const Mismatch& mismatch) {
 
   const uint8_t rank =
       (source.input.lead > 0 ? 4 : 0) + (source.seeded ? 2 : 0) + (source.whole_row ? 0 : 1);
-  if (first || std::tie(rank, mismatch.opcode, mismatch.input, mismatch.detail) <
-                   order_of(reach.witness))
+  if (first ||
+      std::tie(rank, mismatch.opcode, mismatch.input, mismatch.detail) < order_of(reach.witness))
     reach.witness = {mismatch.input,
                      mismatch.opcode,
                      mismatch.detail,
@@ -154,8 +156,12 @@ std::vector<Finding> Tally::findings() const {
 
 void sort_findings(std::vector<Finding>& findings) {
   std::ranges::sort(findings, {}, [](const Finding& finding) {
-    return std::tuple{!is_fault(finding.grade), finding.known, finding.grade, finding.kind,
-                      std::string_view(finding.summary), std::string_view(finding.id)};
+    return std::tuple{!is_fault(finding.grade),
+                      finding.known,
+                      finding.grade,
+                      finding.kind,
+                      std::string_view(finding.summary),
+                      std::string_view(finding.id)};
   });
 }
 

@@ -45,7 +45,8 @@ struct Finding {
   uint64_t count = 0;
   std::map<std::string, Reach> reaches;  // By series.
   std::set<Input> examples;
-  std::map<uint32_t, Input> triggers;  // By layout: a seeded case to try on the layout's other rows.
+  std::map<uint32_t, Input>
+      triggers;  // By layout: a seeded case to try on the layout's other rows.
 
   bool known = false;
   std::string verdict;

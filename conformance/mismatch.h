@@ -28,8 +28,8 @@ inline constexpr std::array<std::string_view, 8> kKindNames = {
 enum class Grade : uint8_t {
   critical,  // An oracle dies.
   high,      // Bytes or text silently come to mean another instruction.
-  medium,    // A valid instruction is refused, an invalid one accepted, or its description is wrong.
-  low,       // An invalid instruction is decoded, but cannot be assembled.
+  medium,  // A valid instruction is refused, an invalid one accepted, or its description is wrong.
+  low,     // An invalid instruction is decoded, but cannot be assembled.
   skew,
   unpredictable,
   second_encoding,
@@ -38,8 +38,8 @@ enum class Grade : uint8_t {
   unconfirmed,
 };
 inline constexpr std::array<std::string_view, 10> kGradeNames = {
-    "critical",      "high",            "medium",     "low",       "skew",
-    "unpredictable", "second-encoding", "convention", "table-gap", "unconfirmed"};
+    "critical",        "high",       "medium",    "low",        "skew", "unpredictable",
+    "second-encoding", "convention", "table-gap", "unconfirmed"};
 
 constexpr bool is_fault(Grade grade) { return grade <= Grade::low; }
 constexpr std::string_view name_of(Kind kind) { return kKindNames[static_cast<size_t>(kind)]; }

@@ -36,8 +36,7 @@ Result<> seat(const std::string& name, const Installation& installation, const T
   Party& party = panel.parties.back();
   party.is_lifted_from = built_in && target.has_own_table && party.is_origin &&
                          party.version == target.table.origin_version;
-  if (panel.reference == kNone && party.has_opcodes() &&
-      copies[0]->can(ENCFUZZ_DECODE))
+  if (panel.reference == kNone && party.has_opcodes() && copies[0]->can(ENCFUZZ_DECODE))
     panel.reference = panel.parties.size() - 1;
   for (size_t job = 0; job < copies.size(); ++job)
     panel.oracles[job].push_back(std::move(copies[job]));

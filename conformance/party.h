@@ -15,7 +15,8 @@ struct Party {
   Party(std::string its_label, const Oracle& oracle, Table its_description, const Target& target);
 
   bool has_opcodes() const { return !description.rows.empty(); }
-  // A decode's operands with the table's register numbers. A register that the table lacks is kNone.
+  // A decode's operands with the table's register numbers. A register that the table lacks is
+  // kNone.
   Operands table_operands(const Item& item) const;
   // The reverse; nothing if the oracle lacks one of the registers.
   std::optional<Operands> own_operands(Operands operands) const;

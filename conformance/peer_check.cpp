@@ -87,7 +87,8 @@ class PeerCheck {
     batch_.report(i, std::move(mismatch));
   }
 
-  Mismatch describe(size_t i, Kind kind, Grade grade, std::string operand, std::string shape) const {
+  Mismatch describe(size_t i, Kind kind, Grade grade, std::string operand,
+                    std::string shape) const {
     const auto view = [&](const Item& item) {
       if (!is_decoded(item)) return std::string("nothing");
       return kind == Kind::length ? fmt::format("{} ({} bytes)", in_quotes(item.text), item.length)

@@ -21,7 +21,8 @@ std::string refused_operand(const Item& item) {
   // Brackets and modifiers wrap the operand that is meant.
   const std::vector<Token> tokens = tokenise(text.substr(item.column - 1));
   for (size_t i = 0; i < tokens.size(); ++i)
-    if (tokens[i].type != Token::Type::mark && (i + 1 == tokens.size() || tokens[i + 1].text != "("))
+    if (tokens[i].type != Token::Type::mark &&
+        (i + 1 == tokens.size() || tokens[i + 1].text != "("))
       return tokens[i].is_number() ? "number" : "name";
   return "";
 }
@@ -86,14 +87,15 @@ class Reassembly {
 
   void report(size_t i, Grade grade, std::string operand, std::string shape,
               std::string_view outcome) {
-    batch_.report(i, {.kind = Kind::reassemble,
-                      .grade = grade,
-                      .party = party_,
-                      .stage = "assemble",
-                      .operand = std::move(operand),
-                      .shape = std::move(shape),
-                      .detail = fmt::format("{}: {}", in_quotes(batch_.decoded(party_, i).text), outcome),
-                      .evidence = "its assembler and its disassembler disagree"});
+    batch_.report(
+        i, {.kind = Kind::reassemble,
+            .grade = grade,
+            .party = party_,
+            .stage = "assemble",
+            .operand = std::move(operand),
+            .shape = std::move(shape),
+            .detail = fmt::format("{}: {}", in_quotes(batch_.decoded(party_, i).text), outcome),
+            .evidence = "its assembler and its disassembler disagree"});
   }
 
   Batch& batch_;

@@ -79,7 +79,8 @@ class Reencoding {
     } else if (again.length != bytes.size) {
       report(i, Grade::high, "encodes more bytes than it then decodes", bytes);
     } else if (again.status == ENCFUZZ_SOFT_FAIL) {
-      report(i, Grade::medium, "encodes what it decoded as bytes that it holds unpredictable", bytes);
+      report(i, Grade::medium, "encodes what it decoded as bytes that it holds unpredictable",
+             bytes);
     } else if (batch_.ours[i].valid() && !table_agrees(i) && !same_by_table(i, bytes)) {
       report(i, Grade::high, "loses bits of a field between decoding and encoding", bytes);
     } else {
@@ -99,7 +100,10 @@ class Reencoding {
              !((bytes.word ^ theirs.word) & ~target.table.ignored_bits(form)).any();
     };
     if (!own || (!alike(*own) && !same_by_table(i, theirs))) {
-      report(i, target.table.rows[ours.row].partial || batch_.may_be_table_gap(party_index_, i) ? Grade::table_gap : Grade::high,
+      report(i,
+             target.table.rows[ours.row].partial || batch_.may_be_table_gap(party_index_, i)
+                 ? Grade::table_gap
+                 : Grade::high,
              "encodes the same operands otherwise than the table", theirs, "",
              Blame::party_and_table);
     } else if (!alike(*own) || !alike(batch_.consumed(party_index_, i))) {

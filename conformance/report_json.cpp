@@ -73,8 +73,9 @@ Result<Finding> read_finding(const Json& json) {
   finding.summary = json.at("summary");
   finding.known = json.at("status") == "known";
   ENCFUZZ_TRY(kind, choice_of<Kind>(json.at("kind"), kKindNames));
-  ENCFUZZ_TRY(grade, choice_of<Grade>(json.at(json.at("level") == "fault" ? "severity" : "category"),
-                                      kGradeNames));
+  ENCFUZZ_TRY(grade,
+              choice_of<Grade>(json.at(json.at("level") == "fault" ? "severity" : "category"),
+                               kGradeNames));
   finding.kind = kind;
   finding.grade = grade;
   for (const Json& seen : json.at("seen_in")) {
@@ -86,7 +87,8 @@ Result<Finding> read_finding(const Json& json) {
       ENCFUZZ_TRY(bytes, parse_hex(hex, {}));
       reach.witness.input.bytes = bytes;
     }
-    reach.witness.input.lead = std::min<unsigned>(seen.value("lead", 0U), reach.witness.input.bytes.size);
+    reach.witness.input.lead =
+        std::min<unsigned>(seen.value("lead", 0U), reach.witness.input.bytes.size);
     for (const Json& name : (seen.contains("opcodes") ? seen : json).at("opcodes"))
       reach.opcodes.emplace(name.get<std::string>(), seen.at("sampled").get<bool>());
   }
@@ -96,8 +98,8 @@ Result<Finding> read_finding(const Json& json) {
 
 Result<RunReport> read_fields(const Json& json) {
   if (json.at("schema") != kReportSchema)
-    return bad_input("schema {} is unknown to this encfuzz, which reads {}", dump(json.at("schema")),
-                     kReportSchema);
+    return bad_input("schema {} is unknown to this encfuzz, which reads {}",
+                     dump(json.at("schema")), kReportSchema);
   RunReport report;
   report.target = json.at("target");
   report.grouping = json.at("grouping");
@@ -154,12 +156,14 @@ Result<> write_report(const std::filesystem::path& out, const RunReport& report)
     json["oracles"].push_back(
         {{"name", oracle.name}, {"version", oracle.version}, {"series", oracle.series}});
   for (size_t kind = 0; kind < kKindNames.size(); ++kind)
-    json["checks"][kKindNames[kind]] = {{"checked", report.rows_checked[kind]},
-                                        {"not_checked", report.described - report.rows_checked[kind]}};
+    json["checks"][kKindNames[kind]] = {
+        {"checked", report.rows_checked[kind]},
+        {"not_checked", report.described - report.rows_checked[kind]}};
   for (const RunReport::RuleUse& rule : report.rules)
     json["rules"].push_back({{"name", rule.name}, {"hits", rule.hits}});
   for (const BaselineEntry& entry : report.fixed)
-    json["fixed"].push_back({{"id", entry.id}, {"oracle", entry.oracle}, {"summary", entry.summary}});
+    json["fixed"].push_back(
+        {{"id", entry.id}, {"oracle", entry.oracle}, {"summary", entry.summary}});
   return write_file(report_path(out, report.target), dump(json, 1) + "\n");
 }
 

@@ -26,8 +26,9 @@ View table_view(const Batch& batch) {
 }
 
 const Mismatch* find_mismatch(const Batch& batch, const std::string& id) {
-  const auto found = std::ranges::find_if(
-      batch.mismatches, [&](const Mismatch& mismatch) { return finding_id(batch, mismatch) == id; });
+  const auto found = std::ranges::find_if(batch.mismatches, [&](const Mismatch& mismatch) {
+    return finding_id(batch, mismatch) == id;
+  });
   return found == batch.mismatches.end() ? nullptr : &*found;
 }
 
@@ -43,8 +44,11 @@ std::vector<Case> neighbours_of(const Target& target, const Input& input) {
   for (unsigned bit = first; bit < end && cases.size() < kMaxNeighbours; ++bit)
     for (unsigned other = first; other < bit; ++other)
       add(input.bytes.word.flipped(bit).flipped(other));
-  const RowId row = target.nearest_form(input.bytes.word, target.decoder.decode(input.bytes).row).first;
-  const auto stays = [&](const Case& each) { return target.decoder.decode(each.input.bytes).row == row; };
+  const RowId row =
+      target.nearest_form(input.bytes.word, target.decoder.decode(input.bytes).row).first;
+  const auto stays = [&](const Case& each) {
+    return target.decoder.decode(each.input.bytes).row == row;
+  };
   std::stable_partition(cases.begin(), cases.begin() + (end - first), stays);
   std::stable_partition(cases.begin() + (end - first), cases.end(), stays);
   return cases;

@@ -67,9 +67,10 @@ std::string format_diagram(const Target& target, const Input& input) {
     digits += bytes.word.bit(at) ? '1' : '0';
     letters += label;
   }
-  return fmt::format("{}{}, bit {} first (= fixed, ~ should be, - ignored, ? guarded)\n  {}\n  {}\n{}",
-                     ours.valid() ? "" : "Nearest to ", table.rows[row].name, (layout.size * 8) - 1,
-                     digits, letters, legend);
+  return fmt::format(
+      "{}{}, bit {} first (= fixed, ~ should be, - ignored, ? guarded)\n  {}\n  {}\n{}",
+      ours.valid() ? "" : "Nearest to ", table.rows[row].name, (layout.size * 8) - 1, digits,
+      letters, legend);
 }
 
 // Carets under the first token of `text` that differs from `expected`'s.
@@ -94,7 +95,8 @@ std::string format_views(const Reproduction& reproduction) {
   const View* reference = nullptr;
   for (const View& view : reproduction.views) {
     const auto mark = [&](std::initializer_list<Kind> kinds) {
-      return std::ranges::any_of(kinds, [&](Kind kind) { return is_faulted(reproduction, view, kind); })
+      return std::ranges::any_of(kinds,
+                                 [&](Kind kind) { return is_faulted(reproduction, view, kind); })
                  ? '>'
                  : ' ';
     };
@@ -127,10 +129,9 @@ std::string format_explanation(const Finding& finding) {
     text += fmt::format("    Suspect: {}{}\n", fmt::join(witness.suspects, ", "),
                         witness.evidence == finding.reason ? "" : "; " + witness.evidence);
   if (!finding.verdict.empty())
-    text += fmt::format("    Verdict: {}{}\n", finding.verdict,
-                        finding.comment.empty() || finding.comment == finding.reason
-                            ? ""
-                            : ". " + finding.comment);
+    text += fmt::format(
+        "    Verdict: {}{}\n", finding.verdict,
+        finding.comment.empty() || finding.comment == finding.reason ? "" : ". " + finding.comment);
   return text;
 }
 
@@ -141,7 +142,8 @@ std::string format_input(const Input& input) {
 }
 
 std::string format_body(const Target& target, const Reproduction& reproduction) {
-  std::string text = fmt::format("{}: {}\n\n", target.profile.name, format_input(reproduction.input));
+  std::string text =
+      fmt::format("{}: {}\n\n", target.profile.name, format_input(reproduction.input));
   if (reproduction.input.text.empty() && reproduction.input.bytes.size > 0)
     text += format_diagram(target, reproduction.input) + "\n" + format_views(reproduction) + "\n";
   for (const Finding& finding : reproduction.findings) text += format_explanation(finding);
@@ -177,7 +179,8 @@ std::string markdown_escaped(std::string_view text) {
 std::string format_reproduction(const Target& target, const Reproduction& reproduction,
                                 std::span<const std::string> commands) {
   std::string text = format_body(target, reproduction);
-  if (!commands.empty()) text += fmt::format("\nWithout encfuzz:\n  {}\n", fmt::join(commands, "\n  "));
+  if (!commands.empty())
+    text += fmt::format("\nWithout encfuzz:\n  {}\n", fmt::join(commands, "\n  "));
   return text;
 }
 

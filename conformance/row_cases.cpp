@@ -52,7 +52,10 @@ void for_each_row_case(const Target& target, RowId row, uint64_t seed,
   const auto emit_in_blocks = [&](const Word& word, bool seeded) {
     for (const Encoding& lead : target.profile.blocks)
       sink({{lead.size, lead.followed_by(Encoding::of(word, target.max_length)), {}},
-            row, true, false, seeded});
+            row,
+            true,
+            false,
+            seeded});
   };
 
   std::vector<Word> variations;

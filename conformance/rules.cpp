@@ -99,8 +99,9 @@ Result<Rule> read_rule(const toml::table& table, const Units& units) {
   }
   if (rule.opcodes.empty() && rule.operands.empty() && rule.shapes.empty() && rule.texts.empty() &&
       rule.features.empty() && rule.patterns.empty() && rule.details.empty())
-    keys.fail("name", "has a rule that would match a whole kind; narrow it by opcodes, operand, "
-                      "shape, features, text, detail or bits");
+    keys.fail("name",
+              "has a rule that would match a whole kind; narrow it by opcodes, operand, "
+              "shape, features, text, detail or bits");
   ENCFUZZ_CHECK(keys.finish());
   return rule;
 }

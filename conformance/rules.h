@@ -56,7 +56,7 @@ struct Rule : RuleHead {
 
 struct Rules {
   std::vector<Dialect> dialects;
-  std::vector<Rule> rules;  // The first that matches applies.
+  std::vector<Rule> rules;              // The first that matches applies.
   std::vector<std::string> conditions;  // Endings that make a mnemonic conditional.
   uint64_t fingerprint = 0;             // Of the files.
 };

@@ -110,8 +110,9 @@ RunReport conclude(Checker& checker, const Progress& progress, const Baseline& b
   report.fixed = baseline.fixed();
 
   const auto applies = [&](const RuleHead& head) {
-    return std::ranges::any_of(checker.panel().parties,
-                               [&](const Party& party) { return allows(head.oracles, party.series); });
+    return std::ranges::any_of(checker.panel().parties, [&](const Party& party) {
+      return allows(head.oracles, party.series);
+    });
   };
   for (size_t i = 0; i < dialect_hits.size(); ++i)
     if (applies(target.rules.dialects[i]))

@@ -50,7 +50,7 @@ struct RunReport {
   uint64_t cases = 0;
   std::vector<Finding> findings;
   std::vector<BaselineEntry> fixed;
-  std::vector<RuleUse> rules;  // Dialects too.
+  std::vector<RuleUse> rules;        // Dialects too.
   std::vector<std::string> notices;  // What was not checked, and why.
 };
 

@@ -31,7 +31,8 @@ std::vector<Record> parse_records(std::string_view data) {
        data.size() >= kHeaderSize && records.size() < Checker::kBatchSize;) {
     const auto byte = [&](size_t i) -> size_t { return static_cast<uint8_t>(data[i]); };
     const size_t size = byte(1) | (byte(2) << 8);
-    if (byte(0) > static_cast<size_t>(Record::Type::text) || size > data.size() - kHeaderSize) break;
+    if (byte(0) > static_cast<size_t>(Record::Type::text) || size > data.size() - kHeaderSize)
+      break;
     records.push_back(
         {static_cast<Record::Type>(byte(0)), std::string(data.substr(kHeaderSize, size))});
     data.remove_prefix(kHeaderSize + size);

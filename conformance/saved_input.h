@@ -18,7 +18,9 @@ struct Record {
   std::string payload;  // Bytes; or `OPCODE OPERAND...` as `encode` takes them; or assembly text.
 };
 
-inline constexpr std::string_view kSavedInputMagic = "\xef" "z1";
+inline constexpr std::string_view kSavedInputMagic =
+    "\xef"
+    "z1";
 
 // Any data is an input: without the magic it is one encoding, and a record cut short ends it.
 std::vector<Record> parse_records(std::string_view data);

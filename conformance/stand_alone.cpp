@@ -24,9 +24,8 @@ std::string llvm_flags(const Target& target, bool assembling) {
   std::string flags = shell_quoted("-triple=" + option(target, "llvm.triple"));
   if (const std::string cpu = option(target, "llvm.cpu"); !cpu.empty())
     flags += " " + shell_quoted("-mcpu=" + cpu);
-  const std::string features =
-      option(target, "llvm.features") + "," +
-      (assembling ? option(target, "llvm.assembler_features") : "");
+  const std::string features = option(target, "llvm.features") + "," +
+                               (assembling ? option(target, "llvm.assembler_features") : "");
   if (const auto names = split(features, ","); !names.empty())
     flags += " " + shell_quoted(fmt::format("-mattr={}", fmt::join(names, ",")));
   return flags;
@@ -63,9 +62,9 @@ void add_llvm_commands(const Target& target, const Party& party, const Reproduct
         fmt::format("printf '%s\\n' {} | {}", shell_quoted(reproduction.input.text), assemble));
     return;
   }
-  const std::string decode = fmt::format("echo {} | {} {} --disassemble",
-                                         byte_list(shown_bytes(reproduction), ","), tool,
-                                         llvm_flags(target, false));
+  const std::string decode =
+      fmt::format("echo {} | {} {} --disassemble", byte_list(shown_bytes(reproduction), ","), tool,
+                  llvm_flags(target, false));
   commands.push_back(decode + (has_kind(reproduction, Kind::descriptor) ? " --show-inst" : "") +
                      (has_kind(reproduction, Kind::reencode) ? " --show-encoding" : ""));
   if (is_about_assembly(reproduction)) commands.push_back(decode + " | " + assemble);
@@ -75,12 +74,15 @@ std::string comment_lines(const Reproduction& reproduction) {
   std::string text;
   for (const Finding& finding : reproduction.findings)
     if (is_fault(finding.grade))
-      text += fmt::format("# {}\n", printable(finding.summary + ": " + finding.witness().detail, 400));
+      text +=
+          fmt::format("# {}\n", printable(finding.summary + ": " + finding.witness().detail, 400));
   return text;
 }
 
 // FileCheck reads {{ and [[ as its own syntax, unless told that the line is literal.
-std::string check_line(std::string_view text) { return fmt::format("# CHECK{{LITERAL}}: {}\n", text); }
+std::string check_line(std::string_view text) {
+  return fmt::format("# CHECK{{LITERAL}}: {}\n", text);
+}
 
 }  // namespace
 
@@ -115,22 +117,24 @@ Result<std::string> lit_test(const Target& target, const Reproduction& reproduct
   if (llvm == nullptr) return bad_input("a lit test needs llvm among the oracles");
   const std::string assemble = fmt::format("llvm-mc {} --show-encoding", llvm_flags(target, true));
   if (!reproduction.input.text.empty())
-    return fmt::format("# RUN: sed '/^#/d' %s | not {} 2>&1 | FileCheck %s\n{}# CHECK: error:\n{}\n",
-                       assemble, comment_lines(reproduction), reproduction.input.text);
+    return fmt::format(
+        "# RUN: sed '/^#/d' %s | not {} 2>&1 | FileCheck %s\n{}# CHECK: error:\n{}\n", assemble,
+        comment_lines(reproduction), reproduction.input.text);
 
   const Encoding bytes = shown_bytes(reproduction);
   const std::string decode = fmt::format("llvm-mc {} --disassemble", llvm_flags(target, false));
   const std::string tail = fmt::format("{}\n", byte_list(bytes, ","));
   const std::string head = comment_lines(reproduction);
   // Text that does not assemble may be mended either way; either way the pipe then succeeds.
-  if (!llvm->decoded || (is_about_assembly(reproduction) &&
-                         reproduction.findings[0].grade == Grade::low))
+  if (!llvm->decoded ||
+      (is_about_assembly(reproduction) && reproduction.findings[0].grade == Grade::low))
     return fmt::format(
         "# RUN: {} < %s > %t || test $? -eq 1\n# RUN: {} < %t\n{}"
         "# Passes once the bytes are refused, or give text that assembles.\n{}",
         decode, assemble, head, tail);
-  const std::string encoding = fmt::format(
-      "encoding: [{}]", byte_list(Encoding::of(bytes.bytes().subspan(reproduction.input.lead)), ","));
+  const std::string encoding =
+      fmt::format("encoding: [{}]",
+                  byte_list(Encoding::of(bytes.bytes().subspan(reproduction.input.lead)), ","));
   if (is_about_assembly(reproduction))
     return fmt::format("# RUN: {} < %s | {} | FileCheck %s\n{}{}{}", decode, assemble, head,
                        check_line(encoding), tail);
@@ -149,8 +153,9 @@ Result<std::string> cstest_case(const Target& target, const Reproduction& reprod
   const std::vector<std::string_view> words = split(options, " ");
   if (words.empty() || llvm == nullptr || reproduction.input.bytes.size == 0 ||
       !reproduction.input.text.empty() || reproduction.input.lead > 0)
-    return bad_input("a cstest case needs the bytes of one instruction, a target that Capstone "
-                     "has, and llvm among the oracles");
+    return bad_input(
+        "a cstest case needs the bytes of one instruction, a target that Capstone "
+        "has, and llvm among the oracles");
   const auto quoted = [](std::string_view text) { return dump(Json(text)); };
   std::vector<std::string> modes;
   for (const std::string_view word : std::span(words).subspan(1)) modes.push_back(quoted(word));

@@ -12,7 +12,8 @@ namespace encfuzz {
 std::vector<std::string> stand_alone_commands(const Target& target, const Panel& panel,
                                               const Reproduction& reproduction);
 
-// Each test expects the right behaviour where encfuzz knows it, and so fails until the fault is fixed.
+// Each test expects the right behaviour where encfuzz knows it, and so fails until the fault is
+// fixed.
 Result<std::string> lit_test(const Target& target, const Reproduction& reproduction);
 Result<std::string> cstest_case(const Target& target, const Reproduction& reproduction);
 

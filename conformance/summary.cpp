@@ -44,10 +44,10 @@ std::string format_summary(const RunReport& report, size_t limit) {
   for (const RunReport::OracleInfo& oracle : report.oracles)
     oracles.push_back(oracle.name + " " + oracle.version);
 
-  std::string text = fmt::format(
-      "{}: {}, {} known{}, {}\n", report.target, counted(fresh, "new fault"), known,
-      unreviewed > 0 ? fmt::format(" ({} unreviewed)", unreviewed) : "",
-      counted(report.findings.size() - fresh - known, "note"));
+  std::string text =
+      fmt::format("{}: {}, {} known{}, {}\n", report.target, counted(fresh, "new fault"), known,
+                  unreviewed > 0 ? fmt::format(" ({} unreviewed)", unreviewed) : "",
+                  counted(report.findings.size() - fresh - known, "note"));
   text += line(fmt::format("  {} of {} instructions ({} partial), {} cases, against {}",
                            report.exercised, report.described, report.partial, report.cases,
                            fmt::join(oracles, " and ")));

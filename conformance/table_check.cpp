@@ -67,7 +67,8 @@ class TableCheck {
 
   std::string their_view() const {
     if (!is_decoded(item_)) return "nothing";
-    if (!party_.has_opcodes()) return fmt::format("{} ({} bytes)", in_quotes(item_.text), item_.length);
+    if (!party_.has_opcodes())
+      return fmt::format("{} ({} bytes)", in_quotes(item_.text), item_.length);
     return fmt::format(
         "{} {} ({} bytes)", party_.description.rows[item_.opcode].name,
         fmt::join(format_operands(operands_of(item_), party_.description.registers), " "),

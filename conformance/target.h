@@ -29,8 +29,8 @@ struct Target {
   // Bytes from a user or a fuzzer. If they hold more than an instruction that opens a block, the
   // input is the one after it.
   Input input_of(const Encoding& bytes) const;
-  // Of the forms whose fixed bits the word has, the one with the most, though its fields may exclude
-  // the word. `hint` breaks a tie.
+  // Of the forms whose fixed bits the word has, the one with the most, though its fields may
+  // exclude the word. `hint` breaks a tie.
   std::pair<RowId, const Form*> nearest_form(const Word& word, RowId hint) const;
 
   Profile profile;
@@ -40,7 +40,7 @@ struct Target {
   Encoder encoder;
   Generator generator;
   bool has_own_table = false;
-  unsigned max_length;  // Of profile and table.
+  unsigned max_length;            // Of profile and table.
   std::vector<bool> opens_block;  // By row.
 };
 

@@ -31,7 +31,8 @@ void tokenise(std::string_view text, std::vector<Token>& tokens) {
   tokens.clear();
   for (size_t at = 0; at < text.size();) {
     const char c = text[at];
-    const bool numeric = is_digit(c) || (c == '-' && at + 1 < text.size() && is_digit(text[at + 1]));
+    const bool numeric =
+        is_digit(c) || (c == '-' && at + 1 < text.size() && is_digit(text[at + 1]));
     size_t end = at + 1;
     const auto in_exponent = [&] {
       return numeric && (text[end] == '-' || text[end] == '+') && text[end - 1] == 'e' &&
@@ -56,7 +57,8 @@ std::vector<Token> tokenise(std::string_view text) {
 }
 
 bool same_token(const Token& a, const Token& b) {
-  if (!a.is_number() || !b.is_number()) return std::ranges::equal(a.text, b.text, {}, folded, folded);
+  if (!a.is_number() || !b.is_number())
+    return std::ranges::equal(a.text, b.text, {}, folded, folded);
   // Minus zero is an encoding of its own on some targets.
   if (a.type == Token::Type::integer && b.type == Token::Type::integer)
     return a.integer == b.integer && (a.integer != 0 || (a.text[0] == '-') == (b.text[0] == '-'));

@@ -21,7 +21,8 @@ void mutate(Harness& harness, Record& record, bool fresh, Random& random) {
   } else {
     bytes.word = bytes.word.flipped(random.below(size_t{8} * bytes.size));
   }
-  record = bytes_record(Encoding::of(bytes.word, std::max<unsigned>(bytes.size, target.max_length)));
+  record =
+      bytes_record(Encoding::of(bytes.word, std::max<unsigned>(bytes.size, target.max_length)));
 }
 
 }  // namespace

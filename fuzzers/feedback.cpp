@@ -10,7 +10,8 @@ namespace {
 constexpr size_t kCounters = 1 << 16;
 constexpr size_t kRowCounters = kCounters / 2;
 
-__attribute__((used, section("__libfuzzer_extra_counters"))) std::array<uint8_t, kCounters> counters;
+__attribute__((used, section("__libfuzzer_extra_counters"))) std::array<uint8_t, kCounters>
+    counters;
 
 // Counters are set and not counted: how often an input repeats something is not news.
 void mark(uint64_t kind, uint64_t value) {

@@ -1,4 +1,5 @@
-// Tells libFuzzer what is new about a batch, since distributions build the oracles without coverage.
+// Tells libFuzzer what is new about a batch, since distributions build the oracles without
+// coverage.
 #pragma once
 
 #include "conformance/batch.h"

@@ -34,9 +34,10 @@ Result<HarnessOptions> HarnessOptions::parse(std::span<char* const> arguments) {
     } else if (argument == "--no-baseline" || argument == "--isolate") {
       (argument == "--isolate" ? options.isolate : options.baseline.none) = true;
     } else {
-      return bad_input("unknown option {}; this program has --target=, --oracle=, --table=, "
-                       "--baseline=, --no-baseline, --isolate, --keep-going= and --stats=",
-                       printable(argument, 60));
+      return bad_input(
+          "unknown option {}; this program has --target=, --oracle=, --table=, "
+          "--baseline=, --no-baseline, --isolate, --keep-going= and --stats=",
+          printable(argument, 60));
     }
   }
   if (options.target.empty()) return bad_input("name a target with --target=NAME");
@@ -48,7 +49,8 @@ Result<std::unique_ptr<Harness>> Harness::open(const HarnessOptions& options) {
   ENCFUZZ_TRY(target, Target::load(installation, options.target, options.table));
   ENCFUZZ_TRY(panel, Panel::open(installation, *target, {options.oracles, 1, !options.isolate}));
   ENCFUZZ_TRY(baseline, Baseline::load(installation, *target, panel, options.baseline));
-  if (!options.isolate && std::ranges::count(baseline.entries(), Kind::crash, &BaselineEntry::kind) > 0) {
+  if (!options.isolate &&
+      std::ranges::count(baseline.entries(), Kind::crash, &BaselineEntry::kind) > 0) {
     fmt::print(stderr, "encfuzz: the baseline has crashes, so the oracles run in workers\n");
     HarnessOptions isolated = options;
     isolated.isolate = true;
@@ -85,7 +87,8 @@ Result<bool> Harness::handle(const Input& input, const std::string& id) {
   const std::vector<Finding> findings = tally.findings();
   // What fresh oracles do not show would not reproduce from the saved input either.
   if (findings.empty()) return true;
-  fmt::print(stderr, "encfuzz: a new fault on {}\n{}", options_.target, format_finding(findings[0]));
+  fmt::print(stderr, "encfuzz: a new fault on {}\n{}", options_.target,
+             format_finding(findings[0]));
   if (options_.keep_going.empty()) return false;
 
   saved_.insert(id);

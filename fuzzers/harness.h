@@ -1,4 +1,5 @@
-// What the fuzz targets share: the checker behind libFuzzer's hooks. docs/fuzzing.md has the options.
+// What the fuzz targets share: the checker behind libFuzzer's hooks. docs/fuzzing.md has the
+// options.
 #pragma once
 
 #include <chrono>

@@ -61,7 +61,8 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
   tokenise(text);
   if (text.starts_with('{')) std::ignore = read_report(as_file(text));
   // An include could name any file of this machine.
-  if (text.contains("format") && !text.contains("include")) std::ignore = read_baseline(as_file(text));
+  if (text.contains("format") && !text.contains("include"))
+    std::ignore = read_baseline(as_file(text));
   return 0;
 }
 

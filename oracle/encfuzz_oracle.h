@@ -39,9 +39,9 @@ enum encfuzz_stage {
 };
 
 enum encfuzz_operand_kind {
-  ENCFUZZ_REGISTER,  /* A register's number: its place in the description, from 1. */
+  ENCFUZZ_REGISTER, /* A register's number: its place in the description, from 1. */
   ENCFUZZ_IMMEDIATE,
-  ENCFUZZ_LITERAL    /* A number that must stay in a literal word, though a field could hold it. */
+  ENCFUZZ_LITERAL /* A number that must stay in a literal word, though a field could hold it. */
 };
 
 /* What a decode is asked for besides status, length, opcode and operands. */

@@ -25,8 +25,9 @@ Result<Plugin> Plugin::open(const PluginConfig& config) {
   const auto entry =
       reinterpret_cast<decltype(&encfuzz_oracle_v1)>(dlsym(library, "encfuzz_oracle_v1"));
   if (entry == nullptr)
-    return bad_input("{} does not export encfuzz_oracle_v1, and so is not a plugin for this encfuzz",
-                     config.path.string());
+    return bad_input(
+        "{} does not export encfuzz_oracle_v1, and so is not a plugin for this encfuzz",
+        config.path.string());
   const encfuzz_oracle* api = entry();
   if (api == nullptr || api->name == nullptr || api->version == nullptr || api->open == nullptr)
     return bad_input("{} must give a name, a version and an open function", config.path.string());

@@ -17,7 +17,9 @@ namespace encfuzz {
 class PluginOptions {
  public:
   PluginOptions(const encfuzz_config& config, const std::string& name, int major)
-      : config_(&config), general_(name + "."), specific_(name + "-" + std::to_string(major) + ".") {}
+      : config_(&config),
+        general_(name + "."),
+        specific_(name + "-" + std::to_string(major) + ".") {}
 
   std::string get(const char* key) const {
     const char* value = encfuzz_option(config_, (specific_ + key).c_str());

@@ -44,7 +44,8 @@ void report(Channel& channel, std::string_view error) {
     if (channel.request == Channel::Request::describe) {
       const std::string text = plugin.describe();
       channel.text_size = text.size();
-      if (pwrite(kChannelFd, text.data(), text.size(), sizeof channel) != std::ssize(text)) _exit(1);
+      if (pwrite(kChannelFd, text.data(), text.size(), sizeof channel) != std::ssize(text))
+        _exit(1);
     } else if (const uint32_t first = channel.first_pending(); first < channel.end) {
       plugin.run(channel.operation, std::span(channel.items).subspan(first, channel.end - first));
     }

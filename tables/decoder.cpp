@@ -180,9 +180,8 @@ bool Decoder::decode(const Word& word, unsigned size, Instruction& instruction) 
   for (const Candidate* candidate = &candidates_[node.first];; ++candidate) {
     if ((head & candidate->mask) != candidate->value) continue;
     if (candidate->row == kNoRow) break;
-    const unsigned length = candidate->plain
-                                ? run_steps(*candidate, word, instruction.operands)
-                                : read_in_full(*candidate, word, instruction.operands);
+    const unsigned length = candidate->plain ? run_steps(*candidate, word, instruction.operands)
+                                             : read_in_full(*candidate, word, instruction.operands);
     if (length == 0 || length > size) continue;
     instruction.row = candidate->row;
     instruction.form = candidate->form;

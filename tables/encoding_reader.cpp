@@ -297,8 +297,8 @@ Result<Form> EncodingReader::read_form(std::string_view row, Words& words) const
     const unsigned position = table_.units.place(bit, layout.size);
     const bool used = used_bits_[form.layout].bit(position);
     if (c == '.' && !used)
-      return bad_input("{} leaves bit {} unassigned; give it a field or mark it ignored with -", row,
-                       bit);
+      return bad_input("{} leaves bit {} unassigned; give it a field or mark it ignored with -",
+                       row, bit);
     if (c == '-' && used)
       return bad_input("{} ignores bit {}, which layout {} uses", row, bit, layout.name);
     if (c != '.' && c != '-') form.mask.set(position);

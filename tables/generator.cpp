@@ -145,7 +145,8 @@ void Generator::boundaries(const Form& form, const Word& base, std::vector<Word>
       if (repair(constraints, form.mask | field->bits.mask(), random, repaired) && repaired != word)
         words.push_back(repaired);
       if (type.entry(raw).kind == Value::Kind::literal)
-        for (const uint32_t literal : kLiterals) words.push_back(layout.with_literal(word, literal));
+        for (const uint32_t literal : kLiterals)
+          words.push_back(layout.with_literal(word, literal));
     }
   }
 }
@@ -231,7 +232,8 @@ Word Generator::sample(RowId row, uint64_t seed, uint64_t index) const {
   repair(constraints_[form.layout], form.mask, random, word);
   if (form.fallback == 0 || belongs_to(row, word)) return word;
 
-  // The rows that this one yields to may take nearly all of its encodings, so stay near one of its own.
+  // The rows that this one yields to may take nearly all of its encodings, so stay near one of its
+  // own.
   Word own = plain(row, form);
   for (const Field& field : table_->layout_of(form).fields)
     if (const Word moved = own.with(field.bits.mask(), word); belongs_to(row, moved)) own = moved;

@@ -20,7 +20,8 @@ bool is_printable_set(const Table& table, const Encoder& encoder, Instruction in
   for (size_t i = 0; i < std::min(layout.fields.size(), instruction.operands.size()); ++i) {
     const Type& type = table.types[layout.fields[i].type];
     if (Operands first; instruction.operands[i].kind == Value::Kind::imm &&
-                        is_quantity(table, layout, i) && type.decode(type.allowed().at(0), 0, first))
+                        is_quantity(table, layout, i) &&
+                        type.decode(type.allowed().at(0), 0, first))
       instruction.operands[i] = first[0];
   }
   return encoder.encode(instruction.row, instruction.operands).has_value();

@@ -73,8 +73,8 @@ Result<> read_part(const toml::table& table, Profile& profile) {
 }  // namespace
 
 bool Profile::configures(std::string_view oracle) const {
-  return std::ranges::any_of(oracle_options,
-                             [&](const auto& option) { return cut(option.first, ".").first == oracle; });
+  return std::ranges::any_of(
+      oracle_options, [&](const auto& option) { return cut(option.first, ".").first == oracle; });
 }
 
 std::vector<std::string> list_targets(const std::filesystem::path& data) {

@@ -28,7 +28,7 @@ struct Profile {
   std::filesystem::path folder;
   Units units;
   int64_t max_length = 4;
-  int64_t samples = 256;    // Random cases for each row in a default run.
+  int64_t samples = 256;        // Random cases for each row in a default run.
   int64_t assembled = 1 << 20;  // How many of a row's cases go through an assembler.
   std::vector<Budget> budgets;
   // Instructions that change how the next one reads, such as Thumb's `it`.

@@ -34,16 +34,16 @@ std::unexpected<Error> bad_setup(fmt::format_string<Args...> format, Args&&... a
 }  // namespace encfuzz
 
 // Returns the error of a failed Result from the enclosing function.
-#define ENCFUZZ_CHECK(expression)                         \
-  do {                                                    \
-    if (auto checked_ = (expression); !checked_)          \
+#define ENCFUZZ_CHECK(expression)                          \
+  do {                                                     \
+    if (auto checked_ = (expression); !checked_)           \
       return std::unexpected(std::move(checked_.error())); \
   } while (false)
 
 // Declares `name` as the value of a Result, or returns its error from the enclosing function.
 // NOLINTBEGIN(bugprone-macro-parentheses): `name` is a declarator.
-#define ENCFUZZ_TRY(name, expression)                                          \
-  auto name##_result = (expression);                                           \
+#define ENCFUZZ_TRY(name, expression)                                           \
+  auto name##_result = (expression);                                            \
   if (!name##_result) return std::unexpected(std::move(name##_result.error())); \
   auto& name = *name##_result
 // NOLINTEND(bugprone-macro-parentheses)

@@ -88,8 +88,8 @@ enum class Flag : uint8_t {
   side_effects,
 };
 inline constexpr std::array<std::string_view, 14> kFlagNames = {
-    "pseudo",     "variadic", "variadic-defs", "branch",   "indirect-branch",
-    "call",       "return",   "barrier",       "terminator", "compare",
+    "pseudo",     "variadic", "variadic-defs", "branch",      "indirect-branch",
+    "call",       "return",   "barrier",       "terminator",  "compare",
     "predicable", "may-load", "may-store",     "side-effects"};
 
 // The source of one operand, or of a trailing register list.

@@ -25,8 +25,8 @@ std::string format_entries(const Type& type, const Registers& registers) {
     if (end > first) {
       words.push_back(joined(format_runs(entries.subspan(first, end - first), registers)));
     } else {
-      words.push_back(
-          "{" + joined(format_runs(type.lists[entries[end++].number], registers), ",") + "}");
+      words.push_back("{" + joined(format_runs(type.lists[entries[end++].number], registers), ",") +
+                      "}");
     }
     first = end;
   }
@@ -173,9 +173,9 @@ std::string format_table(const Table& table, std::span<const RowId> rows) {
   if (!table.target.empty()) text += fmt::format("target {}\n", table.target);
   if (!table.origin.empty())
     text += fmt::format("origin {} {}\n", table.origin, table.origin_version);
-  text += fmt::format("units {} {} {}\n", table.units.size,
-                      table.units.big_endian ? "big" : "little",
-                      table.units.high_first ? "high-first" : "low-first");
+  text +=
+      fmt::format("units {} {} {}\n", table.units.size, table.units.big_endian ? "big" : "little",
+                  table.units.high_first ? "high-first" : "low-first");
 
   const auto section = [&](const auto& ids, const auto& format) {
     if (!ids.empty()) text += '\n';

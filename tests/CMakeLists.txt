@@ -1,0 +1,22 @@
+find_package(GTest REQUIRED)
+include(GoogleTest)
+
+add_executable(encfuzz-tests
+  baseline_test.cpp
+  check_test.cpp
+  cli_test.cpp
+  codec_test.cpp
+  isolation_test.cpp
+  support.cpp
+  table_text_test.cpp)
+target_link_libraries(encfuzz-tests PRIVATE encfuzz-measures GTest::gmock GTest::gtest_main)
+target_compile_definitions(encfuzz-tests PRIVATE ENCFUZZ_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+# The tests spend their time in the libraries, and compile twice as fast this way.
+target_compile_options(encfuzz-tests PRIVATE -O0)
+add_dependencies(encfuzz-tests encfuzz)
+if(ENCFUZZ_HAS_LIBFUZZER)
+  target_sources(encfuzz-tests PRIVATE fuzz_test.cpp)
+  add_dependencies(encfuzz-tests
+    encfuzz-fuzz-encodings encfuzz-fuzz-operands encfuzz-fuzz-text encfuzz-fuzz-readers)
+endif()
+gtest_discover_tests(encfuzz-tests DISCOVERY_MODE PRE_TEST PROPERTIES TIMEOUT 600)

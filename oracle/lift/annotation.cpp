@@ -61,8 +61,8 @@ std::vector<Omission> list_omissions(const Table& description, const Table& tabl
     const Row& row = description.rows[opcode];
     if (row.has(Flag::pseudo) || table.row_index.find(row.name) != kNoRow) continue;
     const auto obstacle = obstacles.find(opcode);
-    each.push_back({row.name, obstacle != obstacles.end() ? obstacle->second
-                                                          : "no form fits its witnesses"});
+    each.push_back(
+        {row.name, obstacle != obstacles.end() ? obstacle->second : "no form fits its witnesses"});
     if (!present.contains(ending_of(row.name))) ++absent[ending_of(row.name)];
   }
   std::erase_if(absent, [](const auto& entry) { return entry.second < kManyOpcodes; });

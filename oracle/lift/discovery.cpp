@@ -114,7 +114,8 @@ class Search {
   }
 
   std::string obstacle(const Item& decoded) const {
-    if (is_decoded(decoded)) return "its encoding decodes as " + description_.rows[decoded.opcode].name;
+    if (is_decoded(decoded))
+      return "its encoding decodes as " + description_.rows[decoded.opcode].name;
     return decoded.status == ENCFUZZ_CRASHED ? "its encoding crashes the decoder or the printer"
                                              : "the decoder refuses its encoding on this target";
   }

@@ -149,8 +149,8 @@ class GuardLearner {
     const unsigned limit = stray.place == Point::Place::taken ? kComfortableBits : kMaxGuardBits;
     // A crash costs as much as a thousand probes, so do not flip every bit around one.
     const Word step = inside ^ stray.word;
-    Word bits = mending_bits(stray.word,
-                             stray.place == Point::Place::crashed ? step : region_.free_bits());
+    Word bits =
+        mending_bits(stray.word, stray.place == Point::Place::crashed ? step : region_.free_bits());
     for (bits = widen(bits.any() ? bits : step); bits.count() <= limit;) {
       const std::optional<Word> excused = excuse(stray.word, bits);
       if (!excused) {

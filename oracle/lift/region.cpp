@@ -41,10 +41,11 @@ Region::Region(Prober& prober, const Table& description, const Observation& seed
   const Row& row = description.rows[opcode_];
   if (row.signature != kNone) {
     const std::vector<OperandInfo>& declared = description.signatures[row.signature].operands;
-    for (const OperandInfo& info : declared) takes_register_.push_back(info.register_class != kNone);
-    has_list_ = row.has(Flag::variadic) && !declared.empty() && fields_ >= declared.size() &&
-                std::ranges::all_of(std::span(seed.operands).subspan(declared.size() - 1),
-                                    &Value::is_reg);
+    for (const OperandInfo& info : declared)
+      takes_register_.push_back(info.register_class != kNone);
+    has_list_ =
+        row.has(Flag::variadic) && !declared.empty() && fields_ >= declared.size() &&
+        std::ranges::all_of(std::span(seed.operands).subspan(declared.size() - 1), &Value::is_reg);
     if (has_list_) fields_ = declared.size();
   }
   takes_register_.resize(fields_);
@@ -173,7 +174,8 @@ void Region::learn(const Point& from, const Point& to) {
         to.word.bit(bits[0]) ? wrapping_sub(b.number, a.number) : wrapping_sub(a.number, b.number);
     std::vector<int64_t>& weights = dependence.weights[bits[0]];
     weights.push_back(weight);
-    if (weights[0] != weight || dependence.idle.bit(bits[0]) || a.kind != Value::Kind::imm || b.kind != Value::Kind::imm)
+    if (weights[0] != weight || dependence.idle.bit(bits[0]) || a.kind != Value::Kind::imm ||
+        b.kind != Value::Kind::imm)
       dependence.irregular |= flipped;
   }
 }

@@ -45,8 +45,9 @@ std::vector<DraftForm> fit_row(Prober& prober, const Table& description, const E
     Region region(prober, description, *pending[0].witness);
     pending.erase(pending.begin());
     if (region.points().empty()) continue;
-    std::erase_if(pending,
-                  [&](const Pending& each) { return region.adopt(each.witness->word, each.special); });
+    std::erase_if(pending, [&](const Pending& each) {
+      return region.adopt(each.witness->word, each.special);
+    });
     forms.push_back(fit_form(region, evidence));
   }
   return forms;

@@ -42,7 +42,8 @@ std::optional<int64_t> usual_change(const std::vector<Value>& entries, unsigned 
     if ((raw & step) == 0 && is_known(entries[raw]) && is_known(entries[raw | step]))
       ++counts[wrapping_sub(entries[raw | step].number, entries[raw].number)];
   if (counts.empty()) return std::nullopt;
-  return std::ranges::max_element(counts, {}, [](const auto& count) { return count.second; })->first;
+  return std::ranges::max_element(counts, {}, [](const auto& count) { return count.second; })
+      ->first;
 }
 
 // The bits of the operand that equal this bit of the field in every entry.

@@ -15,7 +15,8 @@ BareDecoder open_bare_decoder(const encfuzz_config& config) {
   const auto context = std::make_shared<Context>(*back_end, *back_end->subtarget);
   const std::shared_ptr<llvm::MCDisassembler> disassembler(
       back_end->target->createMCDisassembler(*back_end->subtarget, context->context));
-  return [back_end, context, disassembler](std::span<const uint8_t> bytes, size_t stride, size_t size) {
+  return [back_end, context, disassembler](std::span<const uint8_t> bytes, size_t stride,
+                                           size_t size) {
     size_t valid = 0;
     llvm::MCInst instruction;
     for (size_t at = 0; at + size <= bytes.size(); at += stride) {

@@ -106,9 +106,10 @@ class Describer {
     llvm::MCInst instruction;
     instruction.setOpcode(opcode);
     const char* text = printer_ ? printer_->getMnemonic(instruction).first : nullptr;
-    const llvm::StringRef word = llvm::StringRef(text != nullptr ? text : "")
-                                     .ltrim()
-                                     .take_until([](char c) { return c <= ' ' || c == '#'; });
+    const llvm::StringRef word =
+        llvm::StringRef(text != nullptr ? text : "").ltrim().take_until([](char c) {
+          return c <= ' ' || c == '#';
+        });
     return word.empty() ? "-" : word;
   }
 

@@ -1,0 +1,65 @@
+#include "conformance/saved_input.h"
+#include "tests/support.h"
+
+namespace encfuzz {
+namespace {
+
+using testing::HasSubstr;
+
+// addi with x31 as both its result and its source reads another immediate.
+constexpr const char* kTwoFieldFault = "fffff f8f93 flip 0x100000";
+
+TEST(Fuzz, SavesAnInputThatReproExplains) {
+  const Planted planted(kTwoFieldFault);
+  const Scratch scratch;
+  const std::string options =
+      fmt::format("--table={} --oracle={}", scratch / "t.tbl", planted_plugin("llvm").string());
+  ASSERT_EQ(run("encfuzz table show riscv64 'ADD*' >" + scratch / "t.tbl").status, 0);
+  for (const char* name : {"encodings", "operands"}) {
+    const Ran ran =
+        run(fmt::format("encfuzz-fuzz-{} --target=riscv64 {} -seed=1 -runs=20000 && exit 9; "
+                        "encfuzz repro riscv64 crash-* {}",
+                        name, options, options));
+    EXPECT_EQ(ran.status, 1) << ran.err;
+    EXPECT_THAT(ran.err, HasSubstr("a new fault on riscv64"));
+    EXPECT_THAT(ran.out, HasSubstr("ADDI X31 X31"));
+  }
+}
+
+TEST(Fuzz, PassesOverKnownFaults) {
+  const Scratch scratch;
+  scratch.write("input", {"\xbc\x04\x01\x0f", 4});
+  const std::string command =
+      "encfuzz-fuzz-encodings --target=aarch64 --oracle=llvm " + scratch / "input";
+  EXPECT_EQ(run(command).status, 0);
+  EXPECT_NE(run(command + " --no-baseline").status, 0);
+}
+
+TEST(Fuzz, TextFindsTheTruncatedLdrdOffset) {
+  const Ran ran = run(
+      "encfuzz table show thumb t2LDRD_POST >t.tbl; encfuzz-fuzz-text --target=thumb --table=t.tbl "
+      "--oracle=llvm --no-baseline -seed=1 -runs=1000");
+  EXPECT_NE(ran.status, 0);
+  EXPECT_THAT(ran.err, testing::ContainsRegex("t2LDRD_POST .*`ldrd .*` becomes"));
+}
+
+TEST(Fuzz, TheReadersSurviveABriefRun) {
+  const Ran ran = run(fmt::format(
+      "mkdir seeds; cp {} seeds; head -n 30 {}/arm/llvm-22.baseline.toml >seeds/baseline; "
+      "echo '[0x01,0x02]' >seeds/hex; encfuzz-fuzz-readers seeds -seed=1 -runs=20000",
+      source_path("tests/fixtures/toy.tbl").string(), installation().corpus.string()));
+  EXPECT_EQ(ran.status, 0) << ran.err.substr(std::max<size_t>(ran.err.size(), 3000) - 3000);
+}
+
+TEST(SavedInput, Format1ReadsTheSameInEveryRelease) {
+  using namespace std::string_view_literals;
+  const auto records = parse_records("\xefz1\0\2\0\x70\x47\1\7\0BEQ X10\2\3\0nop\2\x09\0cut"sv);
+  ASSERT_EQ(records.size(), 3);
+  EXPECT_EQ(encoding_of(records[0]), hex("7047"));
+  EXPECT_EQ(records[1].type, Record::Type::operands);
+  EXPECT_EQ(records[1].payload, "BEQ X10");
+  EXPECT_EQ(records[2].type, Record::Type::text);
+}
+
+}  // namespace
+}  // namespace encfuzz

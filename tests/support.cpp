@@ -1,0 +1,88 @@
+#include "tests/support.h"
+
+#include <sys/wait.h>
+
+#include <algorithm>
+#include <cstdlib>
+
+#include "conformance/stand_alone.h"
+#include "tables/file.h"
+#include "tables/hex.h"
+#include "tables/table_reader.h"
+
+namespace encfuzz {
+
+const Installation& installation() {
+  static const Installation here = Installation::beside_program();
+  return here;
+}
+
+std::filesystem::path source_path(const std::string& relative) {
+  return std::filesystem::path(ENCFUZZ_SOURCE_DIR) / relative;
+}
+
+std::filesystem::path planted_plugin(const std::string& inner) {
+  return installation().plugins.parent_path() / "planted" / ("planted-" + inner + ".so");
+}
+
+Encoding hex(std::string_view digits) { return must(parse_hex(digits, {})); }
+
+Table toy_table() { return must(read_table(source_path("tests/fixtures/toy.tbl"))); }
+
+std::vector<std::string> all_targets() { return list_targets(installation().data); }
+
+std::string test_name(const testing::TestParamInfo<std::string>& info) {
+  std::string name = info.param;
+  std::ranges::replace(name, '-', '_');
+  return name;
+}
+
+bool has_capstone_5() {
+  return Bench("arm", {{"capstone"}}).panel.parties[0].series == "capstone-5";
+}
+
+Bench::Bench(const std::string& name, const PanelOptions& options, const Installation& where)
+    : target(must(Target::load(where, name))), panel(must(Panel::open(where, *target, options))) {}
+
+RunReport Bench::check(const CheckOptions& options) {
+  return must(run_check(*target, panel, {}, options));
+}
+
+std::vector<Finding> Bench::findings_on(std::string_view digits) {
+  Checker checker(*target, panel, 0);
+  Tally tally;
+  tally.add_all(checker.check_afresh(target->input_of(hex(digits))));
+  return tally.findings();
+}
+
+Planted::Planted(const std::string& faults) { setenv("ENCFUZZ_PLANTED", faults.c_str(), 1); }
+Planted::~Planted() { unsetenv("ENCFUZZ_PLANTED"); }
+
+Scratch::Scratch() {
+  std::string name = std::filesystem::temp_directory_path() / "encfuzz-test-XXXXXX";
+  if (mkdtemp(name.data()) == nullptr) throw std::runtime_error("cannot make " + name);
+  path = name;
+}
+
+Scratch::~Scratch() {
+  std::error_code error;
+  std::filesystem::remove_all(path, error);
+}
+
+std::string Scratch::write(const std::string& name, std::string_view content) const {
+  must(write_file(path / name, content));
+  return path / name;
+}
+
+Ran run(const std::string& command) {
+  const Scratch scratch;
+  const std::string script =
+      fmt::format("PATH={}:$PATH; cd {}; exec bash -o pipefail -c {} >.out 2>.err </dev/null",
+                  shell_quoted(installation().plugins.parent_path().string()),
+                  shell_quoted(scratch.path.string()), shell_quoted(command));
+  const int status = std::system(script.c_str());  // NOLINT(bugprone-command-processor)
+  return {WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status),
+          must(read_file(scratch / ".out")), must(read_file(scratch / ".err"))};
+}
+
+}  // namespace encfuzz

@@ -1,0 +1,69 @@
+// What the tests share: targets, runs, scratch folders and commands.
+#pragma once
+
+#include <gmock/gmock.h>
+#include <gtest/gtest.h>
+
+#include <filesystem>
+#include <stdexcept>
+#include <string>
+#include <vector>
+
+#include "conformance/check_run.h"
+
+namespace encfuzz {
+
+// Fails the test with the error's message.
+template <typename T>
+T must(Result<T> result) {
+  if (!result) throw std::runtime_error(result.error().message);
+  if constexpr (!std::is_void_v<T>) return std::move(*result);
+}
+
+const Installation& installation();
+std::filesystem::path source_path(const std::string& relative);
+std::filesystem::path planted_plugin(const std::string& inner);
+Encoding hex(std::string_view digits);
+Table toy_table();
+std::vector<std::string> all_targets();
+// Target names have `-`, which a test's name cannot.
+std::string test_name(const testing::TestParamInfo<std::string>& info);
+bool has_capstone_5();
+
+// A target with its oracles.
+struct Bench {
+  explicit Bench(const std::string& name, const PanelOptions& options = {},
+                 const Installation& where = installation());
+
+  // Without a baseline.
+  RunReport check(const CheckOptions& options);
+  std::vector<Finding> findings_on(std::string_view digits);
+
+  std::unique_ptr<const Target> target;
+  Panel panel;
+};
+
+// Sets ENCFUZZ_PLANTED for as long as it lives.
+struct Planted {
+  explicit Planted(const std::string& faults);
+  ~Planted();
+};
+
+struct Scratch {
+  Scratch();
+  ~Scratch();
+  std::string write(const std::string& name, std::string_view content) const;
+  std::string operator/(const std::string& name) const { return path / name; }
+
+  std::filesystem::path path;
+};
+
+struct Ran {
+  int status;
+  std::string out;
+  std::string err;
+};
+// In a shell, with the build's programs on the path.
+Ran run(const std::string& command);
+
+}  // namespace encfuzz

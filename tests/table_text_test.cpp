@@ -1,0 +1,129 @@
+#include "conformance/lint.h"
+#include "tables/hex.h"
+#include "tables/table_reader.h"
+#include "tables/table_writer.h"
+#include "tests/support.h"
+
+namespace encfuzz {
+namespace {
+
+using testing::ElementsAre;
+using testing::HasSubstr;
+
+constexpr std::string_view kHead =
+    "encfuzz-table 1\nunits 1 little low-first\ntype r lookup R0..R3\nlayout L 8 a:r=1:0 b:r=3:2\n";
+
+Result<Table> parse(std::string_view lines) {
+  return parse_table({"t.tbl", std::string(kHead).append(lines)});
+}
+
+TEST(TableText, NamesTheLineAndCauseOfEachMistake) {
+  const std::vector<std::pair<const char*, const char*>> mistakes = {
+      {"row A a L 000. ....", "A leaves bit 4 unassigned"},
+      {"row A a L 0000 ...-", "A ignores bit 0, which layout L uses"},
+      {"row A a L 000 ....", "A has a pattern of 7 bits, but layout L has 8"},
+      {"row A a L 0{x} ....", "'0{x}' has a bad count"},
+      {"row A a M 0000 ....", "unknown layout 'M'"},
+      {"row A a L 0000 .... shiny", "A has the unknown attribute 'shiny'"},
+      {"row A a L 0000 .... operands=S", "unknown operands 'S'"},
+      {"row A", "A needs a mnemonic and a layout"},
+      {"also L 0000 ....", "'also' needs a row before it"},
+      {"type t lookup R0..R2", "t has 3 entries"},
+      {"type t lookup R0..Q3", "cannot count from R0 to Q3"},
+      {"type t lookup ! !", "t excludes every value"},
+      {"type t lookup 0..99999999", "cannot count from 0"},
+      {"type t weights 2 6", "the weights of t need different lowest set bits"},
+      {"type t signed", "give the width"},
+      {"type t float 8", "unknown kind of type 'float'"},
+      {"type r unsigned 2", "type r is defined twice"},
+      {"set s 3 1", "'1' is out of order"},
+      {"layout M 8 r=2:0", "field r=2:0 has 3 bits, but its type takes 2"},
+      {"layout M 8 r=8:7", "bits 8:7 do not lie within 7:0"},
+      {"layout M 8 r=1,1", "1,1 names a bit twice"},
+      {"layout M 8 q=1:0", "unknown type 'q'"},
+      {"layout M 7", "layout M needs its size first"},
+      {"layout M 8 a:r=1:0 if a!=c", "no field is named 'c'"},
+      {"operands S reg:GPR", "unknown class 'GPR'"},
+      {"units 2 little low-first", "units must come before the first layout"},
+      {"erratum It is wrong.", "an erratum needs a row after it"},
+      {"widget A", "unknown statement 'widget'"},
+  };
+  for (const auto& [line, cause] : mistakes) {
+    const auto table = parse(line);
+    ASSERT_FALSE(table) << line;
+    EXPECT_THAT(table.error().message, HasSubstr(std::string("t.tbl:5: ") + cause));
+  }
+}
+
+TEST(TableText, RefusesOtherFilesAndLaterFormats) {
+  EXPECT_THAT(parse_table({"t", "hello\n"}).error().message, HasSubstr("t:1: not a table"));
+  EXPECT_THAT(parse_table({"t", ""}).error().message, HasSubstr("empty"));
+  EXPECT_THAT(parse_table({"t", "encfuzz-table 2"}).error().message, HasSubstr("format 2"));
+}
+
+TEST(TableText, OnlyAnErratumMayReplaceARow) {
+  const std::string table = std::string(kHead) + "row A a L 0000 ....\n";
+  EXPECT_THAT(
+      parse_table({"t", table}, {"e", "encfuzz-table 1\nrow A a L 1111 ...."}).error().message,
+      HasSubstr("e:2: A is also on line 5"));
+  const Table corrected = must(parse_table(
+      {"t", table},
+      {"e", "encfuzz-table 1\r\nerratum The manual has ones.\r\nrow A a L 1111 ....\r\n"}));
+  EXPECT_EQ(corrected.rows[0].erratum, "The manual has ones.");
+  EXPECT_TRUE(Decoder(corrected).decode(hex("f0")).valid());
+  EXPECT_FALSE(Decoder(corrected).decode(hex("00")).valid());
+}
+
+TEST(Lint, FindsAnOverlapUnlessItIsDeclaredOrGuarded) {
+  const std::vector<Finding> findings =
+      lint(must(parse("row A a L 0000 ....\nrow B b L 0000 11..")));
+  ASSERT_EQ(findings.size(), 1);
+  EXPECT_THAT(findings[0].opcodes(), ElementsAre("A", "B"));
+  EXPECT_EQ(to_hex(findings[0].witness().input.bytes), "0c");
+  EXPECT_TRUE(lint(must(parse("row A a L 0000 .... fallback\nrow B b L 0000 11.."))).empty());
+  EXPECT_TRUE(lint(must(parse("layout M 8 a:r=1:0 b:r=3:2 if b!=3\n"
+                              "row A a M 0000 ....\nrow B b L 0000 11..")))
+                  .empty());
+}
+
+TEST(Lint, FindsEmptyFormsAndContradictoryDescriptors) {
+  const auto findings =
+      lint(must(parse("layout M 8 a:r=1:0 b:r=3:2 if a!=b\nrow A a M 0000 0101\n"
+                      "operands S defs=2 reg:tied=0\nrow B b - operands=S")));
+  std::vector<std::string> summaries;
+  summaries.reserve(findings.size());
+  for (const Finding& finding : findings) summaries.push_back(finding.summary);
+  EXPECT_THAT(summaries, ElementsAre(HasSubstr("no encoding"), HasSubstr("more results"),
+                                     HasSubstr("not tied to an earlier")));
+}
+
+TEST(Hex, ReadsWhatPeoplePaste) {
+  const Units arm{4};
+  const Units thumb{2, false, true};
+  const std::vector<std::tuple<const char*, Units, const char*>> examples = {
+      {"0x01,0x02", arm, "0102"},
+      {"[0x01,0x02]", arm, "0102"},
+      {"0x1 0x2", arm, "0102"},
+      {"01 02", arm, "0102"},
+      {"0102", thumb, "0102"},
+      {"\\x01\\x02", arm, "0102"},
+      {"0XAB, 0xCd", arm, "abcd"},
+      {"0xe28fc600", arm, "00c68fe2"},
+      {"e28fc600", arm, "e28fc600"},
+      {"0x1f2003d", arm, "3d00f201"},
+      {"f3ef 8010", thumb, "eff31080"},
+      {"0xf3ef8010", thumb, "eff31080"},
+      {"0x4770", thumb, "7047"},
+      {"0x00a50533", Units{2}, "3305a500"},
+      {"d7034000 00010903", arm, "004003d703090100"},
+      {"0x42800010", Units{4, true, true}, "42800010"},
+  };
+  for (const auto& [text, units, bytes] : examples)
+    EXPECT_EQ(to_hex(must(parse_hex(text, units))), bytes) << text;
+  for (const char* text :
+       {"", "xyz", "012", "0x", "f3ef 8010", "0102030405060708090a0b0c0d0e0f10111213141516171819"})
+    EXPECT_FALSE(parse_hex(text, arm)) << text;
+}
+
+}  // namespace
+}  // namespace encfuzz
