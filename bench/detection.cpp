@@ -30,6 +30,7 @@ class Experiment {
 
   Result<> try_oracle(size_t party, Defect defect) {
     std::vector<std::string> names;
+    names.reserve(panel_.parties.size());
     for (const Party& each : panel_.parties) names.push_back(each.label);
     names[party] =
         installation_.plugins.parent_path() / "planted" / ("planted-" + names[party] + ".so");

@@ -3,11 +3,12 @@ add_executable(encfuzz
   check.cpp
   decode.cpp
   encode.cpp
+  fuzz.cpp
   main.cpp
   repro.cpp
   table.cpp
   targets.cpp)
-target_link_libraries(encfuzz PRIVATE encfuzz-conformance CLI11::CLI11)
+target_link_libraries(encfuzz PRIVATE encfuzz-campaign CLI11::CLI11)
 set_property(SOURCE main.cpp PROPERTY COMPILE_DEFINITIONS ENCFUZZ_VERSION="${PROJECT_VERSION}")
 # Parsing a command line needs no speed, and optimising CLI11 takes longer than any other file.
 set_property(SOURCE main.cpp PROPERTY COMPILE_OPTIONS -O0)

@@ -8,8 +8,6 @@
 namespace encfuzz {
 namespace {
 
-constexpr size_t kFindingsOnScreen = 8;
-
 Result<RunReport> check_target(const Installation& installation, const std::string& name,
                                const CheckArguments& arguments) {
   ENCFUZZ_TRY(target, Target::load(installation, name, arguments.table));

@@ -17,6 +17,8 @@ enum class Outcome : uint8_t { clean = 0, faults = 1 };
 
 inline constexpr std::string_view kDefaultOut = "encfuzz-out";
 
+inline constexpr size_t kFindingsOnScreen = 8;
+
 struct TableArguments {
   std::string target;
   std::filesystem::path table;
@@ -42,6 +44,13 @@ struct CheckArguments : RunArguments {
   std::optional<uint64_t> samples;
 };
 Result<Outcome> check_command(const Installation& installation, const CheckArguments& arguments);
+
+struct FuzzArguments : RunArguments {
+  std::string target;
+  int64_t time = 60;
+  std::filesystem::path corpus;
+};
+Result<Outcome> fuzz_command(const Installation& installation, const FuzzArguments& arguments);
 
 struct ReproArguments : TableArguments {
   std::vector<std::string> input;

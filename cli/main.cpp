@@ -80,6 +80,7 @@ class CommandLine {
       action_ = list_targets_command;
     });
     add_check();
+    add_fuzz();
     add_repro();
     add_codec();
     add_table_commands();
@@ -126,6 +127,15 @@ class CommandLine {
             "Random cases for each row (default: the target's, mostly 256)")
         ->check(CLI::Range(uint64_t{0}, kMaxSamples));
     add_run_options(check, arguments);
+  }
+
+  void add_fuzz() {
+    auto [fuzz, arguments] = add(app_, "fuzz", "Fuzz a target for a set time", fuzz_command);
+    fuzz.add_option("TARGET", arguments.target, "The target")->required();
+    fuzz.add_option("--time", arguments.time, "Seconds to fuzz for (default: 60)")
+        ->check(CLI::Range(1, INT32_MAX));
+    fuzz.add_option("--corpus", arguments.corpus, "Where to keep and resume the corpus");
+    add_run_options(fuzz, arguments);
   }
 
   void add_repro() {

@@ -121,10 +121,10 @@ const Batch& Checker::check(std::span<const Case> cases) {
   return batch_;
 }
 
-const Batch& Checker::check_afresh(const Input& input, RowId row) {
+const Batch& Checker::check_afresh(const Input& input, RowId row, bool seeded) {
   for (size_t party = 0; party < batch_.panel.parties.size(); ++party)
     batch_.oracle(party).restart();
-  single_ = {.input = input, .row = row};
+  single_ = {.input = input, .row = row, .seeded = seeded};
   return check({&single_, 1});
 }
 

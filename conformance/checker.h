@@ -25,7 +25,7 @@ class Checker {
   // Takes up to kBatchSize cases. The result, and the oracles' decodes, last until the next call.
   const Batch& check(std::span<const Case> cases);
   // One input through every check, with fresh oracle state.
-  const Batch& check_afresh(const Input& input, RowId row = kNoRow);
+  const Batch& check_afresh(const Input& input, RowId row = kNoRow, bool seeded = false);
 
   // Has the first oracle that can print and assemble write these operands, which the table cannot
   // encode, as cases of text. Operands that it cannot print give no case.

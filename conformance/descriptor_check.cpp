@@ -95,7 +95,7 @@ class Fit {
         batch_.target.table.layout_of(batch_.target.table.form_of(ours)).size + kLiteralSize ==
             item_.length;
     if (row_.size != 0 && item_.length != row_.size &&
-        !(literal && item_.length == row_.size + kLiteralSize))
+        (!literal || item_.length != row_.size + kLiteralSize))
       report("decodes another size than its descriptor declares", "",
              fmt::format("{} bytes where {} are declared", item_.length, row_.size));
   }

@@ -127,7 +127,8 @@ Input minimise(Checker& checker, Input input, const std::string& id) {
 Reproduction reproduce(Checker& checker, const Baseline& baseline, const Input& input, RowId row,
                        const std::string& wanted_id) {
   Reproduction result{.input = input};
-  const Batch& batch = checker.check_afresh(input, row);
+  // Bytes from a user are as arbitrary as a sample. A finding's witness may not be.
+  const Batch& batch = checker.check_afresh(input, row, wanted_id.empty());
   result.views.push_back(table_view(batch));
   for (size_t party = 0; party < batch.panel.parties.size(); ++party)
     result.views.push_back(oracle_view(batch, party));

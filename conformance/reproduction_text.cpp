@@ -109,7 +109,7 @@ std::string format_views(const Reproduction& reproduction) {
     text.erase(text.find_last_not_of(' ') + 1).append("\n");
     const std::string indent(head.size() - 1, ' ');
     if (reference != nullptr && !view.text.empty() && is_faulted(reproduction, view, Kind::decode))
-      text += " " + indent + mark_difference(reference->text, view.text) + "\n";
+      text += fmt::format(" {}{}\n", indent, mark_difference(reference->text, view.text));
     if (reference == nullptr && !view.text.empty()) reference = &view;
     if (!view.text.empty() && !view.opcode.empty())
       text += mark({Kind::descriptor, Kind::reencode}) + indent + opcode + "\n";

@@ -56,6 +56,10 @@ Record bytes_record(const Encoding& bytes) {
   return {Record::Type::bytes, {reinterpret_cast<const char*>(bytes.word.bytes()), bytes.size}};
 }
 
+Record record_of(const Input& input) {
+  return input.text.empty() ? bytes_record(input.bytes) : Record{Record::Type::text, input.text};
+}
+
 Encoding encoding_of(const Record& record) {
   return Encoding::of(
       {reinterpret_cast<const uint8_t*>(record.payload.data()), record.payload.size()});

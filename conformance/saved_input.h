@@ -28,6 +28,7 @@ std::vector<Record> parse_records(std::string_view data);
 std::string format_records(std::span<const Record> records, size_t limit);
 
 Record bytes_record(const Encoding& bytes);
+Record record_of(const Input& input);
 Encoding encoding_of(const Record& record);
 Record operands_record(const Table& table, const Instruction& instruction);
 std::optional<Instruction> instruction_of(const Table& table, const Record& record);

@@ -1,3 +1,6 @@
+add_library(encfuzz-campaign STATIC campaign.cpp children.cpp)
+target_link_libraries(encfuzz-campaign PUBLIC encfuzz-conformance)
+
 set(ENCFUZZ_FUZZING_ENGINE -fsanitize=fuzzer CACHE STRING "How to link a fuzz target")
 
 include(CheckCXXSourceCompiles)

@@ -92,9 +92,7 @@ Result<bool> Harness::handle(const Input& input, const std::string& id) {
   if (options_.keep_going.empty()) return false;
 
   saved_.insert(id);
-  const Input small = minimise(checker_, findings[0].witness().input, id);
-  const Record record =
-      small.text.empty() ? bytes_record(small.bytes) : Record{Record::Type::text, small.text};
+  const Record record = record_of(minimise(checker_, findings[0].witness().input, id));
   if (std::error_code error; !std::filesystem::exists(options_.keep_going / id, error))
     ENCFUZZ_CHECK(write_file(options_.keep_going / id, format_records({&record, 1}, SIZE_MAX)));
   return true;

@@ -70,6 +70,15 @@ TEST(Cli, AShownRowIsATableInWhichCheckFindsAnEdit) {
   EXPECT_THAT(finding["suspects"], testing::Contains("table"));
 }
 
+TEST(Cli, AnEditOfATargetsOwnTableIsAFaultAndNoTableGap) {
+  const Ran ran = run(
+      fmt::format("cp -r {} data; sed -i '/^row ADDI /s/0010011/0011111/' data/riscv64/table.tbl; "
+                  "ENCFUZZ_DATA=data encfuzz check riscv64 --only ADDI",
+                  installation().data.string()));
+  EXPECT_EQ(ran.status, 1);
+  EXPECT_THAT(ran.out, HasSubstr("refuses an encoding that the table accepts"));
+}
+
 TEST(Cli, AFaultFailsUntilItIsAcceptedAndReproFindsItById) {
   const Ran ran = run(
       "check='encfuzz check aarch64 --oracle llvm --only MOVIv2i32'; "

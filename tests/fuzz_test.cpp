@@ -51,6 +51,41 @@ TEST(Fuzz, TheReadersSurviveABriefRun) {
   EXPECT_EQ(ran.status, 0) << ran.err.substr(std::max<size_t>(ran.err.size(), 3000) - 3000);
 }
 
+TEST(Campaign, CarriesOnAfterCrashesAndSavesEachFaultOnce) {
+  const Ran ran =
+      run("encfuzz table show gfx1010 'V_A*_sdwa_*' >t.tbl; "
+          "encfuzz fuzz gfx1010 --table t.tbl --no-baseline --time 6 -j1 >summary; echo $?; "
+          "ls encfuzz-out/gfx1010/faults | grep -c crash-; "
+          "encfuzz repro gfx1010 encfuzz-out/gfx1010/faults/crash-*");
+  EXPECT_THAT(ran.out, testing::StartsWith("1\n1\n")) << ran.err;
+  EXPECT_THAT(ran.out, HasSubstr("llvm crashes in print [3-bit number]"));
+}
+
+TEST(Campaign, APlantedFaultFailsUntilItIsAccepted) {
+  const Planted planted(kTwoFieldFault);
+  const Ran ran = run(fmt::format(
+      "encfuzz table show riscv64 ADDI >t.tbl; echo 'format = 1' >known.toml; "
+      "fuzz='encfuzz fuzz riscv64 --table t.tbl --oracle {} --baseline known.toml -j1'; "
+      "$fuzz --time 3 >&2; echo $?; encfuzz baseline --baseline known.toml >&2; "
+      "$fuzz --time 1 >&2; echo $?",
+      planted_plugin("llvm").string()));
+  EXPECT_EQ(ran.out, "1\n0\n") << ran.err;
+}
+
+TEST(Campaign, ASignalEndsItWithAReportAndAKillLeavesNoProcess) {
+  const std::string start =
+      "encfuzz fuzz riscv64 --time 500 -j1 --out $PWD/out >&2 & main=$!; "
+      "until ls out/riscv64/corpus/*-encodings | grep -q '^[0-9]'; do "
+      "kill -0 $main || exit 9; sleep 0.1; done 2>/dev/null; ";
+  EXPECT_EQ(run(start + "kill -TERM $main; wait $main; test -s out/riscv64/report.json").status, 0);
+  EXPECT_EQ(
+      run(start + "child=$(pgrep -P $main encfuzz-fuzz); all=\"$child $(pgrep -P $child)\"; "
+                  "kill -KILL $main; for try in $(seq 100); do "
+                  "ps -o stat= -p \"$(echo $all)\" | grep -qv Z || exit 0; sleep 0.1; done; exit 1")
+          .status,
+      0);
+}
+
 TEST(SavedInput, Format1ReadsTheSameInEveryRelease) {
   using namespace std::string_view_literals;
   const auto records = parse_records("\xefz1\0\2\0\x70\x47\1\7\0BEQ X10\2\3\0nop\2\x09\0cut"sv);

@@ -80,6 +80,7 @@ class Search {
       advance(starts.size(), [&](Prober& prober, size_t index, Finds& finds) {
         const Observation& start = starts[index];
         std::vector<Word> words;
+        words.reserve(size_t{8} * start.length);
         for (unsigned bit = 0; bit < start.length * 8U; ++bit)
           words.push_back(start.word.flipped(bit));
         std::vector<Word> deciding;

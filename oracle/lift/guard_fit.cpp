@@ -68,7 +68,7 @@ class GuardLearner {
   // Outside the region, but not yet known to be.
   bool is_stray(const Point& point) const {
     return !point.inside() && point.place != Point::Place::unclear &&
-           !(result_.loose && point.place == Point::Place::taken) && accepts(point.word);
+           (!result_.loose || point.place != Point::Place::taken) && accepts(point.word);
   }
 
   // Conditions tend to be about equal or extreme values, so half the samples favour those.

@@ -182,6 +182,7 @@ void Region::learn(const Point& from, const Point& to) {
 
 Word Region::flip_each_bit(const Point& base) {
   std::vector<Word> words;
+  words.reserve(size_t{8} * size_);
   for (unsigned bit = 0; bit < size_ * 8; ++bit) words.push_back(base.word.flipped(bit));
   Word leaving;
   for (const Point& point : probe(words)) {

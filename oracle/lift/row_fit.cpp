@@ -35,6 +35,7 @@ std::vector<DraftForm> fit_row(Prober& prober, const Table& description, const E
     bool special;
   };
   std::vector<Pending> pending;
+  pending.reserve(evidence.witnesses.size() + evidence.missed.size());
   for (const Observation& witness : evidence.witnesses) pending.push_back({&witness, false});
   for (const Observation& witness : evidence.missed) pending.push_back({&witness, true});
   // A longer witness may be a shorter form with a literal.

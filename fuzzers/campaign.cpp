@@ -1,0 +1,192 @@
+#include "fuzzers/campaign.h"
+
+#include <unistd.h>
+
+#include <algorithm>
+#include <array>
+#include <numeric>
+
+#include "conformance/saved_input.h"
+#include "fuzzers/children.h"
+#include "tables/file.h"
+#include "tables/text.h"
+
+namespace encfuzz {
+namespace {
+
+namespace fs = std::filesystem;
+using Clock = std::chrono::steady_clock;
+using std::chrono::seconds;
+
+constexpr std::array<std::string_view, 3> kFuzzTargets = {"encodings", "text", "operands"};
+// Each job changes fuzz target this often, and the new process starts with fresh memory.
+constexpr seconds kMaxTurn{120};
+
+std::vector<fs::path> files_in(const fs::path& folder) {
+  std::vector<fs::path> files;
+  std::error_code error;
+  for (const auto& entry : fs::directory_iterator(folder, error))
+    if (entry.path().extension() != ".tmp") files.push_back(entry.path());
+  std::ranges::sort(files);
+  return files;
+}
+
+class Campaign {
+ public:
+  Campaign(const Installation& installation, const CampaignOptions& options)
+      : programs_(installation.plugins.parent_path()),
+        options_(options),
+        work_(options.out / fmt::format("work-{}", getpid())) {}
+
+  Result<RunReport> run(Checker& checker, Baseline& baseline) {
+    ENCFUZZ_CHECK(prepare(baseline));
+    ENCFUZZ_CHECK(fuzz());
+    options_.on_status("replaying the corpus");
+    ENCFUZZ_TRY(progress, replay(checker));
+    progress.cases = count_cases();
+    baseline.identify(checker);
+    std::vector<RowId> rows(checker.target().table.rows.size());
+    std::iota(rows.begin(), rows.end(), 0);
+    RunReport report = conclude(checker, progress, baseline, rows, checker.dialect_hits());
+    report.seed = options_.seed;
+    ENCFUZZ_CHECK(checker.panel().health());
+    std::error_code error;
+    fs::remove_all(work_, error);
+    return report;
+  }
+
+ private:
+  fs::path corpus(std::string_view kind) const {
+    return options_.corpus / fmt::format("{}-{}", options_.target, kind);
+  }
+  fs::path program(std::string_view kind) const {
+    return programs_ / fmt::format("encfuzz-fuzz-{}", kind);
+  }
+  fs::path log(size_t slot) const { return work_ / fmt::format("{}.log", slot); }
+  fs::path faults() const { return options_.out / "faults"; }
+
+  // The known faults' witnesses seed the corpus: a fault often has another beside it.
+  Result<> prepare(const Baseline& baseline) const {
+    for (const std::string_view kind : kFuzzTargets) {
+      std::error_code error;
+      if (!fs::exists(program(kind), error))
+        return bad_setup("{} is missing; build with clang and libFuzzer", program(kind).string());
+      for (const fs::path& folder : {corpus(kind), faults(), work_ / "stats", work_ / kind})
+        if (fs::create_directories(folder, error); error)
+          return bad_setup("{}: cannot make the folder: {}", folder.string(), error.message());
+    }
+    std::vector<Record> seeds;
+    for (const BaselineEntry& entry : baseline.entries()) seeds.push_back(record_of(entry.input));
+    if (seeds.empty()) return {};
+    return write_file(corpus(kFuzzTargets[0]) / "witnesses", format_records(seeds, SIZE_MAX));
+  }
+
+  std::vector<std::string> command(std::string_view kind) const {
+    std::vector<std::string> words = {program(kind), "--target=" + options_.target, "--isolate",
+                                      "--keep-going=" + faults().string(),
+                                      "-artifact_prefix=" + work_.string() + "/"};
+    for (const std::string& oracle : options_.oracles) words.push_back("--oracle=" + oracle);
+    if (!options_.table.empty()) words.push_back("--table=" + options_.table.string());
+    if (options_.baseline.none) words.emplace_back("--no-baseline");
+    if (!options_.baseline.file.empty())
+      words.push_back("--baseline=" + options_.baseline.file.string());
+    return words;
+  }
+
+  Result<> start_turn(Children& children, size_t slot, Clock::time_point end) {
+    const seconds share = std::clamp(
+        seconds((options_.time.count() + 2) / std::ssize(kFuzzTargets)), seconds(1), kMaxTurn);
+    const seconds length = std::min(share, std::chrono::ceil<seconds>(end - Clock::now()));
+    if (length <= seconds(0) || children.interrupted()) return {};
+    const std::string_view kind = kFuzzTargets[turns_ % kFuzzTargets.size()];
+    std::vector<std::string> words = command(kind);
+    words.insert(words.end(),
+                 {fmt::format("--stats={}/stats/{}", work_.string(), turns_),
+                  fmt::format("-seed={}", (Random(options_.seed, turns_).next() >> 33) + 1),
+                  fmt::format("-max_total_time={}", length.count()), fs::absolute(corpus(kind))});
+    ++turns_;
+    return children.start(slot, std::move(words), log(slot));
+  }
+
+  Result<> fuzz() {
+    Children children;
+    const Clock::time_point end = Clock::now() + options_.time;
+    for (size_t slot = 0; slot < options_.jobs; ++slot)
+      ENCFUZZ_CHECK(start_turn(children, slot, end));
+    while (children.any()) {
+      options_.on_status(
+          fmt::format("{} s left, {} cases, {} faults saved",
+                      std::max(seconds(0), std::chrono::ceil<seconds>(end - Clock::now())).count(),
+                      count_cases(), files_in(faults()).size()));
+      const auto exit = children.wait();
+      if (!exit) continue;
+      if (!exit->success && !children.interrupted())
+        return bad_setup("a fuzz target failed; see {}", log(exit->slot).string());
+      ENCFUZZ_CHECK(start_turn(children, exit->slot, end));
+    }
+    return children.interrupted() ? Result<>{} : minimise_corpus(children);
+  }
+
+  // libFuzzer picks the inputs that matter into an empty folder. The others go only after that, so
+  // that a kill at any point loses nothing.
+  Result<> minimise_corpus(Children& children) const {
+    options_.on_status("minimising the corpus");
+    for (size_t slot = 0; slot < kFuzzTargets.size(); ++slot) {
+      std::vector<std::string> words = command(kFuzzTargets[slot]);
+      words.insert(words.end(), {"-merge=1", fs::absolute(work_ / kFuzzTargets[slot]),
+                                 fs::absolute(corpus(kFuzzTargets[slot]))});
+      ENCFUZZ_CHECK(children.start(slot, std::move(words), log(slot)));
+    }
+    while (children.any()) {
+      const auto exit = children.wait();
+      if (!exit || !exit->success || children.interrupted()) continue;
+      const std::string_view kind = kFuzzTargets[exit->slot];
+      std::error_code error;
+      // Only libFuzzer's own files, which it names by a hash, as it does their copies.
+      for (const fs::path& file : files_in(corpus(kind)))
+        if (const std::string name = file.filename();
+            name.size() == 40 && name.find_first_not_of("0123456789abcdef") == std::string::npos &&
+            !fs::exists(work_ / kind / name, error))
+          fs::remove(file, error);
+    }
+    return {};
+  }
+
+  uint64_t count_cases() const {
+    uint64_t cases = 0;
+    for (const fs::path& file : files_in(work_ / "stats"))
+      cases += parse_integer(cut(read_file(file).value_or(""), " ").first).value_or(0);
+    return cases;
+  }
+
+  // The corpus has an input for each instruction and each shape of mismatch that was met.
+  Result<Progress> replay(Checker& checker) const {
+    Progress progress(checker.target());
+    std::vector<fs::path> files = files_in(faults());
+    for (const std::string_view kind : kFuzzTargets)
+      std::ranges::copy(files_in(corpus(kind)), std::back_inserter(files));
+    for (const fs::path& file : files) {
+      ENCFUZZ_TRY(data, read_file(file));
+      const std::vector<Case> cases = cases_of(checker, parse_records(data));
+      progress.add(checker.check(cases));
+    }
+    return progress;
+  }
+
+  fs::path programs_;
+  const CampaignOptions& options_;
+  fs::path work_;
+  size_t turns_ = 0;
+};
+
+}  // namespace
+
+Result<RunReport> run_campaign(const Installation& installation, const CampaignOptions& options) {
+  ENCFUZZ_TRY(target, Target::load(installation, options.target, options.table));
+  ENCFUZZ_TRY(panel, Panel::open(installation, *target, {options.oracles}));
+  ENCFUZZ_TRY(baseline, Baseline::load(installation, *target, panel, options.baseline));
+  Checker checker(*target, panel, 0);
+  return Campaign(installation, options).run(checker, baseline);
+}
+
+}  // namespace encfuzz

@@ -1,0 +1,31 @@
+// Runs the fuzz targets on all cores for a set time, and reports as `check` does.
+#pragma once
+
+#include <chrono>
+#include <filesystem>
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "conformance/run.h"
+
+namespace encfuzz {
+
+struct CampaignOptions {
+  std::string target;
+  std::filesystem::path table;
+  std::vector<std::string> oracles;
+  BaselineOptions baseline;
+  std::filesystem::path out;     // The target's own folder of results.
+  std::filesystem::path corpus;  // Gets a folder for each fuzz target.
+  std::chrono::seconds time{60};
+  uint64_t seed = 1;
+  size_t jobs = 1;
+  std::function<void(std::string_view)> on_status;
+};
+
+// SIGINT and SIGTERM end the fuzzing early, and there is a report all the same. Call it while the
+// process has one thread.
+Result<RunReport> run_campaign(const Installation& installation, const CampaignOptions& options);
+
+}  // namespace encfuzz

@@ -1,0 +1,44 @@
+// Child processes that end with their parent, which waits for them and for Ctrl-C at once.
+#pragma once
+
+#include <sys/types.h>
+
+#include <csignal>
+#include <filesystem>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "tables/result.h"
+
+namespace encfuzz {
+
+class Children {
+ public:
+  struct Exit {
+    size_t slot;
+    bool success;
+  };
+
+  // Holds SIGINT and SIGTERM back for as long as it lives.
+  Children();
+  Children(const Children&) = delete;
+  Children& operator=(const Children&) = delete;
+  ~Children();
+
+  Result<> start(size_t slot, std::vector<std::string> command, const std::filesystem::path& log);
+  // Waits a moment. On a signal, passes it on to every child.
+  std::optional<Exit> wait();
+
+  bool any() const { return !slots_.empty(); }
+  bool interrupted() const { return interrupted_; }
+
+ private:
+  sigset_t awaited_{};
+  sigset_t before_{};
+  std::map<pid_t, size_t> slots_;
+  bool interrupted_ = false;
+};
+
+}  // namespace encfuzz
