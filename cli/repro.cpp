@@ -74,9 +74,12 @@ Result<std::vector<Subject>> find_subjects(const ReproArguments& arguments, Chec
     return std::vector{Subject{.input = {.text = printable(text, ENCFUZZ_MAX_TEXT - 2)}}};
   std::error_code error;
   std::vector<fs::path> files;
-  if (fs::is_regular_file(text, error)) files.emplace_back(text);
-  for (const auto& entry : fs::directory_iterator(text, error))
-    if (entry.is_regular_file(error)) files.push_back(entry.path());
+  for (const std::string& name : arguments.input) {
+    if (fs::is_regular_file(name, error)) files.emplace_back(name);
+    for (const auto& entry : fs::directory_iterator(name, error))
+      if (entry.is_regular_file(error)) files.push_back(entry.path());
+    if (!files.empty() && !fs::exists(name, error)) return bad_input("{}: no such file", name);
+  }
   std::ranges::sort(files);
   std::vector<Subject> subjects;
   for (const fs::path& file : files) {

@@ -100,10 +100,9 @@ class Reencoding {
              !((bytes.word ^ theirs.word) & ~target.table.ignored_bits(form)).any();
     };
     if (!own || (!alike(*own) && !same_by_table(i, theirs))) {
-      report(i,
-             target.table.rows[ours.row].partial || batch_.may_be_table_gap(party_index_, i)
-                 ? Grade::table_gap
-                 : Grade::high,
+      // A lift does not try the encoder's bytes, so the table may lack just those.
+      const bool gap = target.table.rows[ours.row].partial || (own && party_.is_lifted_from);
+      report(i, gap ? Grade::table_gap : Grade::high,
              "encodes the same operands otherwise than the table", theirs, "",
              Blame::party_and_table);
     } else if (!alike(*own) || !alike(batch_.consumed(party_index_, i))) {

@@ -112,8 +112,9 @@ std::string format_views(const Reproduction& reproduction) {
       text += fmt::format(" {}{}\n", indent, mark_difference(reference->text, view.text));
     if (reference == nullptr && !view.text.empty()) reference = &view;
     if (!view.text.empty() && !view.opcode.empty())
-      text += mark({Kind::descriptor, Kind::reencode}) + indent + opcode + "\n";
-    if (!view.effects.empty()) text += mark({Kind::effects}) + indent + view.effects + "\n";
+      text += fmt::format("{}{}{}\n", mark({Kind::descriptor, Kind::reencode}), indent, opcode);
+    if (!view.effects.empty())
+      text += fmt::format("{}{}{}\n", mark({Kind::effects}), indent, view.effects);
   }
   return text;
 }

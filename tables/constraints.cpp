@@ -76,6 +76,8 @@ std::optional<Word> solve(std::span<const Constraint* const> constraints, const 
   // Constraints that share no open bit are solved apart, or a dead end in one would be met again
   // for every choice in the others.
   std::vector<const Constraint*> rest(constraints.begin(), constraints.end());
+  // The narrow ones first, since they decide the most for the least search.
+  std::ranges::stable_sort(rest, {}, [](const Constraint* each) { return each->bits.width(); });
   while (!rest.empty()) {
     std::vector<const Constraint*> group;
     Word shared;

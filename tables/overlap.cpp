@@ -34,7 +34,6 @@ std::vector<Overlap> find_overlaps(const Table& table) {
       both.clear();
       for (const Form* form : {&a, &b})
         for (const Constraint& constraint : constraints[form->layout]) both.push_back(&constraint);
-      std::ranges::stable_sort(both, {}, [](const Constraint* c) { return c->bits.width(); });
       if (const auto word = solve(both, a.mask | b.mask, a.value | b.value)) {
         const unsigned size = std::max(table.layout_of(a).size, table.layout_of(b).size);
         overlaps.push_back({first->id, second->id, Encoding::of(*word, size)});

@@ -38,12 +38,12 @@ TEST_F(KnownFault, KeepsItsVerdictAndFailsNoRun) {
 
 TEST_F(KnownFault, IsNewOnAnotherRowUntilAccepted) {
   entries[0].sampled = true;
-  const RunReport report = check({"MOVIv2i32", "MVNIv2i32"});
+  const RunReport report = check({"MOVIv2i32", "MVNIv4i16"});
   EXPECT_EQ(report.count_faults(false), 1);
-  EXPECT_THAT(report.findings[0].reaches.at("llvm-22").new_opcodes, testing::Contains("MVNIv2i32"));
+  EXPECT_THAT(report.findings[0].reaches.at("llvm-22").new_opcodes, testing::Contains("MVNIv4i16"));
   accept(report, bench.target->table, "llvm-22", {}, entries);
   EXPECT_EQ(entries.at(0).verdict, "real");
-  EXPECT_EQ(check({"MOVIv2i32", "MVNIv2i32"}).count_faults(false), 0);
+  EXPECT_EQ(check({"MOVIv2i32", "MVNIv4i16"}).count_faults(false), 0);
 }
 
 TEST_F(KnownFault, IsFoundByItsWitnessAfterRegrouping) {

@@ -55,10 +55,9 @@ TEST(Campaign, CarriesOnAfterCrashesAndSavesEachFaultOnce) {
   const Ran ran =
       run("encfuzz table show gfx1010 'V_A*_sdwa_*' >t.tbl; "
           "encfuzz fuzz gfx1010 --table t.tbl --no-baseline --time 6 -j1 >summary; echo $?; "
-          "ls encfuzz-out/gfx1010/faults | grep -c crash-; "
-          "encfuzz repro gfx1010 encfuzz-out/gfx1010/faults/crash-*");
-  EXPECT_THAT(ran.out, testing::StartsWith("1\n1\n")) << ran.err;
-  EXPECT_THAT(ran.out, HasSubstr("llvm crashes in print [3-bit number]"));
+          "encfuzz repro gfx1010 encfuzz-out/gfx1010/faults/crash-* | "
+          "grep -c '^Fault.*llvm crashes in print .3-bit number'");
+  EXPECT_EQ(ran.out, "1\n1\n") << ran.err;
 }
 
 TEST(Campaign, APlantedFaultFailsUntilItIsAccepted) {

@@ -52,7 +52,7 @@ TEST(Isolation, ARunWithCrashesLosesNoCaseAndIsTheSameOnAnyNumberOfJobs) {
   EXPECT_THAT(one.findings[0].opcodes(), ElementsAre("ADDI"));
   EXPECT_EQ(one.findings[0].operand, "register");
   EXPECT_EQ(one.exercised, healthy.exercised);
-  EXPECT_EQ(one.cases, healthy.cases);
+  EXPECT_GE(one.cases, healthy.cases) << "the crash is also tried on kindred rows";
   EXPECT_EQ(to_json(one.findings), to_json(two.findings));
   EXPECT_EQ(one.cases, two.cases);
 }

@@ -56,6 +56,10 @@ void OperandFit::plan(size_t operand) {
     if (sum.has_independent_weights()) looked_up &= irregular;
   }
 
+  // A lookup that is too wide keeps the bits that always matter, and is wrong in rare cases only.
+  const bool too_wide = looked_up.count() > kMaxEnumerated;
+  if (too_wide && kind != Value::Kind::list) looked_up &= ~dependence.idle;
+
   Fit& fit = fits_[operand];
   const Fit earlier = std::exchange(fit, {});
   if (kind == Value::Kind::list && plan_mask(operand)) {
@@ -65,6 +69,8 @@ void OperandFit::plan(size_t operand) {
     fit.hopeless = true;
     if (!fit.sources.empty()) return;
     looked_up = {};
+  } else if (too_wide) {
+    fit.hopeless = true;
   } else if (looked_up != dependence.bits) {
     fit.summed = BitField(summed);
     fit.type = sum;
