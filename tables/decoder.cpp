@@ -9,6 +9,12 @@ namespace encfuzz {
 namespace {
 
 constexpr unsigned kMaxSplitWidth = 12;
+constexpr unsigned kMaxQuickGuardBits = 13;
+// Steps run in groups, padded with idle ones: a loop of varying length costs more in mispredicted
+// branches than they do.
+constexpr unsigned kStepGroup = 4;
+constexpr Value kIdleEntry = Value::imm(0);
+static_assert(kMaxOperands % kStepGroup == 0);
 
 struct Split {
   unsigned shift = 0;
@@ -52,7 +58,9 @@ Decoder::Decoder(const Table& table) : table_(&table) {
     candidate.first_step = steps_.size();
     candidate.steps = layout.fields.size();
     candidate.size = layout.size;
-    candidate.plain = compile_steps(layout);
+    candidate.first_guard = guards_.size();
+    candidate.guards = layout.guards.size();
+    candidate.plain = compile_guards(layout) && compile_steps(layout);
     by_layout.push_back(candidate);
   }
   std::vector<Candidate> all;
@@ -76,8 +84,20 @@ Decoder::Decoder(const Table& table) : table_(&table) {
   build(0, all, 0);
 }
 
+bool Decoder::compile_guards(const Layout& layout) {
+  if (layout.guards.size() > kMaxOperands) return false;
+  for (const Guard& guard : layout.guards) {
+    const unsigned width = guard.bits.width();
+    if (width > kMaxQuickGuardBits) return false;
+    const auto [first, fresh] = first_flags_.try_emplace({guard.set, width}, guard_flags_.size());
+    for (uint64_t raw = 0; fresh && raw <= low_bits(width); ++raw)
+      guard_flags_.push_back(table_->sets[guard.set].values.contains(raw));
+    guards_.push_back({&guard.bits, first->second});
+  }
+  return true;
+}
+
 bool Decoder::compile_steps(const Layout& layout) {
-  if (!layout.guards.empty()) return false;
   for (const Field& field : layout.fields) {
     const Type& type = table_->types[field.type];
     const auto scale = scale_of(type.weights);
@@ -97,6 +117,8 @@ bool Decoder::compile_steps(const Layout& layout) {
     }
     steps_.push_back(step);
   }
+  for (size_t i = layout.fields.size(); i == 0 || i % kStepGroup != 0; ++i)
+    steps_.push_back({.entries = &kIdleEntry});
   return true;
 }
 
@@ -145,12 +167,16 @@ void Decoder::build(uint32_t node, const std::vector<Candidate>& candidates, uin
   }
 }
 
-inline unsigned Decoder::run_steps(const Candidate& candidate, const Word& word,
-                                   Operands& operands) const {
+[[gnu::always_inline]] inline unsigned Decoder::run_steps(const Candidate& candidate,
+                                                          const Word& word,
+                                                          Operands& operands) const {
+  for (const QuickGuard& guard :
+       std::span(guards_).subspan(candidate.first_guard, candidate.guards))
+    if (!guard_flags_[guard.first_flag + guard.bits->get(word)]) return 0;
   const Step* steps = steps_.data() + candidate.first_step;
   const unsigned count = candidate.steps;
   unsigned kinds = 0;
-  for (unsigned i = 0; i < count; ++i) {
+  const auto run_step = [&](unsigned i) {
     const Step& step = steps[i];
     const uint64_t limb = word.limbs[step.limb];
     const uint64_t raw = (std::rotr(limb, step.low_rotation) & step.low_mask) |
@@ -159,7 +185,9 @@ inline unsigned Decoder::run_steps(const Candidate& candidate, const Word& word,
     const auto scaled = static_cast<int64_t>(((raw ^ step.sign) - step.sign) * step.factor);
     operands[i] = {wrapping_add(entry.number, scaled), entry.kind};
     kinds |= static_cast<unsigned>(entry.kind);
-  }
+  };
+  for (unsigned first = 0; first == 0 || first < count; first += kStepGroup)
+    for (unsigned i = 0; i < kStepGroup; ++i) run_step(first + i);
   operands.resize(count);
   if (kinds <= static_cast<unsigned>(Value::Kind::imm)) return candidate.size;
   if ((kinds & static_cast<unsigned>(Value::Kind::excluded)) != 0) return 0;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <span>
 #include <vector>
 
@@ -40,10 +41,12 @@ class Decoder {
     uint64_t value = 0;
     RowId row = kNoRow;
     uint32_t first_step = 0;
+    uint32_t first_guard = 0;
     uint16_t form = 0;
+    uint16_t guards = 0;
     uint8_t steps = 0;
     uint8_t size = 0;
-    bool plain = false;  // The mask and the steps say everything.
+    bool plain = false;  // The mask, the guards and the steps say everything.
   };
   // One operand without a branch: a lookup has no factor, and a scaled number only one entry.
   struct Step {
@@ -58,6 +61,13 @@ class Decoder {
     uint8_t high_rotation = 0;
   };
 
+  // A guard's set as a flag for each value, which is quicker than searching its ranges.
+  struct QuickGuard {
+    const BitField* bits;
+    size_t first_flag;
+  };
+
+  bool compile_guards(const Layout& layout);
   bool compile_steps(const Layout& layout);
   void build(uint32_t node, const std::vector<Candidate>& candidates, uint64_t decided);
   unsigned run_steps(const Candidate& candidate, const Word& word, Operands& operands) const;
@@ -67,6 +77,9 @@ class Decoder {
   std::vector<Node> nodes_;
   std::vector<Candidate> candidates_;
   std::vector<Step> steps_;
+  std::vector<QuickGuard> guards_;
+  std::vector<bool> guard_flags_;
+  std::map<std::pair<uint32_t, unsigned>, size_t> first_flags_;  // By set and width.
 };
 
 }  // namespace encfuzz
