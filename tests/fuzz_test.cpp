@@ -55,7 +55,7 @@ TEST(Campaign, CarriesOnAfterCrashesAndSavesEachFaultOnce) {
   const Ran ran =
       run("encfuzz table show gfx1010 'V_A*_sdwa_*' >t.tbl; "
           "encfuzz fuzz gfx1010 --table t.tbl --no-baseline --time 6 -j1 >summary; echo $?; "
-          "encfuzz repro gfx1010 encfuzz-out/gfx1010/faults/crash-* | "
+          "encfuzz repro gfx1010 --table t.tbl encfuzz-out/gfx1010/faults/crash-* | "
           "grep -c '^Fault.*llvm crashes in print .3-bit number'");
   EXPECT_EQ(ran.out, "1\n1\n") << ran.err;
 }
