@@ -1,13 +1,5 @@
-add_executable(encfuzz
-  baseline.cpp
-  check.cpp
-  decode.cpp
-  encode.cpp
-  fuzz.cpp
-  main.cpp
-  repro.cpp
-  table.cpp
-  targets.cpp)
+encfuzz_sources(sources *.cpp)
+add_executable(encfuzz ${sources})
 target_link_libraries(encfuzz PRIVATE encfuzz-campaign CLI11::CLI11)
 set_property(SOURCE main.cpp PROPERTY COMPILE_DEFINITIONS ENCFUZZ_VERSION="${PROJECT_VERSION}")
 # Parsing a command line needs no speed, and optimising CLI11 takes longer than any other file.

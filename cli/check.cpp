@@ -4,27 +4,21 @@
 #include "conformance/check_run.h"
 #include "conformance/report_json.h"
 #include "conformance/summary.h"
+#include "tables/file.h"
 
 namespace encfuzz {
 namespace {
 
 Result<RunReport> check_target(const Installation& installation, const std::string& name,
                                const CheckArguments& arguments) {
-  ENCFUZZ_TRY(target, Target::load(installation, name, arguments.table));
-  ENCFUZZ_TRY(panel, Panel::open(installation, *target, {arguments.oracles, arguments.jobs}));
-  ENCFUZZ_TRY(baseline, Baseline::load(installation, *target, panel, arguments.baseline));
+  ENCFUZZ_TRY(setup, Setup::open(installation, arguments.setup_for(name), arguments.jobs));
   // Better to learn now than after the run that there is nowhere to write.
-  std::error_code error;
-  std::filesystem::create_directories(arguments.out / name, error);
-  if (error)
-    return bad_setup("{}: cannot make the folder: {}", (arguments.out / name).string(),
-                     error.message());
-
+  ENCFUZZ_CHECK(make_folder(arguments.out / name));
   StatusLine status;
   const auto show = [&](size_t done, size_t total) {
     status.show(fmt::format("checking {}: {}%", name, done * 100 / total));
   };
-  return run_check(*target, panel, std::move(baseline),
+  return run_check(*setup.target, setup.panel, std::move(setup.baseline),
                    {arguments.seed, arguments.samples, arguments.only, show});
 }
 

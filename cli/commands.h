@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "conformance/acceptance.h"
-#include "conformance/baseline.h"
+#include "conformance/setup.h"
 #include "oracle/installation.h"
 
 namespace encfuzz {
@@ -27,6 +27,10 @@ struct TableArguments {
 Result<Table> load_table(const Installation& installation, const TableArguments& arguments);
 
 struct RunArguments {
+  SetupOptions setup_for(const std::string& target) const {
+    return {target, table, oracles, baseline};
+  }
+
   std::filesystem::path out{kDefaultOut};
   std::filesystem::path table;
   std::vector<std::string> oracles;

@@ -12,8 +12,8 @@ Result<Outcome> fuzz_command(const Installation& installation, const FuzzArgumen
   const auto run_with_status = [&] {
     StatusLine status;
     return run_campaign(installation,
-                        {arguments.target, arguments.table, arguments.oracles, arguments.baseline,
-                         out, arguments.corpus.empty() ? out / "corpus" : arguments.corpus,
+                        {arguments.setup_for(arguments.target), out,
+                         arguments.corpus.empty() ? out / "corpus" : arguments.corpus,
                          std::chrono::seconds(arguments.time), arguments.seed, arguments.jobs,
                          [&](std::string_view text) {
                            status.show(fmt::format("fuzzing {}: {}", arguments.target, text));

@@ -76,8 +76,7 @@ Result<std::vector<Subject>> find_subjects(const ReproArguments& arguments, Chec
   std::vector<fs::path> files;
   for (const std::string& name : arguments.input) {
     if (fs::is_regular_file(name, error)) files.emplace_back(name);
-    for (const auto& entry : fs::directory_iterator(name, error))
-      if (entry.is_regular_file(error)) files.push_back(entry.path());
+    std::ranges::copy(files_in(name), std::back_inserter(files));
     if (!files.empty() && !fs::exists(name, error)) return bad_input("{}: no such file", name);
   }
   std::ranges::sort(files);
@@ -132,9 +131,9 @@ Result<std::string> render(const ReproArguments& arguments, const Target& target
 }  // namespace
 
 Result<Outcome> repro_command(const Installation& installation, const ReproArguments& arguments) {
-  ENCFUZZ_TRY(target, Target::load(installation, arguments.target, arguments.table));
-  ENCFUZZ_TRY(panel, Panel::open(installation, *target, {arguments.oracles}));
-  ENCFUZZ_TRY(baseline, Baseline::load(installation, *target, panel, arguments.baseline));
+  ENCFUZZ_TRY(setup, Setup::open(installation, {arguments.target, arguments.table,
+                                                arguments.oracles, arguments.baseline}));
+  auto& [target, panel, baseline] = setup;
   Checker checker(*target, panel, 0);
   baseline.identify_regrouped(checker);
   ENCFUZZ_TRY(subjects, find_subjects(arguments, checker, baseline));

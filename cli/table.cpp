@@ -10,7 +10,7 @@
 #include "conformance/summary.h"
 #include "oracle/lift/lift.h"
 #include "tables/file.h"
-#include "tables/table_reader.h"
+#include "tables/import/import.h"
 #include "tables/table_writer.h"
 
 namespace encfuzz {
@@ -20,7 +20,7 @@ Result<Table> load_named(const Installation& installation, const std::string& na
   std::error_code error;
   const bool is_file =
       name.contains('/') || name.contains('.') || std::filesystem::is_regular_file(name, error);
-  return is_file ? read_table(name) : load_table(installation, {name, {}});
+  return is_file ? import_table(name) : load_table(installation, {name, {}});
 }
 
 std::string format_omissions(const Lifted& lifted) {
@@ -34,7 +34,8 @@ std::string format_omissions(const Lifted& lifted) {
 
 Result<Table> load_table(const Installation& installation, const TableArguments& arguments) {
   ENCFUZZ_TRY(profile, read_profile(installation.data, arguments.target));
-  return arguments.table.empty() ? read_target_table(profile) : read_table(arguments.table);
+  return arguments.table.empty() ? read_target_table(profile)
+                                 : import_table(arguments.table, profile.units);
 }
 
 Result<Outcome> table_show_command(const Installation& installation,

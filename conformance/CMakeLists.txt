@@ -1,34 +1,3 @@
-add_library(encfuzz-conformance STATIC
-  acceptance.cpp
-  baseline.cpp
-  baseline_file.cpp
-  check_run.cpp
-  checker.cpp
-  crash_check.cpp
-  descriptor_check.cpp
-  dialects.cpp
-  difference.cpp
-  effects_check.cpp
-  finding.cpp
-  lint.cpp
-  name_patterns.cpp
-  panel.cpp
-  party.cpp
-  peer_check.cpp
-  reassemble_check.cpp
-  reencode_check.cpp
-  report_json.cpp
-  reproduction.cpp
-  reproduction_text.cpp
-  row_cases.cpp
-  rules.cpp
-  run.cpp
-  saved_input.cpp
-  stand_alone.cpp
-  summary.cpp
-  table_check.cpp
-  target.cpp
-  text_check.cpp
-  tokens.cpp
-  triage.cpp)
+encfuzz_sources(sources *.cpp */*.cpp)
+add_library(encfuzz-conformance STATIC ${sources})
 target_link_libraries(encfuzz-conformance PUBLIC encfuzz-oracle nlohmann_json::nlohmann_json)

@@ -69,7 +69,7 @@ struct Batch {
   std::vector<Instruction> ours;  // By the table, which does not model blocks.
   // What the reference's assembler makes of its own text; empty if nothing.
   std::vector<Encoding> controls;
-  std::vector<uint8_t> checked;  // A bit for each kind of check that the case went through.
+  std::vector<KindSet> checked;  // The kinds of check that the case went through.
   std::vector<Mismatch> mismatches;
 };
 

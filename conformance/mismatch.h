@@ -20,9 +20,12 @@ enum class Kind : uint8_t {
   reassemble,
   descriptor,
   effects,
+  feature,
 };
-inline constexpr std::array<std::string_view, 8> kKindNames = {
-    "crash", "length", "validity", "decode", "reencode", "reassemble", "descriptor", "effects"};
+inline constexpr std::array<std::string_view, 9> kKindNames = {
+    "crash",      "length",     "validity", "decode", "reencode",
+    "reassemble", "descriptor", "effects",  "feature"};
+using KindSet = uint16_t;  // A bit for each.
 
 // A fault has a severity, gravest first. A note has instead the reason why it is not a fault.
 enum class Grade : uint8_t {

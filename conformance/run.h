@@ -19,7 +19,7 @@ struct Progress {
   void merge(Progress&& other);
 
   uint64_t cases = 0;
-  std::vector<uint8_t> checked;  // By row: a bit for each kind of check that one of its cases had.
+  std::vector<KindSet> checked;  // By row: the kinds of check that one of its cases had.
   Tally tally;
 };
 

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "tables/table_reader.h"
+#include "tables/import/import.h"
 #include "tables/text.h"
 
 namespace encfuzz {
@@ -11,7 +11,8 @@ Result<std::unique_ptr<const Target>> Target::load(const Installation& installat
                                                    std::string_view name,
                                                    const std::filesystem::path& table_file) {
   ENCFUZZ_TRY(profile, read_profile(installation.data, name));
-  ENCFUZZ_TRY(table, table_file.empty() ? read_target_table(profile) : read_table(table_file));
+  ENCFUZZ_TRY(table, table_file.empty() ? read_target_table(profile)
+                                        : import_table(table_file, profile.units));
   ENCFUZZ_TRY(rules, read_rules(profile));
   auto target = std::make_unique<Target>(std::move(profile), std::move(table), std::move(rules));
   target->has_own_table = table_file.empty();

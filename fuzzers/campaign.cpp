@@ -22,15 +22,6 @@ constexpr std::array<std::string_view, 3> kFuzzTargets = {"encodings", "text", "
 // Each job changes fuzz target this often, and the new process starts with fresh memory.
 constexpr seconds kMaxTurn{120};
 
-std::vector<fs::path> files_in(const fs::path& folder) {
-  std::vector<fs::path> files;
-  std::error_code error;
-  for (const auto& entry : fs::directory_iterator(folder, error))
-    if (entry.path().extension() != ".tmp") files.push_back(entry.path());
-  std::ranges::sort(files);
-  return files;
-}
-
 class Campaign {
  public:
   Campaign(const Installation& installation, const CampaignOptions& options)
@@ -57,7 +48,7 @@ class Campaign {
 
  private:
   fs::path corpus(std::string_view kind) const {
-    return options_.corpus / fmt::format("{}-{}", options_.target, kind);
+    return options_.corpus / fmt::format("{}-{}", options_.setup.target, kind);
   }
   fs::path program(std::string_view kind) const {
     return programs_ / fmt::format("encfuzz-fuzz-{}", kind);
@@ -72,8 +63,7 @@ class Campaign {
       if (!fs::exists(program(kind), error))
         return bad_setup("{} is missing; build with clang and libFuzzer", program(kind).string());
       for (const fs::path& folder : {corpus(kind), faults(), work_ / "stats", work_ / kind})
-        if (fs::create_directories(folder, error); error)
-          return bad_setup("{}: cannot make the folder: {}", folder.string(), error.message());
+        ENCFUZZ_CHECK(make_folder(folder));
     }
     std::vector<Record> seeds;
     for (const BaselineEntry& entry : baseline.entries()) seeds.push_back(record_of(entry.input));
@@ -82,14 +72,14 @@ class Campaign {
   }
 
   std::vector<std::string> command(std::string_view kind) const {
-    std::vector<std::string> words = {program(kind), "--target=" + options_.target, "--isolate",
-                                      "--keep-going=" + faults().string(),
+    std::vector<std::string> words = {program(kind), "--target=" + options_.setup.target,
+                                      "--isolate", "--keep-going=" + faults().string(),
                                       "-artifact_prefix=" + work_.string() + "/"};
-    for (const std::string& oracle : options_.oracles) words.push_back("--oracle=" + oracle);
-    if (!options_.table.empty()) words.push_back("--table=" + options_.table.string());
-    if (options_.baseline.none) words.emplace_back("--no-baseline");
-    if (!options_.baseline.file.empty())
-      words.push_back("--baseline=" + options_.baseline.file.string());
+    for (const std::string& oracle : options_.setup.oracles) words.push_back("--oracle=" + oracle);
+    if (!options_.setup.table.empty()) words.push_back("--table=" + options_.setup.table.string());
+    if (options_.setup.baseline.none) words.emplace_back("--no-baseline");
+    if (!options_.setup.baseline.file.empty())
+      words.push_back("--baseline=" + options_.setup.baseline.file.string());
     return words;
   }
 
@@ -182,11 +172,9 @@ class Campaign {
 }  // namespace
 
 Result<RunReport> run_campaign(const Installation& installation, const CampaignOptions& options) {
-  ENCFUZZ_TRY(target, Target::load(installation, options.target, options.table));
-  ENCFUZZ_TRY(panel, Panel::open(installation, *target, {options.oracles}));
-  ENCFUZZ_TRY(baseline, Baseline::load(installation, *target, panel, options.baseline));
-  Checker checker(*target, panel, 0);
-  return Campaign(installation, options).run(checker, baseline);
+  ENCFUZZ_TRY(setup, Setup::open(installation, options.setup));
+  Checker checker(*setup.target, setup.panel, 0);
+  return Campaign(installation, options).run(checker, setup.baseline);
 }
 
 }  // namespace encfuzz

@@ -8,14 +8,12 @@
 #include <vector>
 
 #include "conformance/run.h"
+#include "conformance/setup.h"
 
 namespace encfuzz {
 
 struct CampaignOptions {
-  std::string target;
-  std::filesystem::path table;
-  std::vector<std::string> oracles;
-  BaselineOptions baseline;
+  SetupOptions setup;
   std::filesystem::path out;     // The target's own folder of results.
   std::filesystem::path corpus;  // Gets a folder for each fuzz target.
   std::chrono::seconds time{60};

@@ -45,34 +45,28 @@ Result<HarnessOptions> HarnessOptions::parse(std::span<char* const> arguments) {
 }
 
 Result<std::unique_ptr<Harness>> Harness::open(const HarnessOptions& options) {
-  const Installation installation = Installation::beside_program();
-  ENCFUZZ_TRY(target, Target::load(installation, options.target, options.table));
-  ENCFUZZ_TRY(panel, Panel::open(installation, *target, {options.oracles, 1, !options.isolate}));
-  ENCFUZZ_TRY(baseline, Baseline::load(installation, *target, panel, options.baseline));
+  ENCFUZZ_TRY(setup, Setup::open(Installation::beside_program(), options, 1, !options.isolate));
   if (!options.isolate &&
-      std::ranges::count(baseline.entries(), Kind::crash, &BaselineEntry::kind) > 0) {
+      std::ranges::count(setup.baseline.entries(), Kind::crash, &BaselineEntry::kind) > 0) {
     fmt::print(stderr, "encfuzz: the baseline has crashes, so the oracles run in workers\n");
     HarnessOptions isolated = options;
     isolated.isolate = true;
     return open(isolated);
   }
-  return std::unique_ptr<Harness>(
-      new Harness(options, std::move(target), std::move(panel), std::move(baseline)));
+  return std::unique_ptr<Harness>(new Harness(options, std::move(setup)));
 }
 
-Harness::Harness(HarnessOptions options, std::unique_ptr<const Target> target, Panel panel,
-                 Baseline baseline)
+Harness::Harness(HarnessOptions options, Setup setup)
     : options_(std::move(options)),
-      target_(std::move(target)),
-      panel_(std::move(panel)),
-      baseline_(std::move(baseline)),
-      checker_(*target_, panel_, 0),
-      exercised_(target_->table.rows.size()) {
-  baseline_.identify_regrouped(checker_);
+      setup_(std::move(setup)),
+      checker_(*setup_.target, setup_.panel, 0),
+      exercised_(setup_.target->table.rows.size()) {
+  setup_.baseline.identify_regrouped(checker_);
 }
 
 std::string Harness::text_of(const Encoding& bytes) {
-  Oracle& oracle = *panel_.oracles[0][panel_.reference == kNone ? 0 : panel_.reference];
+  Oracle& oracle =
+      *setup_.panel.oracles[0][setup_.panel.reference == kNone ? 0 : setup_.panel.reference];
   const auto items = oracle.lane(kProbeLane).first(1);
   ask_decode(items[0], bytes, ENCFUZZ_WANT_TEXT);
   oracle.run(ENCFUZZ_DECODE, items);
@@ -101,7 +95,7 @@ Result<bool> Harness::handle(const Input& input, const std::string& id) {
 Result<bool> Harness::test(std::string_view data) {
   const std::vector<Case> cases = cases_of(checker_, parse_records(data));
   const Batch& batch = checker_.check(cases);
-  ENCFUZZ_CHECK(panel_.health());
+  ENCFUZZ_CHECK(setup_.panel.health());
   give_feedback(batch);
   cases_ += cases.size();
   for (size_t i = 0; i < cases.size(); ++i)
@@ -110,7 +104,7 @@ Result<bool> Harness::test(std::string_view data) {
 
   std::vector<std::pair<size_t, std::string>> news;
   for (const Mismatch& mismatch : batch.mismatches)
-    if (is_fault(mismatch.grade) && !baseline_.knows(batch, mismatch))
+    if (is_fault(mismatch.grade) && !setup_.baseline.knows(batch, mismatch))
       news.emplace_back(mismatch.index, finding_id(batch, mismatch));
   for (const auto& [index, id] : news) {
     if (saved_.contains(id)) continue;

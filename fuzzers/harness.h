@@ -11,20 +11,16 @@
 #include <string>
 #include <string_view>
 
-#include "conformance/baseline.h"
 #include "conformance/run.h"
 #include "conformance/saved_input.h"
+#include "conformance/setup.h"
 
 namespace encfuzz {
 
-struct HarnessOptions {
+struct HarnessOptions : SetupOptions {
   // From `--name=value` arguments, which libFuzzer leaves alone, and from the program's name.
   static Result<HarnessOptions> parse(std::span<char* const> arguments);
 
-  std::string target;
-  std::filesystem::path table;
-  std::vector<std::string> oracles;
-  BaselineOptions baseline;
   bool isolate = false;
   std::filesystem::path keep_going;  // Save each new fault in this folder, and do not stop.
   std::filesystem::path stats;       // Keep the counts of cases and instructions in this file.
@@ -41,17 +37,14 @@ class Harness {
   void write_stats();
   std::string format_stats() const;
 
-  const Target& target() const { return *target_; }
+  const Target& target() const { return *setup_.target; }
 
  private:
-  Harness(HarnessOptions options, std::unique_ptr<const Target> target, Panel panel,
-          Baseline baseline);
+  Harness(HarnessOptions options, Setup setup);
   Result<bool> handle(const Input& input, const std::string& id);
 
   HarnessOptions options_;
-  std::unique_ptr<const Target> target_;
-  Panel panel_;
-  Baseline baseline_;
+  Setup setup_;
   Checker checker_;
   std::vector<bool> exercised_;
   uint64_t cases_ = 0;

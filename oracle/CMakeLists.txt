@@ -1,17 +1,6 @@
-add_library(encfuzz-oracle STATIC
-  installation.cpp
-  isolated_oracle.cpp
-  lift/annotation.cpp
-  lift/discovery.cpp
-  lift/guard_fit.cpp
-  lift/lift.cpp
-  lift/operand_fit.cpp
-  lift/region.cpp
-  lift/row_fit.cpp
-  lift/simplify.cpp
-  lift/table_builder.cpp
-  oracle.cpp
-  plugin.cpp)
+encfuzz_sources(sources *.cpp lift/*.cpp lift/*/*.cpp)
+list(REMOVE_ITEM sources worker_main.cpp)
+add_library(encfuzz-oracle STATIC ${sources})
 target_link_libraries(encfuzz-oracle PUBLIC encfuzz-tables Threads::Threads ${CMAKE_DL_LIBS})
 
 add_executable(encfuzz-worker worker_main.cpp)
@@ -20,5 +9,8 @@ target_link_libraries(encfuzz-worker PRIVATE encfuzz-oracle)
 target_link_options(encfuzz-worker PRIVATE LINKER:-z,now LINKER:--as-needed)
 
 include(${PROJECT_SOURCE_DIR}/cmake/Plugins.cmake)
-add_subdirectory(llvm)
-add_subdirectory(capstone)
+encfuzz_sources(plugin_lists */CMakeLists.txt)
+foreach(list ${plugin_lists})
+  cmake_path(GET list PARENT_PATH folder)
+  add_subdirectory(${folder})
+endforeach()

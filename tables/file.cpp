@@ -2,6 +2,7 @@
 
 #include <unistd.h>
 
+#include <algorithm>
 #include <array>
 #include <cerrno>
 #include <cstdio>
@@ -39,12 +40,25 @@ Result<std::string> read_text_file(const std::filesystem::path& path) {
   return content;
 }
 
-Result<> write_file(const std::filesystem::path& path, std::string_view content) {
+std::vector<std::filesystem::path> files_in(const std::filesystem::path& folder) {
+  std::vector<std::filesystem::path> files;
   std::error_code error;
-  if (path.has_parent_path()) std::filesystem::create_directories(path.parent_path(), error);
-  if (error)
-    return bad_setup("{}: cannot make the folder: {}", path.parent_path().string(),
-                     error.message());
+  for (const auto& entry : std::filesystem::directory_iterator(folder, error))
+    if (entry.is_regular_file(error) && entry.path().extension() != ".tmp")
+      files.push_back(entry.path());
+  std::ranges::sort(files);
+  return files;
+}
+
+Result<> make_folder(const std::filesystem::path& path) {
+  std::error_code error;
+  if (std::filesystem::create_directories(path, error); error)
+    return bad_setup("{}: cannot make the folder: {}", path.string(), error.message());
+  return {};
+}
+
+Result<> write_file(const std::filesystem::path& path, std::string_view content) {
+  if (path.has_parent_path()) ENCFUZZ_CHECK(make_folder(path.parent_path()));
   const std::string draft = fmt::format("{}.{}.tmp", path.string(), gettid());
   const File file(std::fopen(draft.c_str(), "wbe"), &std::fclose);
   if (file && std::fwrite(content.data(), 1, content.size(), file.get()) == content.size() &&
@@ -52,6 +66,7 @@ Result<> write_file(const std::filesystem::path& path, std::string_view content)
       std::rename(draft.c_str(), path.c_str()) == 0)
     return {};
   const std::string cause = last_error();
+  std::error_code error;
   std::filesystem::remove(draft, error);
   return bad_setup("{}: cannot write it: {}", path.string(), cause);
 }

@@ -55,6 +55,9 @@ struct RegisterClass {
   std::vector<RegisterId> members;
 };
 
+// The type of an operand that an excerpt counts, but does not show.
+inline constexpr std::string_view kUnseenType = "?";
+
 // One operand as a descriptor declares it.
 struct OperandInfo {
   std::string type;  // reg, imm, mem, pcrel, unknown, or a name of the target's own.
@@ -91,6 +94,43 @@ inline constexpr std::array<std::string_view, 14> kFlagNames = {
     "pseudo",     "variadic", "variadic-defs", "branch",      "indirect-branch",
     "call",       "return",   "barrier",       "terminator",  "compare",
     "predicable", "may-load", "may-store",     "side-effects"};
+
+// A descriptor's other flags, which guide code generation and say nothing of what an instruction
+// does. They have LLVM's names.
+inline constexpr std::array<std::string_view, 27> kHintNames = {"PreISelOpcode",
+                                                                "HasOptionalDef",
+                                                                "Meta",
+                                                                "EHScopeReturn",
+                                                                "MoveImm",
+                                                                "MoveReg",
+                                                                "Bitcast",
+                                                                "Select",
+                                                                "DelaySlot",
+                                                                "FoldableAsLoad",
+                                                                "MayRaiseFPException",
+                                                                "NotDuplicable",
+                                                                "Commutable",
+                                                                "ConvertibleTo3Addr",
+                                                                "UsesCustomInserter",
+                                                                "HasPostISelHook",
+                                                                "Rematerializable",
+                                                                "CheapAsAMove",
+                                                                "ExtraSrcRegAllocReq",
+                                                                "ExtraDefRegAllocReq",
+                                                                "RegSequence",
+                                                                "ExtractSubreg",
+                                                                "InsertSubreg",
+                                                                "Convergent",
+                                                                "Add",
+                                                                "Trap",
+                                                                "Authenticated"};
+
+// What only a compiler needs of a descriptor. Each part may be unknown.
+struct Hints {
+  std::optional<uint32_t> flags;  // A bit for each of kHintNames.
+  std::optional<uint32_t> scheduling_class;
+  std::optional<uint64_t> target_flags;
+};
 
 // The source of one operand, or of a trailing register list.
 struct Field {
@@ -143,6 +183,10 @@ struct Row {
   uint32_t flags = 0;
   std::vector<RegisterId> implicit_uses;
   std::vector<RegisterId> implicit_defs;
+  // The name of a list of implicit registers that is not empty, but that an excerpt does not show.
+  std::string unseen_uses;
+  std::string unseen_defs;
+  Hints hints;
   std::vector<std::string> features;
   std::string pseudo;    // The pseudo that this row is a real form of.
   bool partial = false;  // The forms are known to mispredict the table's origin on some encodings.
@@ -153,10 +197,21 @@ struct Row {
   bool has(Flag flag) const { return ((flags >> static_cast<unsigned>(flag)) & 1) != 0; }
 };
 
+// A row of an assembler's matcher: one way to write an opcode.
+struct Match {
+  std::string opcode;
+  std::string mnemonic;
+  std::vector<std::string> predicates;  // All must hold: `HasNEON`.
+  // A class's name, such as `QPR`, or a token after an apostrophe, such as `'.f16`.
+  std::vector<std::string> operands;
+  uint32_t line = 0;
+};
+
 struct Table {
   std::string target;
   std::string origin;  // The oracle that the table was lifted from, if any.
   std::string origin_version;
+  bool complete = false;  // It claims every instruction, so that any other encoding is invalid.
   Units units;
   Registers registers;
   // The smallest registers that make up a larger one.
@@ -168,6 +223,7 @@ struct Table {
   std::vector<Layout> layouts;
   std::vector<Row> rows;
   NameIndex row_index;
+  std::vector<Match> matches;
 
   // False if the name is taken.
   bool add_row(Row row);

@@ -18,6 +18,24 @@ Result<uint32_t> read_count(std::string_view text, uint32_t limit) {
   return count;
 }
 
+Result<> read_hints(std::string_view key, std::string_view value, Hints& hints) {
+  if (key == "sched") {
+    ENCFUZZ_TRY(number, read_count(value, INT32_MAX));
+    hints.scheduling_class = number;
+  } else if (key == "tsflags") {
+    hints.target_flags = parse_integer(value);
+    if (!hints.target_flags) return bad_input("'{}' is not a number", printable(value, 40));
+  } else {
+    hints.flags = 0;
+    for (const std::string_view name : split(value, ",")) {
+      const auto* hint = std::ranges::find(kHintNames, name);
+      if (hint == kHintNames.end()) return bad_input("unknown hint '{}'", printable(name, 40));
+      *hints.flags |= 1U << (hint - kHintNames.begin());
+    }
+  }
+  return {};
+}
+
 // Reuses `words`: a large table has tens of thousands of lines.
 void split_statement(std::string_view line, std::vector<std::string_view>& words) {
   words.clear();
@@ -71,6 +89,7 @@ class TableReader {
     const Words rest = words.subspan(2);
     if (keyword == "row") return row(name, rest);
     if (keyword == "also") return also(words.subspan(1));
+    if (keyword == "match") return match(name, rest);
     if (keyword == "type") return encodings_.read_type(name, rest);
     if (keyword == "set") return encodings_.read_set(name, rest);
     if (keyword == "layout") return encodings_.read_layout(name, rest);
@@ -84,6 +103,8 @@ class TableReader {
       erratum_.assign(name.begin(), words.back().end());
     } else if (keyword == "target" && rest.empty()) {
       table_.target = name;
+    } else if (keyword == "covers" && name == "all" && rest.empty()) {
+      table_.complete = true;
     } else if (keyword == "origin" && rest.size() == 1) {
       table_.origin = name;
       table_.origin_version = rest[0];
@@ -184,6 +205,10 @@ class TableReader {
     } else if (key == "size") {
       ENCFUZZ_TRY(size, read_count(value, 0xffff));
       row.size = size;
+    } else if ((key == "uses" || key == "defs") && value.starts_with('?') && value.size() > 1) {
+      (key == "uses" ? row.unseen_uses : row.unseen_defs) = value.substr(1);
+    } else if (key == "hints" || key == "sched" || key == "tsflags") {
+      return read_hints(key, value, row.hints);
     } else if (key == "uses" || key == "defs") {
       ENCFUZZ_TRY(ids, encodings_.read_registers(split(value, ",")));
       (key == "uses" ? row.implicit_uses : row.implicit_defs) = std::move(ids);
@@ -224,6 +249,21 @@ class TableReader {
       return bad_input("{} is also on line {}; use 'also' for a further encoding", name,
                        table_.rows[current_].line);
     }
+    return {};
+  }
+
+  Result<> match(std::string_view opcode, Words words) {
+    if (words.empty()) return bad_input("a match needs an opcode and a mnemonic");
+    Match match{.opcode = std::string(opcode), .line = line_};
+    if (words[0] != "-") match.mnemonic = words[0];
+    for (const std::string_view word : words.subspan(1)) {
+      if (const auto [key, value] = cut(word, "="); key == "requires") {
+        for (const std::string_view name : split(value, ",")) match.predicates.emplace_back(name);
+      } else {
+        match.operands.emplace_back(word);
+      }
+    }
+    table_.matches.push_back(std::move(match));
     return {};
   }
 

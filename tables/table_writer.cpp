@@ -98,6 +98,14 @@ std::string format_form(const Form& form, const Table& table) {
   return text;
 }
 
+std::string format_hints(const Hints& hints) {
+  std::string text;
+  if (hints.flags) text += " hints=" + joined(hint_names(*hints.flags), ",");
+  if (hints.scheduling_class) text += fmt::format(" sched={}", *hints.scheduling_class);
+  if (hints.target_flags) text += fmt::format(" tsflags={:#x}", *hints.target_flags);
+  return text;
+}
+
 std::string format_row(const Row& row, const Table& table) {
   std::string text = row.erratum.empty() ? "" : fmt::format("erratum {}\n", row.erratum);
   text += fmt::format("row {} {} {}", row.name, row.mnemonic.empty() ? "-" : row.mnemonic,
@@ -110,6 +118,9 @@ std::string format_row(const Row& row, const Table& table) {
     text += " uses=" + joined(format_runs(row.implicit_uses, table.registers), ",");
   if (!row.implicit_defs.empty())
     text += " defs=" + joined(format_runs(row.implicit_defs, table.registers), ",");
+  if (!row.unseen_uses.empty()) text += " uses=?" + row.unseen_uses;
+  if (!row.unseen_defs.empty()) text += " defs=?" + row.unseen_defs;
+  text += format_hints(row.hints);
   if (!row.features.empty()) text += " features=" + joined(row.features, ",");
   if (!row.pseudo.empty()) text += " of=" + row.pseudo;
   if (row.partial) text += " partial";
@@ -159,6 +170,21 @@ std::string format_bits(const BitField& bits, const Units& units, unsigned size)
   return joined(ranges, ",");
 }
 
+std::vector<std::string> hint_names(uint32_t flags) {
+  std::vector<std::string> names;
+  for (size_t hint = 0; hint < kHintNames.size(); ++hint)
+    if (((flags >> hint) & 1) != 0) names.emplace_back(kHintNames[hint]);
+  return names;
+}
+
+std::string format_match(const Match& match) {
+  std::string text =
+      fmt::format("match {} {}", match.opcode, match.mnemonic.empty() ? "-" : match.mnemonic);
+  if (!match.operands.empty()) text += " " + joined(match.operands);
+  if (!match.predicates.empty()) text += " requires=" + joined(match.predicates, ",");
+  return text;
+}
+
 std::string format_operand_info(const OperandInfo& info, const Table& table) {
   std::string text = info.type;
   if (info.register_class != kNone) text += ":" + table.classes[info.register_class].name;
@@ -173,6 +199,7 @@ std::string format_table(const Table& table, std::span<const RowId> rows) {
   if (!table.target.empty()) text += fmt::format("target {}\n", table.target);
   if (!table.origin.empty())
     text += fmt::format("origin {} {}\n", table.origin, table.origin_version);
+  if (table.complete) text += "covers all\n";
   text +=
       fmt::format("units {} {} {}\n", table.units.size, table.units.big_endian ? "big" : "little",
                   table.units.high_first ? "high-first" : "low-first");
@@ -204,7 +231,10 @@ std::string format_table(const Table& table, std::span<const RowId> rows) {
 std::string format_table(const Table& table) {
   std::vector<RowId> rows(table.rows.size());
   std::iota(rows.begin(), rows.end(), 0);
-  return format_table(table, rows);
+  std::string text = format_table(table, rows);
+  if (!table.matches.empty()) text += '\n';
+  for (const Match& match : table.matches) text += format_match(match) + '\n';
+  return text;
 }
 
 }  // namespace encfuzz

@@ -14,6 +14,9 @@ std::string format_table(const Table& table);
 
 // Bit ranges in the manual's numbering, the most significant first: `31,7,30:25`.
 std::string format_bits(const BitField& bits, const Units& units, unsigned size);
+std::vector<std::string> hint_names(uint32_t flags);
+std::string format_match(const Match& match);
+
 // One declared operand: `reg:GPR32:tied=0`.
 std::string format_operand_info(const OperandInfo& info, const Table& table);
 

@@ -1,14 +1,9 @@
 find_package(GTest REQUIRED)
 include(GoogleTest)
 
-add_executable(encfuzz-tests
-  baseline_test.cpp
-  check_test.cpp
-  cli_test.cpp
-  codec_test.cpp
-  isolation_test.cpp
-  support.cpp
-  table_text_test.cpp)
+encfuzz_sources(sources *.cpp)
+list(REMOVE_ITEM sources fuzz_test.cpp)
+add_executable(encfuzz-tests ${sources})
 target_link_libraries(encfuzz-tests PRIVATE encfuzz-measures GTest::gmock GTest::gtest_main)
 target_compile_definitions(encfuzz-tests PRIVATE ENCFUZZ_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 # The tests spend their time in the libraries, and compile twice as fast this way.

@@ -37,6 +37,7 @@ class Builder {
 
   void add_row(uint32_t opcode, const std::vector<DraftForm>& drafts) {
     Row row = description_.rows[opcode];
+    row.hints = {};  // They change with every release, and no check of encodings needs them.
     for (const DraftForm& draft : drafts)
       row.forms.push_back({layout(draft, row), draft.mask, draft.value, draft.should_be, 0, {}});
     if (row.signature != kNone) row.signature = signature(row);
