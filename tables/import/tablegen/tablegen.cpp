@@ -1,0 +1,36 @@
+#include "tables/import/tablegen/tablegen.h"
+
+#include <algorithm>
+#include <array>
+
+#include "tables/import/tablegen/inc_reader.h"
+#include "tables/text.h"
+
+namespace encfuzz {
+namespace {
+
+// encfuzz's own tables may quote TableGen's rows in their comments.
+bool is_own_table(std::string_view text) {
+  while (trim(text).starts_with('#')) text = cut(trim(text), "\n").second;
+  return trim(text).starts_with("encfuzz-table");
+}
+
+}  // namespace
+
+bool is_tablegen_output(std::string_view text) {
+  if (is_own_table(text)) return false;
+  // A whole file shows the first at once. An excerpt is small, but may begin with any furniture.
+  constexpr std::array<std::string_view, 8> kMarks = {
+      "TableGen'erated", "MCID::",       "// Inst #",     "AMFBS_",
+      "ImpOpBase +",     "OpInfoBase +", "ULL, nullptr,", "ULL, ImplicitList"};
+  const std::string_view head = text.substr(0, size_t{1} << 22);
+  return std::ranges::any_of(kMarks, [&](std::string_view mark) { return head.contains(mark); });
+}
+
+Result<Table> import_tablegen(TableSource source, const std::optional<Units>& units) {
+  ENCFUZZ_TRY(table, tablegen::read_inc(source));
+  if (units) table.units = *units;
+  return std::move(table);
+}
+
+}  // namespace encfuzz
