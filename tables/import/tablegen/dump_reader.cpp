@@ -63,7 +63,7 @@ std::vector<std::string_view> instruction_fields() {
                                           "Namespace",    "OutOperandList",  "Predicates",
                                           "Size",         "SoftFail",        "TSFlags",
                                           "Uses",         "isAsmParserOnly", "isCodeGenOnly",
-                                          "isPredicable", "isUnpredicable"};
+                                          "isPredicable", "isUnpredicable",  "Instruction"};
   for (const auto& [field, flag] : kFlagFields) fields.push_back(field);
   return fields;
 }
@@ -97,11 +97,14 @@ class DumpTable {
       : table_(table), records_(records), sets_(records), forms_(table, sets_) {}
 
   Result<> add(const Record& instruction) {
-    if (!is_identifier(instruction.name)) return bad_input("that cannot be an opcode's name");
+    if (records_.overridden.contains(instruction.name)) return {};
+    const std::string& name =
+        instruction.is_a(kOverrideClass) ? instruction["Instruction"].text : instruction.name;
+    if (!is_identifier(name)) return bad_input("that cannot be an opcode's name");
     const Init& size = instruction["Size"];
     if (size.number < 0 || size.number > 0xffff) return bad_input("its size is {}", size.number);
     Row row;
-    row.name = instruction.name;
+    row.name = name;
     row.line = instruction.line;
     row.size = size.number;
     row.mnemonic = mnemonic_of(instruction["AsmString"].text);

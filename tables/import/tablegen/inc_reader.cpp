@@ -1,6 +1,8 @@
 #include "tables/import/tablegen/inc_reader.h"
 
 #include <algorithm>
+#include <unordered_map>
+#include <unordered_set>
 #include <utility>
 
 #include "tables/import/tablegen/descriptor_rows.h"
@@ -85,6 +87,8 @@ class IncReader {
     if (is_rest_of_row(word))
       return bad_input("'{}' belongs to a row whose beginning is missing or damaged",
                        printable(word, 60));
+    in_opcodes_ = (in_opcodes_ || word == "PHI") && word != "INSTRUCTION_LIST_END";
+    if (in_opcodes_ && opcode(word)) return {};
     if (word.starts_with("MCK_")) {
       if (ahead.take(",") && ahead.take("//") && ahead.line() == line_)
         matches_.declare_class(word, trim(ahead.take_rest_of_line()));
@@ -99,6 +103,18 @@ class IncReader {
       file_target_ = target_in_file_name(word);
     }
     return {};
+  }
+
+  // `ADD = 12` in the enumeration of opcodes.
+  bool opcode(std::string_view name) {
+    Scanner ahead = scanner_;
+    if (!ahead.take("=")) return false;
+    ahead.skip_blanks();
+    const std::string_view number = ahead.take_word();
+    if (!is_number(number) || !is_identifier(name)) return false;
+    opcodes_.insert(name);
+    opcode_names_.emplace(number, name);
+    return true;
   }
 
   bool is_rest_of_row(std::string_view word) const {
@@ -124,7 +140,7 @@ class IncReader {
     }
     if (!is_number(first)) return {};
     ahead.skip_space();
-    if (ahead.rest().starts_with("/*")) {
+    if (ahead.peek() == '/' && !ahead.rest().starts_with("//")) {
       scanner_ = ahead;
       return matcher_row();
     }
@@ -146,10 +162,13 @@ class IncReader {
     ahead.take(",");
     ahead.skip_blanks();
     if (plain && (ahead.line() != last_line || !ahead.rest().starts_with("//"))) return {};
-    const std::string_view name = take_row_name(ahead);
+    std::string_view name = take_row_name(ahead);
     if (!is_identifier(name))
       return bad_input("the row lacks the comment with its name, such as '// Inst #1 = ADD'");
     scanner_ = ahead;
+    // LLVM 22 names a target's own version of a generic opcode after the record that overrides it.
+    if (in_table_ && !opcodes_.contains(name) && opcode_names_.contains(fields_[0]))
+      name = opcode_names_[fields_[0]];
     if (const Result<> added = descriptors_.add_row(name, fields_, line_); !added)
       return bad_input("cannot read {}: {}", name, added.error().message);
     return {};
@@ -223,6 +242,9 @@ class IncReader {
   Fields classes_;
   std::string_view file_target_;
   uint32_t line_ = 1;  // Where the thing being read begins.
+  std::unordered_set<std::string_view> opcodes_;
+  std::unordered_map<std::string_view, std::string_view> opcode_names_;  // By number.
+  bool in_opcodes_ = false;
   bool in_table_ = false;
   // After the descriptors' table, a whole file has other arrays with offsets and rows of numbers.
   bool pools_open_ = true;

@@ -16,10 +16,11 @@ namespace json = simdjson::ondemand;
 using Names = std::unordered_set<std::string_view>;
 
 constexpr unsigned kMaxDepth = 64;
-constexpr std::array<std::string_view, 8> kReferredClasses = {
-    "DAGOperand", "RegisterClassLike", "PointerLikeRegClass", "unknown_class",
-    "Register",   "Predicate",         "SubtargetFeature",    "Target"};
-constexpr std::array<std::string_view, 12> kReferredFields = {"OperandType",
+constexpr std::array<std::string_view, 9> kReferredClasses = {
+    "DAGOperand",  "RegisterClassLike", "PointerLikeRegClass", "unknown_class",
+    "Register",    "Predicate",         "SubtargetFeature",    "Target",
+    kOverrideClass};
+constexpr std::array<std::string_view, 13> kReferredFields = {"OperandType",
                                                               "OperandNamespace",
                                                               "MIOperandInfo",
                                                               "EncoderMethod",
@@ -30,7 +31,8 @@ constexpr std::array<std::string_view, 12> kReferredFields = {"OperandType",
                                                               "AssemblerMatcherPredicate",
                                                               "AssemblerCondString",
                                                               "AssemblerCondDag",
-                                                              "AllowRegisterRenaming"};
+                                                              "AllowRegisterRenaming",
+                                                              "Instruction"};
 
 template <typename T, typename Parsed>
 Result<T> as(Parsed&& parsed) {
@@ -216,6 +218,8 @@ Result<> read_records(std::string_view json,
                             [&](Record& record) -> Result<> {
                               if (record.is_a("Target"))
                                 records.allows_renaming = record["AllowRegisterRenaming"].is_set();
+                              if (record.is_a(kOverrideClass))
+                                records.overridden.insert(record["Instruction"].text);
                               Record& kept = records.by_name[record.name];
                               kept = std::move(record);
                               return {};

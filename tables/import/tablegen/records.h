@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <functional>
 #include <map>
+#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -11,6 +12,9 @@
 #include "tables/result.h"
 
 namespace encfuzz::tablegen {
+
+// From LLVM 22, a record of this class stands for the generic opcode in its field `Instruction`.
+inline constexpr std::string_view kOverrideClass = "TargetSpecializedStandardPseudoInstruction";
 
 // A field's value, under TableGen's name for one.
 struct Init {
@@ -40,6 +44,7 @@ struct Record {
 // What instructions refer to: operands, registers and their classes, predicates and features.
 struct Records {
   std::map<std::string, Record, std::less<>> by_name;
+  std::set<std::string> overridden;  // Generic opcodes that the target has its own versions of.
   bool allows_renaming = false;
 
   // Null unless `def` names one of them.

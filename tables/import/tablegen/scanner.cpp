@@ -19,8 +19,8 @@ size_t skip_while(std::string_view text, size_t at, bool (*holds)(char)) {
   return at;
 }
 
-// The length of `path.inc:12:` or `12 ` at the front of a line. A number of the row itself is
-// followed by a comma, an operator or a comment instead.
+// The length of `path.inc:12:` or `12 ` at the front of a line. A number of the row itself is 0,
+// or is followed by a comma, a shift, or a comment and a comma.
 size_t margin_length(std::string_view line) {
   size_t path_end = skip_while(line, 0, is_blank);
   const std::string_view first = line.substr(path_end, kMaxPath);
@@ -36,8 +36,10 @@ size_t margin_length(std::string_view line) {
   if (line[digits_end] == ':' || line[digits_end] == '-') return digits_end + 1;
   const size_t next = skip_while(line, digits_end, is_blank);
   const std::string_view after = line.substr(next);
-  const bool of_row = next == digits_end || after.empty() || after.starts_with("/*") ||
-                      std::string_view(",|}<)\n").contains(after[0]);
+  const bool commented =
+      after.starts_with("/*") && cut(after.substr(0, kMaxComment), "*/").second.starts_with(',');
+  const bool of_row = line.substr(path_end, digits_end - path_end) == "0" || next == digits_end ||
+                      after.empty() || commented || std::string_view(",<\n").contains(after[0]);
   return of_row ? path_end : next;
 }
 
