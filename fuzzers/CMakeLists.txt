@@ -32,8 +32,13 @@ endforeach()
 set(readers
   conformance/baseline_file.cpp conformance/tokens.cpp tables/decoder.cpp tables/encoding_reader.cpp
   tables/hex.cpp tables/table_reader.cpp tables/value_text.cpp)
+foreach(name descriptor_rows dump_reader inc_reader matcher_rows names record_forms record_operands
+    records register_sets scanner)
+  list(APPEND readers tables/import/tablegen/${name}.cpp)
+endforeach()
 list(TRANSFORM readers PREPEND ${PROJECT_SOURCE_DIR}/)
 target_sources(encfuzz-fuzz-readers PRIVATE ${readers})
+target_link_libraries(encfuzz-fuzz-readers PRIVATE simdjson::simdjson)
 target_compile_options(encfuzz-fuzz-readers PRIVATE
   -O1 -fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all)
 target_link_options(encfuzz-fuzz-readers PRIVATE -fsanitize=address,undefined)

@@ -10,6 +10,7 @@
 #include "conformance/saved_input.h"
 #include "conformance/tokens.h"
 #include "tables/hex.h"
+#include "tables/import/tablegen/tablegen.h"
 #include "tables/table_reader.h"
 #include "tables/table_writer.h"
 
@@ -25,7 +26,9 @@ void require(bool holds, const char* what) {
 void use_table(const Table& table) {
   const std::string text = format_table(table);
   const auto again = parse_table({"written", text});
-  require(again && again->rows.size() == table.rows.size(), "a written table does not read back");
+  require(again && again->rows.size() == table.rows.size() &&
+              again->matches.size() == table.matches.size(),
+          "a written table does not read back");
   const Decoder decoder(table);
   const Encoder encoder(decoder);
   const Generator generator(decoder);
@@ -51,6 +54,8 @@ std::string as_file(std::string_view text) {
 extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
   const std::string_view text(reinterpret_cast<const char*>(data), size);
   if (const auto table = parse_table({"input", text})) use_table(*table);
+  if (is_tablegen_output(text))
+    if (const auto table = import_tablegen({"input", text}, std::nullopt)) use_table(*table);
   for (const Units units : {Units{4}, Units{2, false, true}, Units{4, true, true}})
     if (const auto bytes = parse_hex(text, units))
       require(parse_hex(to_hex(*bytes), units).value_or(Encoding{}) == *bytes,

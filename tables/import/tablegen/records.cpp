@@ -93,7 +93,7 @@ Result<> read_init(json::value value, unsigned depth, Init& init) {
     ENCFUZZ_TRY(array, as<json::array>(value.get_array()));
     init.kind = Init::Kind::list;
     for (auto entry : array) {
-      ENCFUZZ_TRY(item, as<json::value>(std::move(entry)));
+      ENCFUZZ_TRY(item, as<json::value>(entry));
       ENCFUZZ_CHECK(read_init(item, depth + 1, init.items.emplace_back()));
     }
   } else if (type == json::json_type::object) {

@@ -29,10 +29,10 @@ bool is_tablegen_output(std::string_view text) {
   if (is_json_object(text))
     return head.contains("\"!instanceof\"") || head.contains("\"!superclasses\"");
   // A whole file shows the first at once. An excerpt is small, but may begin with any furniture.
-  constexpr std::array<std::string_view, 8> kMarks = {
+  constexpr std::array<std::string_view, 8> marks = {
       "TableGen'erated", "MCID::",       "// Inst #",     "AMFBS_",
       "ImpOpBase +",     "OpInfoBase +", "ULL, nullptr,", "ULL, ImplicitList"};
-  return std::ranges::any_of(kMarks, [&](std::string_view mark) { return head.contains(mark); });
+  return std::ranges::any_of(marks, [&](std::string_view mark) { return head.contains(mark); });
 }
 
 Result<Table> import_tablegen(TableSource source, const std::optional<Units>& units) {
