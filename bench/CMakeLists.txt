@@ -21,3 +21,9 @@ target_link_libraries(encfuzz-bench-detection PRIVATE encfuzz-measures)
 add_executable(encfuzz-bench-decode decode_speed.cpp)
 target_link_libraries(encfuzz-bench-decode PRIVATE
   encfuzz-measures llvm-bare-decoder benchmark::benchmark)
+
+if(ENCFUZZ_HAS_LIBFUZZER)
+  add_executable(encfuzz-bench-plain-fuzzer plain_fuzzer.cpp)
+  target_compile_options(encfuzz-bench-plain-fuzzer PRIVATE -fsanitize=fuzzer-no-link)
+  target_link_libraries(encfuzz-bench-plain-fuzzer PRIVATE llvm-bare-decoder -fsanitize=fuzzer)
+endif()

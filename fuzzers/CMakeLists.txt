@@ -13,7 +13,7 @@ if(NOT ENCFUZZ_HAS_LIBFUZZER)
   return()
 endif()
 
-add_library(encfuzz-harness OBJECT feedback.cpp harness.cpp hooks.cpp)
+add_library(encfuzz-harness OBJECT feedback.cpp harness.cpp hooks.cpp seeds.cpp)
 target_link_libraries(encfuzz-harness PUBLIC encfuzz-conformance)
 
 get_property(plugins GLOBAL PROPERTY ENCFUZZ_PLUGINS)

@@ -30,7 +30,7 @@ class Campaign {
         work_(options.out / fmt::format("work-{}", getpid())) {}
 
   Result<RunReport> run(Checker& checker, Baseline& baseline) {
-    ENCFUZZ_CHECK(prepare(baseline));
+    ENCFUZZ_CHECK(prepare());
     ENCFUZZ_CHECK(fuzz());
     options_.on_status("replaying the corpus");
     ENCFUZZ_TRY(progress, replay(checker));
@@ -56,8 +56,7 @@ class Campaign {
   fs::path log(size_t slot) const { return work_ / fmt::format("{}.log", slot); }
   fs::path faults() const { return options_.out / "faults"; }
 
-  // The known faults' witnesses seed the corpus: a fault often has another beside it.
-  Result<> prepare(const Baseline& baseline) const {
+  Result<> prepare() const {
     for (const std::string_view kind : kFuzzTargets) {
       std::error_code error;
       if (!fs::exists(program(kind), error))
@@ -65,10 +64,7 @@ class Campaign {
       for (const fs::path& folder : {corpus(kind), faults(), work_ / "stats", work_ / kind})
         ENCFUZZ_CHECK(make_folder(folder));
     }
-    std::vector<Record> seeds;
-    for (const BaselineEntry& entry : baseline.entries()) seeds.push_back(record_of(entry.input));
-    if (seeds.empty()) return {};
-    return write_file(corpus(kFuzzTargets[0]) / "witnesses", format_records(seeds, SIZE_MAX));
+    return {};
   }
 
   std::vector<std::string> command(std::string_view kind) const {
@@ -94,7 +90,7 @@ class Campaign {
                  {fmt::format("--stats={}/stats/{}", work_.string(), turns_),
                   fmt::format("-seed={}", (Random(options_.seed, turns_).next() >> 33) + 1),
                   fmt::format("-max_total_time={}", length.count()), fs::absolute(corpus(kind))});
-    ++turns_;
+    if (turns_++ == 0) words.push_back("--write-seeds=" + corpus(kind).string());
     return children.start(slot, std::move(words), log(slot));
   }
 

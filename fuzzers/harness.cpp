@@ -6,6 +6,7 @@
 #include "conformance/reproduction.h"
 #include "conformance/summary.h"
 #include "fuzzers/feedback.h"
+#include "fuzzers/seeds.h"
 #include "tables/file.h"
 #include "tables/text.h"
 
@@ -29,6 +30,8 @@ Result<HarnessOptions> HarnessOptions::parse(std::span<char* const> arguments) {
       options.baseline.file = value;
     } else if (name == "--keep-going") {
       options.keep_going = value;
+    } else if (name == "--write-seeds") {
+      options.seeds = value;
     } else if (name == "--stats") {
       options.stats = value;
     } else if (argument == "--no-baseline" || argument == "--isolate") {
@@ -36,7 +39,7 @@ Result<HarnessOptions> HarnessOptions::parse(std::span<char* const> arguments) {
     } else {
       return bad_input(
           "unknown option {}; this program has --target=, --oracle=, --table=, "
-          "--baseline=, --no-baseline, --isolate, --keep-going= and --stats=",
+          "--baseline=, --no-baseline, --isolate, --keep-going=, --write-seeds= and --stats=",
           printable(argument, 60));
     }
   }
@@ -45,7 +48,9 @@ Result<HarnessOptions> HarnessOptions::parse(std::span<char* const> arguments) {
 }
 
 Result<std::unique_ptr<Harness>> Harness::open(const HarnessOptions& options) {
-  ENCFUZZ_TRY(setup, Setup::open(Installation::beside_program(), options, 1, !options.isolate));
+  const Installation installation = Installation::beside_program();
+  ENCFUZZ_TRY(setup, Setup::open(installation, options, 1, !options.isolate));
+  if (!options.seeds.empty()) ENCFUZZ_CHECK(write_seeds(installation, setup, options.seeds));
   if (!options.isolate &&
       std::ranges::count(setup.baseline.entries(), Kind::crash, &BaselineEntry::kind) > 0) {
     fmt::print(stderr, "encfuzz: the baseline has crashes, so the oracles run in workers\n");
@@ -92,14 +97,21 @@ Result<bool> Harness::handle(const Input& input, const std::string& id) {
   return true;
 }
 
+void Harness::count(const Batch& batch) {
+  cases_ += batch.cases.size();
+  for (size_t i = 0; i < batch.cases.size(); ++i) {
+    if (batch.ours[i].valid() && batch.checked[i] != 0) exercised_[batch.ours[i].row] = true;
+    if (const Item& item = batch.decoded(0, i); is_decoded(item))
+      mnemonics_.insert(stable_hash({item.text, std::strcspn(item.text, " \t")}));
+  }
+}
+
 Result<bool> Harness::test(std::string_view data) {
   const std::vector<Case> cases = cases_of(checker_, parse_records(data));
   const Batch& batch = checker_.check(cases);
   ENCFUZZ_CHECK(setup_.panel.health());
   give_feedback(batch);
-  cases_ += cases.size();
-  for (size_t i = 0; i < cases.size(); ++i)
-    if (batch.ours[i].valid() && batch.checked[i] != 0) exercised_[batch.ours[i].row] = true;
+  count(batch);
   if (std::chrono::steady_clock::now() > next_stats_) write_stats();
 
   std::vector<std::pair<size_t, std::string>> news;
@@ -115,8 +127,8 @@ Result<bool> Harness::test(std::string_view data) {
 }
 
 std::string Harness::format_stats() const {
-  return fmt::format("{} cases, {} of {} instructions\n", cases_,
-                     std::ranges::count(exercised_, true), exercised_.size());
+  return fmt::format("{} cases, {} of {} instructions, {} mnemonics\n", cases_,
+                     std::ranges::count(exercised_, true), exercised_.size(), mnemonics_.size());
 }
 
 void Harness::write_stats() {

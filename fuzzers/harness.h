@@ -10,6 +10,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <unordered_set>
 
 #include "conformance/run.h"
 #include "conformance/saved_input.h"
@@ -23,6 +24,7 @@ struct HarnessOptions : SetupOptions {
 
   bool isolate = false;
   std::filesystem::path keep_going;  // Save each new fault in this folder, and do not stop.
+  std::filesystem::path seeds;       // Write the seeds into this folder first.
   std::filesystem::path stats;       // Keep the counts of cases and instructions in this file.
 };
 
@@ -41,12 +43,14 @@ class Harness {
 
  private:
   Harness(HarnessOptions options, Setup setup);
+  void count(const Batch& batch);
   Result<bool> handle(const Input& input, const std::string& id);
 
   HarnessOptions options_;
   Setup setup_;
   Checker checker_;
   std::vector<bool> exercised_;
+  std::unordered_set<uint64_t> mnemonics_;  // Hashes of the first oracle's.
   uint64_t cases_ = 0;
   std::set<std::string> saved_;
   std::chrono::steady_clock::time_point next_stats_;

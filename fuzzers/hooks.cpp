@@ -3,12 +3,10 @@
 #include <vector>
 
 #include "fuzzers/harness.h"
+#include "fuzzers/seeds.h"
 
 namespace encfuzz {
 namespace {
-
-// Enough to spread the cost of a call to each oracle, and of libFuzzer's own work on an input.
-constexpr size_t kRecordsPerInput = 16;
 
 Harness* harness = nullptr;  // Never freed: libFuzzer ends the process from within.
 

@@ -60,15 +60,47 @@ TEST(Campaign, CarriesOnAfterCrashesAndSavesEachFaultOnce) {
   EXPECT_EQ(ran.out, "1\n1\n") << ran.err;
 }
 
-TEST(Campaign, APlantedFaultFailsUntilItIsAccepted) {
+// The exit codes of ci/fuzz on t.tbl before and after its faults are accepted.
+Ran fuzz_then_accept(const std::string& make_table, const std::string& oracle) {
+  return run(fmt::format(
+      "{} >t.tbl; echo 'format = 1' >known.toml; export ENCFUZZ=encfuzz ENCFUZZ_CACHE=cache; "
+      "fuzz() {{ {} $1 riscv64 -- --table t.tbl --oracle {} --baseline known.toml -j1 --seed 1 "
+      ">&2; "
+      "echo $?; }}; fuzz 4; encfuzz baseline --baseline known.toml >&2; fuzz 1; "
+      "ls cache",
+      make_table, source_path("ci/fuzz").string(), oracle));
+}
+
+TEST(CiFuzz, FailsOnAnOracleFaultOfTwoFieldsUntilItIsAccepted) {
   const Planted planted(kTwoFieldFault);
+  const Ran ran = fuzz_then_accept("encfuzz table show riscv64 ADDI", planted_plugin("llvm"));
+  EXPECT_THAT(ran.out, testing::StartsWith("1\n0\nriscv64-encodings\n")) << ran.err;
+  EXPECT_THAT(ran.err, HasSubstr("ADDI X31 X31"));
+}
+
+TEST(CiFuzz, FailsOnATableFaultUntilItIsAccepted) {
+  const Ran ran = fuzz_then_accept(
+      "encfuzz table show riscv64 ADDI | sed 's/ signed 12/ unsigned 12/'", "llvm");
+  EXPECT_THAT(ran.out, testing::StartsWith("1\n0\n")) << ran.err;
+  EXPECT_THAT(ran.err, HasSubstr("gives another operand than the table"));
+}
+
+TEST(OssFuzz, TheTargetsRunOnTheirSeedsFromAMovedFolderWithoutArguments) {
   const Ran ran = run(fmt::format(
-      "encfuzz table show riscv64 ADDI >t.tbl; echo 'format = 1' >known.toml; "
-      "fuzz='encfuzz fuzz riscv64 --table t.tbl --oracle {} --baseline known.toml -j1'; "
-      "$fuzz --time 3 >&2; echo $?; encfuzz baseline --baseline known.toml >&2; "
-      "$fuzz --time 1 >&2; echo $?",
-      planted_plugin("llvm").string()));
-  EXPECT_EQ(ran.out, "1\n0\n") << ran.err;
+      "{} {} out riscv64 && mv out moved && cd / && for name in encodings operands text; do "
+      "target=$OLDPWD/moved/encfuzz-fuzz-${{name}}__riscv64; "
+      "unzip -q ${{target}}_seed_corpus.zip -d $OLDPWD/$name && "
+      "$target -runs=20 -seed=1 $OLDPWD/$name 2>&1 | grep -c '^encfuzz: .* cases'; done; "
+      "find $OLDPWD/moved -type l",
+      source_path("ci/oss-fuzz-pack").string(), installation().plugins.parent_path().string()));
+  EXPECT_EQ(ran.out, "1\n1\n1\n") << ran.err;
+}
+
+TEST(Fuzz, ExercisesNearlyEveryInstructionFromAnEmptyCorpus) {
+  const Ran ran =
+      run("encfuzz-fuzz-encodings --target=aarch64 --keep-going=faults --stats=stats -seed=1 "
+          "-runs=8000; cut -d ' ' -f 3 stats");
+  EXPECT_GE(std::stoi(ran.out), 7491 * 99 / 100) << ran.err;
 }
 
 TEST(Campaign, ASignalEndsItWithAReportAndAKillLeavesNoProcess) {

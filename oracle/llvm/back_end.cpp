@@ -4,11 +4,15 @@
 
 namespace encfuzz {
 
-std::unique_ptr<BackEnd> BackEnd::open(const PluginOptions& options, std::string& error) {
+void register_back_ends() {
   llvm::InitializeAllTargetInfos();
   llvm::InitializeAllTargetMCs();
   llvm::InitializeAllAsmParsers();
   llvm::InitializeAllDisassemblers();
+}
+
+std::unique_ptr<BackEnd> BackEnd::open(const PluginOptions& options, std::string& error) {
+  register_back_ends();
 
   auto self = std::make_unique<BackEnd>();
   self->triple = llvm::Triple(llvm::Triple::normalize(options.get("triple")));

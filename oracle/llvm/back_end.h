@@ -19,6 +19,8 @@
 
 namespace encfuzz {
 
+void register_back_ends();
+
 struct BackEnd {
   // Null, with the cause in `error`, if this LLVM lacks the triple or the CPU.
   static std::unique_ptr<BackEnd> open(const PluginOptions& options, std::string& error);

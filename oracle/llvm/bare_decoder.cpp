@@ -1,8 +1,11 @@
 #include "oracle/llvm/bare_decoder.h"
 
+#include <llvm-c/Disassembler.h>
 #include <llvm/Config/llvm-config.h>
 #include <llvm/MC/MCDisassembler/MCDisassembler.h>
 #include <llvm/Support/raw_ostream.h>
+
+#include <mutex>
 
 #include "oracle/llvm/back_end.h"
 
@@ -28,6 +31,20 @@ BareDecoder open_bare_decoder(const encfuzz_config& config) {
     }
     return valid;
   };
+}
+
+std::string disassemble_afresh(const char* triple, const char* features,
+                               std::span<const uint8_t> bytes) {
+  static std::once_flag registered;
+  std::call_once(registered, register_back_ends);
+  const std::unique_ptr<void, void (*)(void*)> context(
+      LLVMCreateDisasmCPUFeatures(triple, "", features, nullptr, 0, nullptr, nullptr),
+      LLVMDisasmDispose);
+  std::vector<uint8_t> copy(bytes.begin(), bytes.end());
+  std::array<char, ENCFUZZ_MAX_TEXT> text{};
+  if (context)
+    LLVMDisasmInstruction(context.get(), copy.data(), copy.size(), 0, text.data(), text.size());
+  return llvm::StringRef(text.data()).trim().str();
 }
 
 }  // namespace encfuzz

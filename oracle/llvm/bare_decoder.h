@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <functional>
 #include <span>
+#include <string>
 
 #include "oracle/encfuzz_oracle.h"
 
@@ -15,5 +16,10 @@ using BareDecoder = std::function<size_t(std::span<const uint8_t>, size_t stride
 
 // Empty if LLVM lacks the target.
 BareDecoder open_bare_decoder(const encfuzz_config& config);
+
+// The text of the first instruction, or nothing, from a context made for these bytes alone, as
+// LLVM's own fuzzer has it.
+std::string disassemble_afresh(const char* triple, const char* features,
+                               std::span<const uint8_t> bytes);
 
 }  // namespace encfuzz

@@ -1,0 +1,57 @@
+name: Nightly
+
+on:
+  schedule:
+    - cron: "17 2 * * *"
+  workflow_dispatch:
+
+permissions:
+  contents: read
+
+jobs:
+  fuzz:
+    runs-on: ubuntu-latest
+    container: debian:12
+    timeout-minutes: 300
+    steps:
+      - uses: actions/checkout@v4
+      - uses: ./.github/actions/prepare
+      - run: ci/install && ci/build -DENCFUZZ_TESTS=OFF
+      - uses: actions/cache/restore@v4
+        with:
+          path: fuzz-corpus
+          key: corpus-
+          restore-keys: corpus-
+      - run: ci/fuzz 10800 -- --out encfuzz-out/fuzz
+        env:
+          ENCFUZZ_CACHE: fuzz-corpus
+      # A night that finds a fault has grown the corpus too.
+      - uses: actions/cache/save@v4
+        if: always()
+        with:
+          path: fuzz-corpus
+          key: corpus-${{ github.run_id }}-${{ github.run_attempt }}
+      - uses: actions/upload-artifact@v4
+        if: always()
+        with:
+          name: reports
+          path: encfuzz-out
+
+  sanitizers:
+    runs-on: ubuntu-latest
+    container: debian:12
+    timeout-minutes: 120
+    steps:
+      - uses: actions/checkout@v4
+      - uses: ./.github/actions/prepare
+      - run: ci/install --dev && ci/oss-fuzz-build
+        env:
+          CC: clang-22
+          CXX: clang++-22
+          CXXFLAGS: -O1 -g -fsanitize=address,undefined,fuzzer-no-link -fno-sanitize=vptr -fno-sanitize-recover=all
+          OUT: out
+      - name: Run each fuzz target for a minute
+        run: |
+          find out -name 'encfuzz-fuzz-*' ! -name '*.zip' | while read -r program; do
+            "$program" -max_total_time=60 --keep-going=faults
+          done

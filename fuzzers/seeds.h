@@ -1,0 +1,19 @@
+// The inputs that a corpus begins with.
+#pragma once
+
+#include <filesystem>
+
+#include "conformance/setup.h"
+
+namespace encfuzz {
+
+// Enough to spread the cost of a call to each oracle, and of libFuzzer's own work on an input.
+inline constexpr size_t kRecordsPerInput = 16;
+
+// Writes the target's regression inputs and its known faults' witnesses as saved inputs. The
+// mutators draw every row by themselves, so seeds need only hold what is rare: a fault often has
+// another beside it.
+Result<> write_seeds(const Installation& installation, const Setup& setup,
+                     const std::filesystem::path& folder);
+
+}  // namespace encfuzz
