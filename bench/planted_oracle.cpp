@@ -50,15 +50,20 @@ const std::vector<Fault>& faults() {
   return all;
 }
 
-const encfuzz_oracle& inner() {
-  static const encfuzz_oracle* oracle = [] {
+void* inner_symbol(const char* name) {
+  static void* library = [] {
     Dl_info self{};
     dladdr(reinterpret_cast<void*>(&faults), &self);
     const auto path = std::filesystem::path(self.dli_fname).parent_path() / "../oracles" / INNER;
-    void* library = dlopen(path.c_str(), RTLD_NOW | RTLD_LOCAL);
-    if (library == nullptr) std::abort();
-    return reinterpret_cast<decltype(&encfuzz_oracle_v1)>(dlsym(library, "encfuzz_oracle_v1"))();
+    return dlopen(path.c_str(), RTLD_NOW | RTLD_LOCAL);
   }();
+  if (library == nullptr) std::abort();
+  return dlsym(library, name);
+}
+
+const encfuzz_oracle& inner() {
+  static const encfuzz_oracle* oracle =
+      reinterpret_cast<decltype(&encfuzz_oracle_v1)>(inner_symbol("encfuzz_oracle_v1"))();
   return *oracle;
 }
 
@@ -136,4 +141,10 @@ const encfuzz_oracle* encfuzz_oracle_v1() {
     return oracle;
   }();
   return &wrapper;
+}
+
+uint32_t encfuzz_abilities_v1(void* state) {
+  const auto abilities =
+      reinterpret_cast<decltype(&encfuzz_abilities_v1)>(inner_symbol("encfuzz_abilities_v1"));
+  return abilities != nullptr ? abilities(state) : ~ENCFUZZ_CAN_VARY_FEATURES;
 }

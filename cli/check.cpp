@@ -25,11 +25,21 @@ Result<RunReport> check_target(const Installation& installation, const std::stri
 }  // namespace
 
 Result<Outcome> check_command(const Installation& installation, const CheckArguments& arguments) {
-  if (arguments.all == !arguments.targets.empty())
+  const bool unlisted = !arguments.unlisted.triple.empty();
+  if (arguments.all ? !arguments.targets.empty() : arguments.targets.empty() && !unlisted)
     return bad_input("name the targets to check, or give --all; `encfuzz targets` lists them");
-  const auto names = arguments.all ? list_targets(installation.data) : arguments.targets;
+  auto names = arguments.all ? list_targets(installation.data) : arguments.targets;
+  if (unlisted) {
+    StatusLine status;
+    ENCFUZZ_TRY(name, prepare_unlisted(installation, arguments.unlisted,
+                                       arguments.oracles.empty() ? "llvm" : arguments.oracles[0],
+                                       arguments.jobs, [&](std::string_view stage) {
+                                         status.show(fmt::format("lifting: {}", stage));
+                                       }));
+    names.push_back(name);
+  }
   if (names.empty()) return bad_setup("{}: holds no targets", installation.data.string());
-  for (const std::string& name : names) ENCFUZZ_CHECK(read_profile(installation.data, name));
+  for (const std::string& name : names) ENCFUZZ_CHECK(installation.profile(name));
 
   Outcome outcome = Outcome::clean;
   for (const std::string& name : names) {

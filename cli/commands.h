@@ -9,6 +9,7 @@
 #include "conformance/acceptance.h"
 #include "conformance/setup.h"
 #include "oracle/installation.h"
+#include "oracle/lift/unlisted.h"
 
 namespace encfuzz {
 
@@ -25,6 +26,9 @@ struct TableArguments {
 };
 // The target's table, or the file in its place.
 Result<Table> load_table(const Installation& installation, const TableArguments& arguments);
+
+// A target's table, or a file.
+Result<Table> load_named_table(const Installation& installation, const std::string& name);
 
 struct RunArguments {
   SetupOptions setup_for(const std::string& target) const {
@@ -44,6 +48,7 @@ Result<Outcome> list_targets_command(const Installation& installation);
 struct CheckArguments : RunArguments {
   std::vector<std::string> targets;
   bool all = false;
+  LlvmTarget unlisted;
   std::vector<std::string> only;
   std::optional<uint64_t> samples;
 };
@@ -92,6 +97,24 @@ struct LintArguments {
 };
 Result<Outcome> table_lint_command(const Installation& installation,
                                    const LintArguments& arguments);
+
+struct ImportArguments {
+  std::filesystem::path file;
+  std::string target;
+  std::filesystem::path out;
+};
+Result<Outcome> table_import_command(const Installation& installation,
+                                     const ImportArguments& arguments);
+
+struct DiffArguments {
+  std::string before;
+  std::string after;
+  std::string target;
+  bool json = false;
+  bool all = false;
+};
+Result<Outcome> table_diff_command(const Installation& installation,
+                                   const DiffArguments& arguments);
 
 struct LiftArguments {
   std::string target;

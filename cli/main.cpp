@@ -120,6 +120,11 @@ class CommandLine {
         app_, "check", "Check every instruction of a target against the oracles", check_command);
     check.add_option("TARGET", arguments.targets, "The targets to check");
     check.add_flag("--all", arguments.all, "Check every target");
+    CLI::Option* triple = check.add_option("--triple", arguments.unlisted.triple,
+                                           "Lift and check an LLVM target that has no table");
+    check.add_option("--cpu", arguments.unlisted.cpu, "Its processor")->needs(triple);
+    check.add_option("--features", arguments.unlisted.features, "Its features, as for -mattr")
+        ->needs(triple);
     add_repeatable(check, "--only", arguments.only, "Only the rows that match this glob");
     check
         .add_option_function<uint64_t>(
@@ -174,7 +179,7 @@ class CommandLine {
   }
 
   void add_table_commands() {
-    CLI::App& table = *app_.add_subcommand("table", "Show, lint or lift a table");
+    CLI::App& table = *app_.add_subcommand("table", "Show, lint, compare, import or lift a table");
     table.require_subcommand(1);
 
     auto [show, showing] =
@@ -185,6 +190,22 @@ class CommandLine {
     auto [lint, linting] = add(table, "lint", "Check a table against itself", table_lint_command);
     lint.add_option("TABLE", linting.table, "A target or a file")->required();
     lint.add_flag("--json", linting.json, "Write JSON");
+
+    auto [diff, diffing] =
+        add(table, "diff", "List what changed between two tables", table_diff_command);
+    diff.add_option("BEFORE", diffing.before, "A target, a file, or TARGET@ORACLE")->required();
+    diff.add_option("AFTER", diffing.after, "Another")->required();
+    diff.add_option("--target", diffing.target, "The target for an oracle that is named alone");
+    diff.add_flag("--all", diffing.all, "List every row");
+    diff.add_flag("--json", diffing.json, "Write JSON");
+
+    auto [import, importing] =
+        add(table, "import", "Write a file of another format as a table", table_import_command);
+    import.add_option("FILE", importing.file, "TableGen's output, a specification, or a table")
+        ->required();
+    import.add_option("--target", importing.target,
+                      "The target, which tells how bits are numbered");
+    import.add_option("-o,--out", importing.out, "The file to write (default: standard output)");
 
     auto [lift, lifting] = add(table, "lift", "Derive a table from an oracle", table_lift_command);
     lift.add_option("TARGET", lifting.target, "The target")->required();

@@ -137,8 +137,7 @@ Result<Outcome> repro_command(const Installation& installation, const ReproArgum
   Checker checker(*target, panel, 0);
   baseline.identify_regrouped(checker);
   ENCFUZZ_TRY(subjects, find_subjects(arguments, checker, baseline));
-  for (const std::string& absence : panel.absences)
-    fmt::print(stderr, "not checked against capstone: {}\n", absence);
+  for (const std::string& absence : panel.absences) fmt::print(stderr, "{}\n", absence);
 
   Outcome outcome = Outcome::clean;
   for (const Subject& subject : subjects) {

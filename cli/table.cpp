@@ -1,4 +1,4 @@
-// encfuzz table show, lint and lift
+// encfuzz table show, lint, import and lift
 #include <fmt/ranges.h>
 
 #include <algorithm>
@@ -16,11 +16,19 @@
 namespace encfuzz {
 namespace {
 
-Result<Table> load_named(const Installation& installation, const std::string& name) {
-  std::error_code error;
-  const bool is_file =
-      name.contains('/') || name.contains('.') || std::filesystem::is_regular_file(name, error);
-  return is_file ? import_table(name) : load_table(installation, {name, {}});
+// A file does not say which target it is for, and a suffix counts only where a pseudo has the rest.
+std::vector<std::string> all_opcode_suffixes(const Installation& installation) {
+  std::set<std::string> suffixes;
+  for (const std::string& name : list_targets(installation.data))
+    if (const auto profile = installation.profile(name))
+      suffixes.insert(profile->opcode_suffixes.begin(), profile->opcode_suffixes.end());
+  return {suffixes.begin(), suffixes.end()};
+}
+
+Result<> write_table(const std::filesystem::path& out, const std::string& text) {
+  if (!out.empty()) return write_file(out, text);
+  fmt::print("{}", text);
+  return {};
 }
 
 std::string format_omissions(const Lifted& lifted) {
@@ -33,61 +41,73 @@ std::string format_omissions(const Lifted& lifted) {
 }  // namespace
 
 Result<Table> load_table(const Installation& installation, const TableArguments& arguments) {
-  ENCFUZZ_TRY(profile, read_profile(installation.data, arguments.target));
+  ENCFUZZ_TRY(profile, installation.profile(arguments.target));
   return arguments.table.empty() ? read_target_table(profile)
                                  : import_table(arguments.table, profile.units);
 }
 
+Result<Table> load_named_table(const Installation& installation, const std::string& name) {
+  std::error_code error;
+  const bool is_file = std::filesystem::is_regular_file(name, error) || name.contains('/') ||
+                       (name.contains('.') && !installation.profile(name));
+  return is_file ? import_table(name) : load_table(installation, {name, {}});
+}
+
 Result<Outcome> table_show_command(const Installation& installation,
                                    const ShowArguments& arguments) {
-  ENCFUZZ_TRY(table, load_named(installation, arguments.table));
+  ENCFUZZ_TRY(table, load_named_table(installation, arguments.table));
   std::vector<RowId> rows;
   for (RowId row = 0; row < table.rows.size(); ++row)
     if (allows(arguments.rows, table.rows[row].name)) rows.push_back(row);
   if (rows.empty() && !arguments.rows.empty())
     return bad_input("no row of {} matches {}", arguments.table, fmt::join(arguments.rows, " or "));
-  fmt::print("{}", format_table(table, rows));
+  fmt::print("{}", arguments.rows.empty() ? format_table(table) : format_table(table, rows));
   return Outcome::clean;
 }
 
 Result<Outcome> table_lint_command(const Installation& installation,
                                    const LintArguments& arguments) {
-  ENCFUZZ_TRY(table, load_named(installation, arguments.table));
-  const std::vector<Finding> findings = lint(table);
+  ENCFUZZ_TRY(table, load_named_table(installation, arguments.table));
+  const std::vector<Finding> findings = lint(table, all_opcode_suffixes(installation));
+  const size_t rows = table.rows.size() + table.matches.size();
+  const size_t faults = std::ranges::count_if(findings, is_fault, &Finding::grade);
   if (arguments.json) {
-    fmt::print("{}\n", dump({{"rows", table.rows.size()}, {"findings", to_json(findings)}}));
+    fmt::print("{}\n", dump({{"rows", rows}, {"findings", to_json(findings)}}));
   } else {
-    fmt::print("{}: {} rows, {} faults\n", arguments.table, table.rows.size(), findings.size());
+    fmt::print("{}: {} rows, {} faults, {} notes\n", arguments.table, rows, faults,
+               findings.size() - faults);
     for (const Finding& finding : findings) fmt::print("{}", format_finding(finding));
   }
-  return findings.empty() ? Outcome::clean : Outcome::faults;
+  return faults == 0 ? Outcome::clean : Outcome::faults;
+}
+
+Result<Outcome> table_import_command(const Installation& installation,
+                                     const ImportArguments& arguments) {
+  ENCFUZZ_TRY(table, arguments.target.empty()
+                         ? import_table(arguments.file)
+                         : load_table(installation, {arguments.target, arguments.file}));
+  ENCFUZZ_CHECK(write_table(arguments.out, format_table(table)));
+  fmt::print(stderr, "{}: {} rows\n", arguments.file.string(),
+             table.rows.size() + table.matches.size());
+  return Outcome::clean;
 }
 
 Result<Outcome> table_lift_command(const Installation& installation,
                                    const LiftArguments& arguments) {
-  ENCFUZZ_TRY(profile, read_profile(installation.data, arguments.target));
-  ENCFUZZ_TRY(config, installation.configure(arguments.oracle, profile));
-  std::vector<std::unique_ptr<Oracle>> oracles;
-  while (oracles.size() < arguments.jobs) {
-    ENCFUZZ_TRY(oracle, open_isolated(config, installation.isolation));
-    oracles.push_back(std::move(oracle));
-  }
+  ENCFUZZ_TRY(profile, installation.profile(arguments.target));
   const auto lift_with_status = [&] {
     StatusLine status;
-    return lift(oracles, profile, [&](std::string_view stage) {
-      status.show(fmt::format("lifting {}: {}", profile.name, stage));
-    });
+    return lift(installation, profile, arguments.oracle, arguments.jobs,
+                [&](std::string_view stage) {
+                  status.show(fmt::format("lifting {}: {}", profile.name, stage));
+                });
   };
   ENCFUZZ_TRY(lifted, lift_with_status());
 
   const std::string text =
       "# Written by `encfuzz table lift`. Corrections belong in errata.tbl.\n" +
       format_table(lifted.table);
-  if (arguments.out.empty()) {
-    fmt::print("{}", text);
-  } else {
-    ENCFUZZ_CHECK(write_file(arguments.out, text));
-  }
+  ENCFUZZ_CHECK(write_table(arguments.out, text));
   if (!arguments.omitted.empty())
     ENCFUZZ_CHECK(write_file(arguments.omitted, format_omissions(lifted)));
   fmt::print(stderr, "{}: {} rows, {} partial\n", profile.name, lifted.table.rows.size(),

@@ -81,7 +81,7 @@ class CheckRun {
   }
 
   uint64_t random_blocks() const {
-    if (!options_.only.empty()) return 0;
+    if (!options_.only.empty() || !target_.has_encodings) return 0;
     const uint64_t usual = std::max<int64_t>(target_.profile.samples, 1);
     return ((kRandomBlocks * options_.samples.value_or(usual)) + usual - 1) / usual;
   }

@@ -24,6 +24,12 @@ void Checker::decode_all() {
   for (size_t i = 0; i < cases.size(); ++i)
     batch_.target.decoder.decode(cases[i].input.lead > 0 ? Encoding{} : cases[i].input.bytes,
                                  batch_.ours[i]);
+  // With no decoder to agree with, a case is of the row that it was made for.
+  if (std::ranges::none_of(batch_.panel.oracles[batch_.job],
+                           [](const auto& oracle) { return oracle->can(ENCFUZZ_DECODE); }))
+    for (size_t i = 0; i < cases.size(); ++i)
+      batch_.ours[i] = batch_.target.decode_as(cases[i].row, cases[i].input.bytes);
+
   const auto has_bytes = [](const Case& each) {
     return each.input.text.empty() && each.input.bytes.size > each.input.lead;
   };
@@ -90,8 +96,8 @@ void Checker::complete(Mismatch& mismatch) const {
                                ? source.input.bytes
                                : Encoding::of(source.input.bytes.word, source.input.lead + length);
   mismatch.input.lead = source.input.lead;
-  mismatch.input.text = source.input.text;
-  if (!source.input.text.empty()) mismatch.text = source.input.text;
+  if (mismatch.input.text.empty()) mismatch.input.text = source.input.text;
+  if (!mismatch.input.text.empty()) mismatch.text = mismatch.input.text;
 }
 
 const Batch& Checker::check(std::span<const Case> cases) {
@@ -106,9 +112,14 @@ const Batch& Checker::check(std::span<const Case> cases) {
     if (batch_.party(party).has_opcodes() || batch_.panel.reference == kNone)
       check_against_table(batch_, party);
     check_descriptors(batch_, party);
+    check_rows(batch_, party);
     check_reencoding(batch_, party);
     check_reassembly(batch_, party);
     check_texts(batch_, party);
+    check_features(batch_, party);
+    check_matches(batch_, party);
+    check_encoder(batch_, party);
+    check_printer(batch_, party);
   }
   for (Peer& peer : peers_) {
     check_against_reference(batch_, peer.party, peer.text);
@@ -116,6 +127,7 @@ const Batch& Checker::check(std::span<const Case> cases) {
   }
   for (Mismatch& mismatch : batch_.mismatches) {
     complete(mismatch);
+    allow_for_versions(batch_, mismatch);
     triage_.apply(mismatch);
   }
   return batch_;

@@ -19,6 +19,22 @@ void check_against_table(Batch& batch, size_t party);
 // descriptor_check.cpp
 void check_descriptors(Batch& batch, size_t party);
 
+// row_check.cpp
+void check_rows(Batch& batch, size_t party);
+
+// feature_check.cpp
+void check_features(Batch& batch, size_t party);
+
+// matcher_check.cpp
+void check_matches(Batch& batch, size_t party);
+
+// encoder_check.cpp and printer_check.cpp: for an oracle that does not decode.
+void check_encoder(Batch& batch, size_t party);
+void check_printer(Batch& batch, size_t party);
+
+// version_skew.cpp: makes a note of a mismatch that only shows a change between versions.
+void allow_for_versions(const Batch& batch, Mismatch& mismatch);
+
 // reencode_check.cpp
 void check_reencoding(Batch& batch, size_t party);
 

@@ -1,61 +1,10 @@
-// descriptor: a decoded instruction fits its oracle's descriptor, and that agrees with the table's.
-#include <fmt/ranges.h>
-
-#include <set>
+// descriptor: a decoded instruction fits its oracle's descriptor.
 
 #include "conformance/checks.h"
-#include "tables/table_writer.h"
 #include "tables/value_text.h"
 
 namespace encfuzz {
 namespace {
-
-// Each property of a descriptor with its value as text, so that two tables can be compared.
-std::vector<std::pair<std::string, std::string>> properties(const Table& table, const Row& row) {
-  const auto names = [&](const std::vector<RegisterId>& ids) {
-    std::set<std::string_view> sorted;
-    for (const RegisterId id : ids) sorted.insert(table.registers.name(id));
-    return fmt::format("{{{}}}", fmt::join(sorted, ","));
-  };
-  const Signature& signature = table.signatures[row.signature];
-  std::vector<std::string> operands;
-  operands.reserve(signature.operands.size());
-  for (const OperandInfo& info : signature.operands)
-    operands.push_back(format_operand_info(info, table));
-  std::vector<std::pair<std::string, std::string>> all = {
-      {"size", std::to_string(row.size)},
-      {"number of results", std::to_string(signature.defs)},
-      {"operands", fmt::to_string(fmt::join(operands, " "))},
-      {"implicit uses", names(row.implicit_uses)},
-      {"implicit defs", names(row.implicit_defs)}};
-  for (size_t flag = 0; flag < kFlagNames.size(); ++flag)
-    all.emplace_back(kFlagNames[flag], row.has(static_cast<Flag>(flag)) ? "set" : "clear");
-  return all;
-}
-
-void compare_rows(Batch& batch, size_t party_index, size_t index, RowId id) {
-  const Party& party = batch.party(party_index);
-  const Table& table = batch.target.table;
-  if (party.opcode_of_row[id] == kNone) return;
-  const Row& ours = table.rows[id];
-  const Row& theirs = party.description.rows[party.opcode_of_row[id]];
-  if (ours.signature == kNone || theirs.signature == kNone) return;
-  batch.ran(index, Kind::descriptor);
-  const auto our_values = properties(table, ours);
-  const auto their_values = properties(party.description, theirs);
-  for (size_t i = 0; i < our_values.size(); ++i) {
-    const auto& [property, value] = our_values[i];
-    if (value == their_values[i].second || (property == "size" && ours.size == 0)) continue;
-    batch.report(index,
-                 {.kind = Kind::descriptor,
-                  .party = party_index,
-                  .stage = "table",
-                  .shape = "differs from the table's descriptor in " + property,
-                  .detail = fmt::format("{}; the table has {}", their_values[i].second, value),
-                  .blame = Blame::party_and_table,
-                  .evidence = "nothing singles out either"});
-  }
-}
 
 class Fit {
  public:
@@ -146,11 +95,8 @@ class Fit {
 
 void check_descriptors(Batch& batch, size_t party) {
   if (!batch.party(party).has_opcodes()) return;
-  for (size_t i = 0; i < batch.cases.size(); ++i) {
+  for (size_t i = 0; i < batch.cases.size(); ++i)
     if (is_valid(batch.decoded(party, i))) Fit(batch, party, i).run();
-    const RowId row = batch.ours[i].valid() ? batch.ours[i].row : batch.cases[i].row;
-    if (batch.cases[i].whole_row && row != kNoRow) compare_rows(batch, party, i, row);
-  }
 }
 
 }  // namespace encfuzz

@@ -15,8 +15,11 @@ void write_cause(const Batch& batch, const Mismatch& mismatch, std::string& caus
 
 std::vector<std::string> suspects_of(const Batch& batch, const Mismatch& mismatch) {
   const std::string& party = batch.party(mismatch.party).label;
-  const size_t reference = batch.panel.reference;
-  const std::string other = reference == kNone ? "table" : batch.party(reference).label;
+  const std::vector<Party>& parties = batch.panel.parties;
+  const auto reference = batch.panel.reference != kNone
+                             ? parties.begin() + batch.panel.reference
+                             : std::ranges::find_if(parties, &Party::has_opcodes);
+  const std::string other = reference == parties.end() ? "table" : reference->label;
   switch (mismatch.blame) {
     case Blame::reference:
       return {other};
@@ -71,6 +74,14 @@ std::vector<std::string> Finding::opcodes() const {
   for (const auto& [series, reach] : reaches)
     for (const auto& [name, seeded] : reach.opcodes) names.insert(name);
   return {names.begin(), names.end()};
+}
+
+std::vector<std::string> Finding::suspects() const {
+  std::vector<std::string> all = witness().suspects;
+  for (const auto& [series, reach] : reaches)
+    for (const std::string& suspect : reach.witness.suspects)
+      if (std::ranges::count(all, suspect) == 0) all.push_back(suspect);
+  return all;
 }
 
 std::string finding_id(std::string_view target, Kind kind, Grade grade, std::string_view cause) {

@@ -54,6 +54,8 @@ struct Finding {
 
   const Witness& witness() const;
   std::vector<std::string> opcodes() const;
+  // The witness's, and then those of other oracle versions that show the finding.
+  std::vector<std::string> suspects() const;
 };
 
 // Rests on the target, the kind, the stage, the operand's type and the shape of the difference.

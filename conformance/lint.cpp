@@ -1,14 +1,18 @@
 #include "conformance/lint.h"
 
+#include "conformance/descriptors.h"
 #include "tables/constraints.h"
 #include "tables/overlap.h"
+#include "tables/pseudo.h"
+#include "tables/table_writer.h"
 
 namespace encfuzz {
 namespace {
 
 class Linter {
  public:
-  explicit Linter(const Table& table) : table_(table) {}
+  Linter(const Table& table, std::span<const std::string> suffixes)
+      : table_(table), suffixes_(suffixes) {}
 
   std::vector<Finding> run() {
     for (const Overlap& overlap : find_overlaps(table_)) check_overlap(overlap);
@@ -17,7 +21,13 @@ class Linter {
     for (const Row& row : table_.rows) {
       for (const Form& form : row.forms) check_form(row, form);
       if (row.signature != kNone) check_signature(row, table_.signatures[row.signature]);
+      check_size(row);
+      check_flags(row);
+      if (const RowId pseudo = pseudo_of(table_, row, suffixes_); pseudo != kNoRow)
+        for (const PseudoDifference& each : compare_with_pseudo(table_, row, table_.rows[pseudo]))
+          report(Kind::descriptor, "the table " + each.shape, row, each.detail, {}, each.grade);
     }
+    check_matches();
     std::vector<Finding> findings;
     findings.reserve(findings_.size());
     for (auto& [summary, finding] : findings_) findings.push_back(std::move(finding));
@@ -55,15 +65,64 @@ class Linter {
       if (const uint32_t tied = signature.operands[i].tied_to; tied != kNone && tied >= i)
         report(Kind::descriptor, "an operand is not tied to an earlier one", row,
                fmt::format("operand {} is tied to {}, counting from 0", i, tied));
+    std::set<uint32_t> tied;
+    for (const OperandInfo& info : signature.operands)
+      if (info.tied_to < signature.defs && !tied.insert(info.tied_to).second)
+        report(Kind::descriptor, "two operands are tied to one result", row,
+               fmt::format("operand {}, counting from 0", info.tied_to));
+  }
+
+  void check_size(const Row& row) {
+    if (row.size == 0 || row.forms.empty() || std::ranges::any_of(row.forms, [&](const Form& form) {
+          return table_.layout_of(form).size == row.size;
+        }))
+      return;
+    // A lifted table only records what its origin says, which `check` judges by the target's rules.
+    report(
+        Kind::descriptor, "a row declares a size that none of its forms has", row,
+        fmt::format("{} bytes, and its layout has {}", row.size,
+                    table_.layout_of(row.forms[0]).size),
+        {},
+        table_.origin.empty() || table_.origin == "tablegen" ? Grade::medium : Grade::convention);
+  }
+
+  void check_flags(const Row& row) {
+    const auto refuse = [&](bool holds, const char* what) {
+      if (holds)
+        report(Kind::descriptor, fmt::format("a row {}", what), row,
+               "its flags contradict each other");
+    };
+    refuse(row.has(Flag::variadic_defs) && !row.has(Flag::variadic),
+           "has variadic results but is not variadic");
+    refuse(row.has(Flag::indirect_branch) && !row.has(Flag::branch) && !row.has(Flag::call) &&
+               !row.has(Flag::ret),
+           "is an indirect branch but no branch");
+    refuse(row.has(Flag::pseudo) && !row.forms.empty(), "is a pseudo but has an encoding");
+  }
+
+  // An assembler's own code may tell such rows apart, so it is only a note.
+  void check_matches() {
+    std::map<std::string, const Match*> first;
+    for (const Match& match : table_.matches) {
+      Match syntax = match;
+      syntax.opcode.clear();
+      const Match& earlier = *first.try_emplace(format_match(syntax), &match).first->second;
+      if (earlier.opcode != match.opcode)
+        report(Kind::reassemble, "a matcher row has the syntax and the features of an earlier one",
+               {.name = match.opcode, .line = match.line},
+               fmt::format("{} on line {} comes first", earlier.opcode, earlier.line), {},
+               Grade::second_encoding);
+    }
   }
 
   void report(Kind kind, const std::string& summary, const Row& row, const std::string& detail,
-              const Encoding& bytes = {}) {
-    const auto [entry, fresh] = findings_.try_emplace(summary);
+              const Encoding& bytes = {}, Grade grade = Grade::medium) {
+    const auto [entry, fresh] = findings_.try_emplace(summary + std::string(name_of(grade)));
     Finding& finding = entry->second;
     Reach& reach = finding.reaches["table"];
     if (fresh) {
-      finding.id = finding_id(table_.target, kind, Grade::medium, summary);
+      finding.id = finding_id(table_.target, kind, grade, summary);
+      finding.grade = grade;
       finding.kind = kind;
       finding.stage = "lint";
       finding.summary = summary;
@@ -78,12 +137,15 @@ class Linter {
   }
 
   const Table& table_;
+  std::span<const std::string> suffixes_;
   std::vector<std::vector<Constraint>> constraints_;
   std::map<std::string, Finding> findings_;
 };
 
 }  // namespace
 
-std::vector<Finding> lint(const Table& table) { return Linter(table).run(); }
+std::vector<Finding> lint(const Table& table, std::span<const std::string> opcode_suffixes) {
+  return Linter(table, opcode_suffixes).run();
+}
 
 }  // namespace encfuzz

@@ -12,7 +12,8 @@
 namespace encfuzz {
 
 struct PanelOptions {
-  std::vector<std::string> oracles;  // If empty: llvm and, where it knows the target, capstone.
+  std::vector<std::string>
+      oracles;  // If empty: llvm and, where they know the target, capstone and ptxas.
   size_t jobs = 1;
   bool in_process = false;
 };
@@ -28,7 +29,7 @@ struct Panel {
   // The first party that decodes to opcodes, or kNone. The others' text is compared with its own.
   size_t reference = kNone;
   std::vector<std::vector<std::unique_ptr<Oracle>>> oracles;  // By job, then by party.
-  std::vector<std::string> absences;                          // Why a default oracle is missing.
+  std::vector<std::string> absences;  // A notice for each oracle that lacks the target.
 };
 
 }  // namespace encfuzz

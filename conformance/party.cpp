@@ -57,6 +57,11 @@ Party::Party(std::string its_label, const Oracle& oracle, Table its_description,
   }
 }
 
+bool Party::is_older_than(std::string_view oracle, std::string_view other_version) const {
+  const auto major = [](std::string_view text) { return parse_integer(cut(text, ".").first); };
+  return name == oracle && major(version) && major(version) < major(other_version);
+}
+
 Operands Party::table_operands(const Item& item) const {
   Operands operands = operands_of(item);
   for (size_t i = 0; i < operands.size(); ++i)

@@ -15,6 +15,8 @@ struct Party {
   Party(std::string its_label, const Oracle& oracle, Table its_description, const Target& target);
 
   bool has_opcodes() const { return !description.rows.empty(); }
+  bool is_older_than(std::string_view oracle, std::string_view other_version) const;
+
   // A decode's operands with the table's register numbers. A register that the table lacks is
   // kNone.
   Operands table_operands(const Item& item) const;

@@ -24,8 +24,6 @@ class Reencoding {
         report_crash(batch_, party_index_, i, encoded);
       } else if (!is_valid(encoded)) {
         report(i, Grade::medium, "cannot encode an instruction that it decodes", {});
-      } else if (!oracle.can(ENCFUZZ_DECODE)) {
-        judge_by_table(i, bytes_of(encoded));
       } else if (bytes_of(encoded) != batch_.consumed(party_index_, i)) {
         ask_decode(decodes.add(i), bytes_of(encoded), ENCFUZZ_WANT_TEXT);
       } else {
@@ -36,19 +34,12 @@ class Reencoding {
   }
 
  private:
-  // An oracle that only encodes gets its operands from the table.
   void ask_to_encode(size_t i, Questions& encodes) const {
     const Item& decoded = batch_.decoded(party_index_, i);
-    const Instruction& ours = batch_.ours[i];
-    if (is_valid(decoded)) {
-      Item& item = encodes.add(i);
-      ask_about(item, decoded.opcode, operands_of(decoded));
-      set_bytes(item, batch_.cases[i].input.bytes);
-    } else if (!batch_.oracle(party_index_).can(ENCFUZZ_DECODE) && ours.valid() &&
-               party_.opcode_of_row[ours.row] != kNone) {
-      if (const auto operands = party_.own_operands(ours.operands))
-        ask_about(encodes.add(i), party_.opcode_of_row[ours.row], *operands);
-    }
+    if (!is_valid(decoded)) return;
+    Item& item = encodes.add(i);
+    ask_about(item, decoded.opcode, operands_of(decoded));
+    set_bytes(item, batch_.cases[i].input.bytes);
   }
 
   bool table_agrees(size_t i) const {
@@ -62,12 +53,6 @@ class Reencoding {
     const Instruction again = batch_.target.decoder.decode(bytes);
     return again.row == batch_.ours[i].row && again.length == bytes.size &&
            same_operands(again.operands, batch_.ours[i].operands);
-  }
-
-  void judge_by_table(size_t i, const Encoding& bytes) {
-    if (!same_by_table(i, bytes))
-      report(i, Grade::high, "encodes the table's operands as another instruction", bytes, "",
-             Blame::party_and_table);
   }
 
   void judge(size_t i, const Item& again) {

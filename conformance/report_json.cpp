@@ -39,7 +39,7 @@ Json to_json(const Finding& finding) {
                {fault ? "severity" : "category", name_of(finding.grade)},
                // A note is never news that fails a run.
                {"status", fault && !finding.known ? "new" : "known"},
-               {"suspects", witness.suspects},
+               {"suspects", finding.suspects()},
                {"evidence", witness.evidence},
                {"summary", finding.summary},
                {"stage", finding.stage},

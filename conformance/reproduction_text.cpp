@@ -127,7 +127,7 @@ std::string format_explanation(const Finding& finding) {
                                  finding.summary, witness.detail);
   if (!finding.reason.empty()) text += fmt::format("    {}\n", finding.reason);
   if (fault)
-    text += fmt::format("    Suspect: {}{}\n", fmt::join(witness.suspects, ", "),
+    text += fmt::format("    Suspect: {}{}\n", fmt::join(finding.suspects(), ", "),
                         witness.evidence == finding.reason ? "" : "; " + witness.evidence);
   if (!finding.verdict.empty())
     text += fmt::format(

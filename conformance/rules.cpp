@@ -26,15 +26,6 @@ void get_choice(TomlKeys& keys, std::string_view key, const std::array<std::stri
   }
 }
 
-Result<> get_map(TomlKeys& keys, std::string_view key,
-                 std::map<std::string, std::string, std::less<>>& map) {
-  const toml::table* table = keys.table(key);
-  if (table == nullptr) return {};
-  TomlKeys entries(*table);
-  for (const auto& [name, value] : *table) entries.get(name, map[std::string(name)]);
-  return entries.finish();
-}
-
 void get_head(TomlKeys& keys, RuleHead& head) {
   keys.require("name");
   keys.require("reason");
@@ -63,8 +54,8 @@ Result<Dialect> read_dialect(const toml::table& table) {
   Dialect dialect;
   TomlKeys keys(table);
   get_head(keys, dialect);
-  ENCFUZZ_CHECK(get_map(keys, "words", dialect.words));
-  ENCFUZZ_CHECK(get_map(keys, "registers", dialect.registers));
+  keys.get("words", dialect.words);
+  keys.get("registers", dialect.registers);
   keys.get("wrap_bits", dialect.wrap_bits, 1, 64);
   keys.get("target_offset", dialect.target_offset, -64, 64);
   keys.get("ignored_registers", dialect.ignored_registers);

@@ -42,8 +42,7 @@ void count_rows(const Table& table, const Progress& progress, std::span<const Ro
 }
 
 void add_notices(const Panel& panel, const Baseline& baseline, RunReport& report) {
-  for (const std::string& absence : panel.absences)
-    report.notices.push_back("not checked against capstone: " + absence);
+  std::ranges::copy(panel.absences, std::back_inserter(report.notices));
   std::vector<std::string_view> idle;
   for (size_t kind = 0; kind < kKindNames.size(); ++kind)
     if (report.rows_checked[kind] == 0) idle.push_back(kKindNames[kind]);

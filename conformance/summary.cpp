@@ -55,7 +55,16 @@ std::string format_summary(const RunReport& report, size_t limit) {
   if (!report.fixed.empty())
     text += fmt::format("  {} in the baseline no longer reproduce; see \"fixed\" in the report\n",
                         counted(report.fixed.size(), "fault"));
-  for (size_t i = 0; i < std::min(fresh, limit); ++i) text += format_finding(report.findings[i]);
+  std::set<std::string_view> names;
+  for (const RunReport::OracleInfo& oracle : report.oracles)
+    names.insert(std::string_view(oracle.series).substr(0, oracle.series.rfind('-')));
+  for (size_t i = 0; i < std::min(fresh, limit); ++i) {
+    text += format_finding(report.findings[i]);
+    if (names.size() == report.oracles.size()) continue;
+    text += "      in";
+    for (const auto& [series, reach] : report.findings[i].reaches) text.append(" ").append(series);
+    text += '\n';
+  }
   if (fresh > limit && limit > 0) text += fmt::format("  and {} more\n", fresh - limit);
   return text;
 }

@@ -31,7 +31,7 @@ class TableCheck {
       report(Kind::validity, "lacks an opcode that the table's origin has", Grade::skew);
     } else if (ours_.valid()) {
       report(Kind::validity, "refuses an encoding that the table accepts", Grade::medium);
-    } else if (is_valid(item_) && their_row_ != kNoRow) {
+    } else if (is_valid(item_) && their_row_ != kNoRow && !table_.rows[their_row_].forms.empty()) {
       report(Kind::validity, "accepts an encoding that the table's row excludes", Grade::medium);
     } else if (is_valid(item_)) {
       report(Kind::validity, "accepts an instruction that the table does not describe",

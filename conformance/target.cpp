@@ -10,12 +10,19 @@ namespace encfuzz {
 Result<std::unique_ptr<const Target>> Target::load(const Installation& installation,
                                                    std::string_view name,
                                                    const std::filesystem::path& table_file) {
-  ENCFUZZ_TRY(profile, read_profile(installation.data, name));
+  ENCFUZZ_TRY(profile, installation.profile(name));
   ENCFUZZ_TRY(table, table_file.empty() ? read_target_table(profile)
                                         : import_table(table_file, profile.units));
   ENCFUZZ_TRY(rules, read_rules(profile));
+  for (const Match& match : table.matches)
+    table.add_row({.name = match.opcode, .line = match.line});
   auto target = std::make_unique<Target>(std::move(profile), std::move(table), std::move(rules));
   target->has_own_table = table_file.empty();
+  if (target->table.matches.empty() || table_file.empty()) return target;
+  ENCFUZZ_TRY(own, load(installation, name));
+  for (const Row& row : own->table.rows)
+    target->own_features.insert(row.features.begin(), row.features.end());
+  target->own = std::move(own);
   return target;
 }
 
@@ -26,7 +33,12 @@ Target::Target(Profile its_profile, Table its_table, Rules its_rules)
       decoder(table),
       encoder(decoder),
       generator(decoder),
-      max_length(std::max<unsigned>(profile.max_length, table.max_length())) {
+      max_length(std::max<unsigned>(profile.max_length, table.max_length())),
+      has_encodings(!table.layouts.empty()),
+      matches_of_row(table.rows.size()) {
+  for (const Match& match : table.matches)
+    if (const RowId row = table.row_index.find(match.opcode); row != kNoRow)
+      matches_of_row[row].push_back(&match);
   for (const Row& row : table.rows)
     opens_block.push_back(matches_any_glob(profile.block_opcodes, row.name));
 }
@@ -35,6 +47,18 @@ Input Target::input_of(const Encoding& bytes) const {
   const Instruction first = decoder.decode(bytes);
   const bool lead = first.valid() && opens_block[first.row] && bytes.size > first.length;
   return {lead ? first.length : uint8_t{0}, bytes, {}};
+}
+
+Instruction Target::decode_as(RowId row, const Encoding& bytes) const {
+  Instruction instruction{.row = row};
+  for (; row != kNoRow && instruction.form < table.rows[row].forms.size(); ++instruction.form) {
+    const Form& form = table.form_of(instruction);
+    if ((bytes.word & form.mask) != form.value) continue;
+    instruction.length =
+        table.read_operands(table.layout_of(form), bytes.word, instruction.operands);
+    if (instruction.length > 0 && instruction.length <= bytes.size) return instruction;
+  }
+  return decoder.decode(bytes);
 }
 
 std::pair<RowId, const Form*> Target::nearest_form(const Word& word, RowId hint) const {

@@ -3,6 +3,7 @@
 
 #include <filesystem>
 #include <memory>
+#include <set>
 #include <string_view>
 #include <utility>
 
@@ -33,6 +34,14 @@ struct Target {
   // exclude the word. `hint` breaks a tie.
   std::pair<RowId, const Form*> nearest_form(const Word& word, RowId hint) const;
 
+  // By this row if it has the bytes, though another may hide it from the decoder.
+  Instruction decode_as(RowId row, const Encoding& bytes) const;
+
+  // Of a row that has forms.
+  Encoding plain_encoding(RowId row) const {
+    return Encoding::of(generator.plain(row, table.rows[row].forms[0]), max_length);
+  }
+
   Profile profile;
   Table table;
   Rules rules;
@@ -42,6 +51,12 @@ struct Target {
   bool has_own_table = false;
   unsigned max_length;            // Of profile and table.
   std::vector<bool> opens_block;  // By row.
+  bool has_encodings;
+
+  // For a table with matcher rows, in which each of their opcodes has a row.
+  std::vector<std::vector<const Match*>> matches_of_row;
+  std::unique_ptr<const Target> own;                // With the target's own table.
+  std::set<std::string, std::less<>> own_features;  // All that its rows name.
 };
 
 }  // namespace encfuzz

@@ -37,7 +37,8 @@ void check_texts(Batch& batch, size_t party) {
   lines.ask(ENCFUZZ_ASSEMBLE, [&](size_t i, const Item& line) {
     if (line.status != ENCFUZZ_NOT_CHECKED) batch.ran(i, Kind::reassemble);
     if (line.status == ENCFUZZ_CRASHED) report_crash(batch, party, i, line);
-    if (is_valid(line)) ask_decode(decodes.add(i), bytes_of(line), ENCFUZZ_WANT_TEXT);
+    if (is_valid(line) && line.size > 0)
+      ask_decode(decodes.add(i), bytes_of(line), ENCFUZZ_WANT_TEXT);
   });
   decodes.ask(ENCFUZZ_DECODE, [&](size_t i, const Item& decoded) {
     const std::string& text = batch.cases[i].input.text;

@@ -31,7 +31,7 @@ class Campaign {
 
   Result<RunReport> run(Checker& checker, Baseline& baseline) {
     ENCFUZZ_CHECK(prepare());
-    ENCFUZZ_CHECK(fuzz());
+    if (checker.target().has_encodings) ENCFUZZ_CHECK(fuzz());
     options_.on_status("replaying the corpus");
     ENCFUZZ_TRY(progress, replay(checker));
     progress.cases = count_cases();
@@ -40,6 +40,8 @@ class Campaign {
     std::iota(rows.begin(), rows.end(), 0);
     RunReport report = conclude(checker, progress, baseline, rows, checker.dialect_hits());
     report.seed = options_.seed;
+    if (!checker.target().has_encodings)
+      report.notices.emplace_back("not fuzzed: the table has no encodings; use `check`");
     ENCFUZZ_CHECK(checker.panel().health());
     std::error_code error;
     fs::remove_all(work_, error);

@@ -45,7 +45,23 @@ enum encfuzz_operand_kind {
 };
 
 /* What a decode is asked for besides status, length, opcode and operands. */
-enum encfuzz_want { ENCFUZZ_WANT_TEXT = 1, ENCFUZZ_WANT_EFFECTS = 2 };
+enum encfuzz_want {
+  ENCFUZZ_WANT_TEXT = 1,
+  ENCFUZZ_WANT_EFFECTS = 2,
+  /* Of a decode or an assembly, and only if the plugin has ENCFUZZ_CAN_VARY_FEATURES: answer with
+   * no optional feature but those that `message` then switches, in order: "+neon,-fp64". */
+  ENCFUZZ_WANT_FEATURES = 4
+};
+
+enum encfuzz_ability {
+  ENCFUZZ_CAN_DECODE = 1 << ENCFUZZ_DECODE,
+  ENCFUZZ_CAN_ENCODE = 1 << ENCFUZZ_ENCODE,
+  ENCFUZZ_CAN_PRINT = 1 << ENCFUZZ_PRINT,
+  ENCFUZZ_CAN_ASSEMBLE = 1 << ENCFUZZ_ASSEMBLE,
+  ENCFUZZ_CAN_FEATURES = 1 << ENCFUZZ_FEATURES,
+  /* ENCFUZZ_WANT_FEATURES; `assemble` also gives the opcode; and `features` also takes text. */
+  ENCFUZZ_CAN_VARY_FEATURES = 1 << 8
+};
 
 enum encfuzz_effect {
   ENCFUZZ_KNOWS_REGISTERS = 1, /* `reads` and `writes` are filled in. */
@@ -110,7 +126,8 @@ typedef struct encfuzz_oracle {
   encfuzz_operation encode;
   /* opcode, operands, address -> text. */
   encfuzz_operation print;
-  /* text, one instruction a line -> bytes, size; or message, column. */
+  /* text, one instruction a line -> bytes, size; or message, column. An oracle that does not
+   * decode may accept text without giving bytes. */
   encfuzz_operation assemble;
   /* bytes, size -> text: the features without which they do not decode, between commas. */
   encfuzz_operation features;
@@ -120,6 +137,10 @@ typedef struct encfuzz_oracle {
 } encfuzz_oracle;
 
 __attribute__((visibility("default"))) const encfuzz_oracle* encfuzz_oracle_v1(void);
+
+/* Optional: the encfuzz_ability bits for an opened target. Without it, a plugin can do whatever it
+ * has a function for. */
+__attribute__((visibility("default"))) uint32_t encfuzz_abilities_v1(void* state);
 
 /* The value of an option such as "llvm.triple", or NULL. */
 static inline const char* encfuzz_option(const encfuzz_config* config, const char* key) {

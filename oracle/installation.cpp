@@ -10,6 +10,19 @@
 namespace encfuzz {
 namespace fs = std::filesystem;
 
+namespace {
+
+fs::path cache_folder() {
+  for (const auto& [variable, below] : {std::pair{"ENCFUZZ_CACHE_DIR", "."},
+                                        {"XDG_CACHE_HOME", "encfuzz"},
+                                        {"HOME", ".cache/encfuzz"}})
+    if (const char* value = std::getenv(variable); value != nullptr && *value != '\0')
+      return fs::path(value) / below;
+  return ".encfuzz-cache";
+}
+
+}  // namespace
+
 Installation Installation::beside_program() {
   std::error_code error;
   const fs::path home = fs::read_symlink("/proc/self/exe", error).parent_path();
@@ -20,7 +33,15 @@ Installation Installation::beside_program() {
   return {folder("ENCFUZZ_DATA", "data"),
           folder("ENCFUZZ_CORPUS", "corpus"),
           home / "oracles",
-          {home / "encfuzz-worker"}};
+          {home / "encfuzz-worker"},
+          cache_folder()};
+}
+
+Result<Profile> Installation::profile(std::string_view target) const {
+  const auto has = [&](const fs::path& folder) {
+    return std::ranges::count(list_targets(folder), target) > 0;
+  };
+  return read_profile(!has(data) && has(cache) ? cache : data, target);
 }
 
 std::vector<std::string> Installation::oracle_names() const {

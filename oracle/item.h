@@ -49,6 +49,13 @@ inline void ask_assemble(Item& item, std::string_view text) {
   copy_text(text, item.text, sizeof item.text);
 }
 
+// Makes a decode or an assembly one with only these features. False if they do not fit.
+inline bool ask_with_features(Item& item, std::string_view features) {
+  item.want |= ENCFUZZ_WANT_FEATURES;
+  copy_text(features, item.message, sizeof item.message);
+  return features.size() < sizeof item.message;
+}
+
 // For encode and print. Registers are the oracle's own.
 inline void ask_about(Item& item, uint32_t opcode, std::span<const Value> operands) {
   clear(item);

@@ -41,6 +41,10 @@ const char* Oracle::defect(encfuzz_stage operation, const Item& item, unsigned a
     return "an answer without a status";
   if (!is_decoded(item)) return nullptr;
   if (std::memchr(item.text, 0, sizeof item.text) == nullptr) return "text without an end";
+  if (operation == ENCFUZZ_ASSEMBLE && can_vary_features() && item.opcode >= opcodes_ &&
+      opcodes_ > 0)
+    return "an opcode that it does not describe";
+  if (operation == ENCFUZZ_ASSEMBLE && item.size == 0 && !can(ENCFUZZ_DECODE)) return nullptr;
   if (operation == ENCFUZZ_ENCODE || operation == ENCFUZZ_ASSEMBLE)
     return item.size == 0 || item.size > kMaxBytes ? "an impossible length" : nullptr;
   if (operation != ENCFUZZ_DECODE) return nullptr;

@@ -31,6 +31,8 @@ class Oracle {
   std::string version() const { return info_.version.data(); }
   bool can(encfuzz_stage operation) const { return ((info_.operations >> operation) & 1) != 0; }
 
+  bool can_vary_features() const { return (info_.operations & ENCFUZZ_CAN_VARY_FEATURES) != 0; }
+
   std::span<Item> lane(size_t index) { return items_.subspan(index * kLaneSize, kLaneSize); }
 
   // Answers items of one lane. A crash, a hang or an answer that breaks the plugin interface leaves

@@ -14,8 +14,11 @@ std::vector<const char*> option_pointers(const PluginConfig& config) {
   return options;
 }
 
-Plugin::Plugin(const encfuzz_oracle* api, void* state)
-    : api_(api), state_(state, api->close != nullptr ? api->close : +[](void*) {}) {}
+Plugin::Plugin(const encfuzz_oracle* api, void* state, uint32_t abilities)
+    : api_(api),
+      state_(
+          state, api->close != nullptr ? api->close : +[](void*) {}),
+      abilities_(abilities) {}
 
 Result<Plugin> Plugin::open(const PluginConfig& config) {
   // Never closed: LLVM's registries do not survive being unloaded. Binding now spares every forked
@@ -39,7 +42,9 @@ Result<Plugin> Plugin::open(const PluginConfig& config) {
   if (state == nullptr)
     return bad_input("{} {} cannot check {}: {}", api->name, api->version, config.target,
                      message.data());
-  return Plugin(api, state);
+  const auto abilities =
+      reinterpret_cast<decltype(&encfuzz_abilities_v1)>(dlsym(library, "encfuzz_abilities_v1"));
+  return Plugin(api, state, abilities != nullptr ? abilities(state) : ~ENCFUZZ_CAN_VARY_FEATURES);
 }
 
 encfuzz_operation Plugin::function(encfuzz_stage operation) const {
@@ -55,6 +60,7 @@ PluginInfo Plugin::info() const {
   for (unsigned operation = 0; operation <= ENCFUZZ_FEATURES; ++operation)
     if (function(static_cast<encfuzz_stage>(operation)) != nullptr)
       info.operations |= 1U << operation;
+  info.operations = (info.operations | ENCFUZZ_CAN_VARY_FEATURES) & abilities_;
   return info;
 }
 

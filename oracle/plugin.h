@@ -26,7 +26,7 @@ std::vector<const char*> option_pointers(const PluginConfig& config);
 struct PluginInfo {
   std::array<char, 64> name{};
   std::array<char, 64> version{};
-  uint32_t operations = 0;  // A bit for each encfuzz_stage that can be asked for.
+  uint32_t operations = 0;  // encfuzz_ability bits.
 };
 
 class Plugin {
@@ -39,11 +39,12 @@ class Plugin {
   std::string describe() const;
 
  private:
-  Plugin(const encfuzz_oracle* api, void* state);
+  Plugin(const encfuzz_oracle* api, void* state, uint32_t abilities);
   encfuzz_operation function(encfuzz_stage operation) const;
 
   const encfuzz_oracle* api_;
   std::unique_ptr<void, void (*)(void*)> state_;
+  uint32_t abilities_;
 };
 
 }  // namespace encfuzz

@@ -4,6 +4,21 @@
 
 namespace encfuzz {
 
+Operands declared_operands(const Table& table, const Row& row, unsigned guess) {
+  Operands operands;
+  for (const OperandInfo& info : table.signatures[row.signature].operands) {
+    if (info.tied_to < operands.size()) {
+      operands.push_back(operands[info.tied_to]);
+    } else if (info.register_class == kNone || table.classes[info.register_class].members.empty()) {
+      operands.push_back(Value::imm(guess));
+    } else {
+      const auto& members = table.classes[info.register_class].members;
+      operands.push_back(Value::reg(members[(operands.size() * guess * 2) % members.size()]));
+    }
+  }
+  return operands;
+}
+
 bool is_quantity(const Table& table, const Layout& layout, size_t operand) {
   const Field& field = layout.fields[operand];
   const Type& type = table.types[field.type];

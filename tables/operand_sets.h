@@ -1,4 +1,4 @@
-// Operand sets that lie just outside what a row can encode.
+// Operand sets that do not come from an encoding: from a descriptor, or just outside a row.
 #pragma once
 
 #include <vector>
@@ -7,6 +7,10 @@
 #include "tables/generator.h"
 
 namespace encfuzz {
+
+// Operands that fit the row's descriptor: `guess` for each number, and with 0 each class's first
+// register.
+Operands declared_operands(const Table& table, const Row& row, unsigned guess);
 
 // Whether the operand is a quantity, so that any number has a text. A guarded number is a code, and
 // a printer may do anything on one that does not exist.

@@ -37,6 +37,14 @@ Result<> read_oracle_options(const toml::table& oracles, OracleOptions& options)
   return names.finish();
 }
 
+Result<> read_selection(const toml::table& table, Profile::Selection& selection) {
+  TomlKeys keys(table);
+  keys.get("opcodes", selection.opcodes);
+  keys.get("absent_if_refused", selection.absent_if_refused);
+  keys.get("absent_registers", selection.absent_registers);
+  return keys.finish();
+}
+
 Result<> read_part(const toml::table& table, Profile& profile) {
   TomlKeys keys(table);
   keys.get("description", profile.description);
@@ -46,6 +54,11 @@ Result<> read_part(const toml::table& table, Profile& profile) {
   keys.get("block_opcodes", profile.block_opcodes);
   keys.get("register_suffixes", profile.register_suffixes);
   keys.get("opcode_suffixes", profile.opcode_suffixes);
+  keys.get("fixed_features", profile.fixed_features);
+  keys.get("predicates", profile.predicates);
+  keys.get("operand_examples", profile.operand_examples);
+  if (const toml::table* selection = keys.table("selection"))
+    ENCFUZZ_CHECK(read_selection(*selection, profile.selection));
   if (const toml::table* units = keys.table("units"))
     ENCFUZZ_CHECK(read_units(*units, profile.units));
   if (const toml::table* oracles = keys.table("oracle"))

@@ -39,6 +39,21 @@ struct Profile {
   std::vector<std::string> opcode_suffixes;
   OracleOptions oracle_options;
 
+  // Globs of the features that choose a mode or a processor generation, and are never varied.
+  std::vector<std::string> fixed_features;
+  // For matcher rows: what each predicate asks for, such as `neon`, `!thumb-mode`, `v8,aes` or
+  // `sve|sme`; and the text of an operand class that has no registers.
+  std::map<std::string, std::string, std::less<>> predicates;
+  std::map<std::string, std::string, std::less<>> operand_examples;
+
+  // For lifting from an encoder, which does not know what a processor has. All are globs.
+  struct Selection {
+    std::vector<std::string> opcodes;
+    std::vector<std::string> absent_if_refused;  // Of the assembler's message.
+    std::vector<std::string> absent_registers;
+  };
+  Selection selection;
+
   bool configures(std::string_view oracle) const;
 };
 

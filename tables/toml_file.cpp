@@ -101,6 +101,14 @@ void TomlKeys::get(std::string_view key, std::vector<std::string>& values) {
   }
 }
 
+void TomlKeys::get(std::string_view key, std::map<std::string, std::string, std::less<>>& values) {
+  const toml::table* entries = table(key);
+  if (entries == nullptr) return;
+  TomlKeys names(*entries);
+  for (const auto& [name, value] : *entries) names.get(name, values[std::string(name)]);
+  if (!error_) error_ = names.error_;
+}
+
 const toml::table* TomlKeys::table(std::string_view key) {
   const toml::node* node = find(key);
   if (node != nullptr && !node->is_table()) fail(key, "must be a table");

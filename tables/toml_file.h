@@ -5,6 +5,7 @@
 
 #include <filesystem>
 #include <initializer_list>
+#include <map>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -33,6 +34,8 @@ class TomlKeys {
   void get(std::string_view key, int64_t& value, int64_t min, int64_t max);
   // Appends a string or a list of strings.
   void get(std::string_view key, std::vector<std::string>& values);
+  // Adds a table of strings.
+  void get(std::string_view key, std::map<std::string, std::string, std::less<>>& values);
   const toml::table* table(std::string_view key);
   std::vector<const toml::table*> tables(std::string_view key);
 

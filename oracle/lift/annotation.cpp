@@ -4,6 +4,7 @@
 
 #include "oracle/parallel.h"
 #include "tables/generator.h"
+#include "tables/pseudo.h"
 #include "tables/text.h"
 
 namespace encfuzz {
@@ -14,15 +15,6 @@ constexpr size_t kManyOpcodes = 40;
 std::string ending_of(const std::string& name) {
   const size_t at = name.rfind('_');
   return at == std::string::npos ? "" : name.substr(at);
-}
-
-std::string pseudo_of(const std::string& name, const Table& description, const Profile& profile) {
-  for (const std::string& suffix : profile.opcode_suffixes) {
-    if (!name.ends_with(suffix)) continue;
-    const RowId row = description.row_index.find(name.substr(0, name.size() - suffix.size()));
-    if (row != kNoRow && description.rows[row].has(Flag::pseudo)) return description.rows[row].name;
-  }
-  return "";
 }
 
 }  // namespace
@@ -43,7 +35,9 @@ void annotate(std::span<Prober> probers, const Table& description, const Profile
     oracle.run(ENCFUZZ_FEATURES, items);
     for (size_t i = 0; i < items.size(); ++i) {
       Row& row = table.rows[first + i];
-      row.pseudo = pseudo_of(row.name, description, profile);
+      if (const RowId pseudo = pseudo_of(description, row, profile.opcode_suffixes);
+          pseudo != kNoRow)
+        row.pseudo = description.rows[pseudo].name;
       if (!is_valid(items[i])) continue;
       for (const std::string_view feature : split(items[i].text, ","))
         row.features.emplace_back(feature);

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "oracle/parallel.h"
+#include "tables/operand_sets.h"
 #include "tables/random.h"
 
 namespace encfuzz {
@@ -98,22 +99,6 @@ class Search {
     }
   }
 
-  Operands guess_operands(const Row& row, unsigned guess) const {
-    Operands operands;
-    for (const OperandInfo& info : description_.signatures[row.signature].operands) {
-      if (info.tied_to < operands.size()) {
-        operands.push_back(operands[info.tied_to]);
-      } else if (info.register_class == kNone ||
-                 description_.classes[info.register_class].members.empty()) {
-        operands.push_back(Value::imm(guess));
-      } else {
-        const auto& members = description_.classes[info.register_class].members;
-        operands.push_back(Value::reg(members[(operands.size() * guess * 2) % members.size()]));
-      }
-    }
-    return operands;
-  }
-
   std::string obstacle(const Item& decoded) const {
     if (is_decoded(decoded))
       return "its encoding decodes as " + description_.rows[decoded.opcode].name;
@@ -136,7 +121,7 @@ class Search {
           prober.oracle().lane(1).first(std::min(Oracle::kLaneSize, missing.size() - first));
       for (size_t i = 0; i < items.size(); ++i)
         ask_about(items[i], missing[first + i],
-                  guess_operands(description_.rows[missing[first + i]], guess));
+                  declared_operands(description_, description_.rows[missing[first + i]], guess));
       prober.oracle().run(ENCFUZZ_ENCODE, items);
       Random random(batch);
       std::vector<Word> words;

@@ -6,6 +6,7 @@
 
 #include "oracle/lift/annotation.h"
 #include "oracle/lift/discovery.h"
+#include "oracle/lift/encoder_lift.h"
 #include "oracle/lift/row_fit.h"
 #include "oracle/lift/table_builder.h"
 #include "oracle/parallel.h"
@@ -107,6 +108,7 @@ class Lifter {
     parallel_for(probers_.size(), list.size(), [&](size_t job, size_t i) {
       drafts_.at(list[i]) = fit_row(probers_[job], description_, evidence_.at(list[i]));
     });
+    std::erase_if(drafts_, [](const auto& draft) { return draft.second.empty(); });
     table_ = build_table(description_, drafts_, profile_.units);
   }
 
@@ -226,21 +228,34 @@ Result<Lifted> lift(std::span<const std::unique_ptr<Oracle>> oracles, const Prof
                     const std::function<void(std::string_view)>& progress) {
   Oracle& first = *oracles[0];
   ENCFUZZ_TRY(description, first.describe());
-  if (description.rows.empty() || !first.can(ENCFUZZ_DECODE))
-    return bad_input("cannot lift from {}: it does not decode to opcodes and operands",
+  if (description.rows.empty())
+    return bad_input("cannot lift from {}: it does not describe its opcodes and operands",
                      first.name());
   std::vector<Prober> probers;
   for (const auto& oracle : oracles) {
     oracle->expect(description);
     probers.emplace_back(*oracle, profile.max_length);
   }
-  Lifted lifted = Lifter(probers, description, profile, progress).run();
+  Lifted lifted = first.can(ENCFUZZ_DECODE) ? Lifter(probers, description, profile, progress).run()
+                                            : lift_from_encoder(oracles, description, profile);
   for (const auto& oracle : oracles)
     if (const auto& failure = oracle->failure()) return std::unexpected(*failure);
   lifted.table.target = profile.name;
   lifted.table.origin = first.name();
   lifted.table.origin_version = first.version();
   return lifted;
+}
+
+Result<Lifted> lift(const Installation& installation, const Profile& profile,
+                    const std::string& oracle, size_t jobs,
+                    const std::function<void(std::string_view)>& progress) {
+  ENCFUZZ_TRY(config, installation.configure(oracle, profile));
+  std::vector<std::unique_ptr<Oracle>> oracles;
+  while (oracles.size() < jobs) {
+    ENCFUZZ_TRY(copy, open_isolated(config, installation.isolation));
+    oracles.push_back(std::move(copy));
+  }
+  return lift(oracles, profile, progress);
 }
 
 }  // namespace encfuzz

@@ -8,8 +8,7 @@
 #include <string_view>
 #include <vector>
 
-#include "oracle/oracle.h"
-#include "tables/profile.h"
+#include "oracle/installation.h"
 
 namespace encfuzz {
 
@@ -27,6 +26,11 @@ struct Lifted {
 // `oracles` are copies of one oracle, each of which gets a thread. The result does not depend on
 // how many there are. `progress` is told each stage.
 Result<Lifted> lift(std::span<const std::unique_ptr<Oracle>> oracles, const Profile& profile,
+                    const std::function<void(std::string_view)>& progress);
+
+// The same, with `jobs` workers of the oracle of this name or path.
+Result<Lifted> lift(const Installation& installation, const Profile& profile,
+                    const std::string& oracle, size_t jobs,
                     const std::function<void(std::string_view)>& progress);
 
 }  // namespace encfuzz

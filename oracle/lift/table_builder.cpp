@@ -163,8 +163,7 @@ class Builder {
 
 Table build_table(const Table& description, const Drafts& drafts, const Units& units) {
   Builder builder(description, units);
-  for (const auto& [opcode, forms] : drafts)
-    if (!forms.empty()) builder.add_row(opcode, forms);
+  for (const auto& [opcode, forms] : drafts) builder.add_row(opcode, forms);
   return builder.finish();
 }
 

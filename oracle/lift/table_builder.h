@@ -10,7 +10,7 @@ namespace encfuzz {
 
 using Drafts = std::map<uint32_t, std::vector<DraftForm>>;  // By the description's opcode.
 
-// A row for each opcode that has forms. Registers keep the description's numbers.
+// A row for each opcode. Registers keep the description's numbers.
 Table build_table(const Table& description, const Drafts& drafts, const Units& units);
 
 }  // namespace encfuzz

@@ -1,46 +1,73 @@
 find_program(ENCFUZZ_LLVM_CONFIG NAMES llvm-config-22 llvm-config REQUIRED
-  DOC "The llvm-config of the LLVM 22 that becomes the oracle `llvm`")
+  DOC "The llvm-config of the LLVM that becomes the oracle `llvm`")
+set(ENCFUZZ_MORE_LLVM "" CACHE STRING "Further oracles, as a list of NAME=PREFIX of an LLVM")
 
-function(llvm_config variable)
-  execute_process(COMMAND ${ENCFUZZ_LLVM_CONFIG} ${ARGN}
+function(ask_llvm config variable)
+  execute_process(COMMAND ${config} ${ARGN}
     OUTPUT_VARIABLE output OUTPUT_STRIP_TRAILING_WHITESPACE ERROR_QUIET)
   separate_arguments(output UNIX_COMMAND "${output}")
   set(${variable} "${output}" PARENT_SCOPE)
 endfunction()
 
-llvm_config(version --version)
-if(NOT version MATCHES "^22\\.")
-  message(FATAL_ERROR "${ENCFUZZ_LLVM_CONFIG} is LLVM '${version}', and the plugin needs 22. "
-    "Run ci/install, or set ENCFUZZ_LLVM_CONFIG.")
-endif()
+# The plugin NAME, and the library NAME-mc with its LLVM's headers and code.
+function(add_llvm_plugin name config)
+  ask_llvm(${config} version --version)
+  if(NOT version OR version VERSION_LESS 14)
+    message(FATAL_ERROR "${config} is LLVM '${version}', and the oracle ${name} needs 14 or later.")
+  endif()
+  message(STATUS "Oracle ${name}: LLVM ${version}, ${config}")
 
-# The MC layer alone, linked statically, is a sixth of libLLVM, and a worker that holds it forks
-# that much sooner after a crash.
-llvm_config(components --components)
-list(FILTER components INCLUDE REGEX "(desc|info|asmparser|disassembler)$")
-list(REMOVE_ITEM components asmparser)
-llvm_config(libraries --link-static --libfiles ${components})
-if(libraries)
-  llvm_config(system_libraries --link-static --system-libs)
-  list(FILTER system_libraries EXCLUDE REGEX "z3|xml2")
-else()
-  llvm_config(libraries --link-shared --libfiles)
-endif()
-llvm_config(include_dir --includedir)
-llvm_config(has_rtti --has-rtti)
+  # The MC layer alone, linked statically, is a sixth of libLLVM, and a worker that holds it forks
+  # that much sooner after a crash.
+  ask_llvm(${config} components --components)
+  list(FILTER components INCLUDE REGEX "(desc|info|asmparser|disassembler)$")
+  list(REMOVE_ITEM components asmparser)
+  ask_llvm(${config} libraries --link-static --libfiles ${components})
+  if(libraries)
+    ask_llvm(${config} system_libraries --link-static --system-libs)
+    list(FILTER system_libraries EXCLUDE REGEX "z3|xml2")
+  else()
+    ask_llvm(${config} libraries --link-shared --libfiles)
+  endif()
+  # A build tree has its headers in two places.
+  ask_llvm(${config} include_dirs --cppflags)
+  list(FILTER include_dirs INCLUDE REGEX "^-I")
+  list(TRANSFORM include_dirs REPLACE "^-I" "")
+  ask_llvm(${config} has_rtti --has-rtti)
 
-add_library(llvm-mc INTERFACE)
-target_include_directories(llvm-mc SYSTEM INTERFACE ${include_dir})
-target_link_libraries(llvm-mc INTERFACE ${libraries} ${system_libraries})
-target_compile_options(llvm-mc INTERFACE $<$<NOT:$<BOOL:${has_rtti}>>:-fno-rtti>)
+  add_library(${name}-mc INTERFACE)
+  target_include_directories(${name}-mc SYSTEM INTERFACE ${include_dirs})
+  target_link_libraries(${name}-mc INTERFACE ${libraries} ${system_libraries})
+  target_compile_options(${name}-mc INTERFACE $<$<NOT:$<BOOL:${has_rtti}>>:-fno-rtti>)
 
-add_library(llvm-back-end OBJECT back_end.cpp)
-set_target_properties(llvm-back-end PROPERTIES
-  POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden)
-target_link_libraries(llvm-back-end PUBLIC llvm-mc)
+  encfuzz_add_plugin(${name} oracles
+    assembler.cpp back_end.cpp describe.cpp effects.cpp instruction.cpp machine.cpp plugin.cpp)
+  target_link_libraries(plugin-${name} PRIVATE ${name}-mc)
+  # The headers of older versions are not C++23. LLVM's headers take most of a file's time.
+  set_target_properties(plugin-${name} PROPERTIES CXX_STANDARD 20)
+  if(NOT name STREQUAL llvm)
+    set_target_properties(plugin-${name} PROPERTIES UNITY_BUILD ON)
+  endif()
+endfunction()
 
-add_library(llvm-bare-decoder STATIC EXCLUDE_FROM_ALL bare_decoder.cpp)
-target_link_libraries(llvm-bare-decoder PRIVATE llvm-back-end)
+add_llvm_plugin(llvm ${ENCFUZZ_LLVM_CONFIG})
 
-encfuzz_add_plugin(llvm oracles assembler.cpp describe.cpp effects.cpp instruction.cpp plugin.cpp)
-target_link_libraries(plugin-llvm PRIVATE llvm-back-end)
+foreach(major 19 14)
+  unset(config)
+  find_program(config llvm-config-${major} NO_CACHE)
+  ask_llvm(${config} include_dir --includedir)
+  if(EXISTS ${include_dir}/llvm/MC/MCInst.h AND NOT ENCFUZZ_MORE_LLVM MATCHES "(^|;)llvm-${major}=")
+    add_llvm_plugin(llvm-${major} ${config})
+  endif()
+endforeach()
+
+foreach(entry ${ENCFUZZ_MORE_LLVM})
+  if(NOT entry MATCHES "^([A-Za-z0-9_-]+)=(.+)$")
+    message(FATAL_ERROR "ENCFUZZ_MORE_LLVM has '${entry}', which is not NAME=PREFIX.")
+  endif()
+  add_llvm_plugin(${CMAKE_MATCH_1} ${CMAKE_MATCH_2}/bin/llvm-config)
+endforeach()
+
+add_library(llvm-bare-decoder STATIC EXCLUDE_FROM_ALL back_end.cpp bare_decoder.cpp)
+set_target_properties(llvm-bare-decoder PROPERTIES CXX_STANDARD 20)
+target_link_libraries(llvm-bare-decoder PRIVATE llvm-mc)

@@ -7,6 +7,39 @@
 
 namespace encfuzz {
 
+namespace {
+
+void enter_section(llvm::MCStreamer& streamer, llvm::MCSection* section) {
+#if LLVM_VERSION_MAJOR >= 15
+  streamer.switchSection(section);
+#else
+  streamer.SwitchSection(section);
+#endif
+}
+
+// Both give true on an error, as LLVM's parsers do.
+template <typename... Arguments>
+bool parse_instruction(llvm::MCTargetAsmParser& parser, Arguments&... arguments) {
+#if LLVM_VERSION_MAJOR >= 20
+  return parser.parseInstruction(arguments...);
+#else
+  return parser.ParseInstruction(arguments...);
+#endif
+}
+
+bool match_instruction(llvm::MCTargetAsmParser& parser, llvm::SMLoc place,
+                       llvm::OperandVector& operands, llvm::MCStreamer& streamer) {
+  unsigned opcode = 0;
+  uint64_t error_info = 0;
+#if LLVM_VERSION_MAJOR >= 20
+  return parser.matchAndEmitInstruction(place, opcode, operands, streamer, error_info, false);
+#else
+  return parser.MatchAndEmitInstruction(place, opcode, operands, streamer, error_info, false);
+#endif
+}
+
+}  // namespace
+
 class Assembler::Streamer final : public llvm::MCStreamer {
  public:
   explicit Streamer(Assembler& owner) : MCStreamer(owner.context_.context), owner_(owner) {}
@@ -19,17 +52,21 @@ class Assembler::Streamer final : public llvm::MCStreamer {
     return true;
   }
   void emitCommonSymbol(llvm::MCSymbol* /*symbol*/, uint64_t /*size*/,
-                        llvm::Align /*alignment*/) override {}
+                        Alignment /*alignment*/) override {}
+#if LLVM_VERSION_MAJOR < 21
+  void emitZerofill(llvm::MCSection* /*section*/, llvm::MCSymbol* /*symbol*/, uint64_t /*size*/,
+                    Alignment /*alignment*/, llvm::SMLoc /*place*/) override {}
+#endif
 
  private:
   Assembler& owner_;
 };
 
-Assembler::Assembler(const BackEnd& back_end)
+Assembler::Assembler(const BackEnd& back_end, std::unique_ptr<llvm::MCSubtargetInfo> subtarget)
     : back_end_(back_end),
-      subtarget_(back_end.make_subtarget(back_end.assembler_features)),
+      subtarget_(std::move(subtarget)),
       context_(back_end, *subtarget_, &sources_),
-      emitter_(back_end.target->createMCCodeEmitter(*back_end.instructions, context_.context)),
+      emitter_(make_emitter(*back_end.target, *back_end.instructions, context_.context)),
       streamer_(std::make_unique<Streamer>(*this)) {
   sources_.AddNewSourceBuffer(
       llvm::MemoryBuffer::getMemBuffer({line_.data(), line_.size() - 1}, "", false), {});
@@ -39,7 +76,7 @@ Assembler::Assembler(const BackEnd& back_end)
   context_.context.setDiagnosticHandler(
       [this](const llvm::SMDiagnostic& diagnostic, auto&&...) { report(diagnostic); });
   back_end.target->createNullTargetStreamer(*streamer_);  // The streamer owns it.
-  streamer_->switchSection(context_.object_file->getTextSection());
+  enter_section(*streamer_, context_.object_file->getTextSection());
   start_parser();
 }
 
@@ -56,6 +93,7 @@ void Assembler::start_parser() {
 
 void Assembler::emit(const llvm::MCInst& instruction, const llvm::MCSubtargetInfo& subtarget) {
   holds_state_ |= back_end_.stateful[instruction.getOpcode()];
+  item_->opcode = instruction.getOpcode();
   if (status_ == ENCFUZZ_VALID) {
     const encfuzz_status encoded = append_encoding(*emitter_, subtarget, instruction, *item_);
     if (status_ == ENCFUZZ_VALID) status_ = encoded;
@@ -65,7 +103,7 @@ void Assembler::emit(const llvm::MCInst& instruction, const llvm::MCSubtargetInf
 void Assembler::report(const llvm::SMDiagnostic& diagnostic) {
   if (item_ == nullptr || diagnostic.getKind() == llvm::SourceMgr::DK_Warning) return;
   // Where several near misses are listed, the error itself only announces the notes.
-  const bool announced = llvm::StringRef(item_->message).ends_with(":");
+  const bool announced = std::string_view(item_->message).ends_with(':');
   if (diagnostic.getKind() == llvm::SourceMgr::DK_Error) status_ = ENCFUZZ_REFUSED;
   if (status_ != ENCFUZZ_REFUSED || (item_->message[0] != '\0' && !announced)) return;
   copy_text(diagnostic.getMessage(), item_->message, sizeof item_->message);
@@ -81,13 +119,10 @@ bool Assembler::parse_statement() {
   const std::string mnemonic = name.lower();
   llvm::ParseInstructionInfo info;
   llvm::SmallVector<std::unique_ptr<llvm::MCParsedAsmOperand>, 8> operands;
-  if (target_parser_->parseInstruction(info, mnemonic, token, operands) ||
+  if (parse_instruction(*target_parser_, info, mnemonic, token, operands) ||
       parser_->hasPendingError())
     return false;
-  unsigned opcode = 0;
-  uint64_t error_info = 0;
-  return !target_parser_->matchAndEmitInstruction(token.getLoc(), opcode, operands, *streamer_,
-                                                  error_info, false);
+  return !match_instruction(*target_parser_, token.getLoc(), operands, *streamer_);
 }
 
 encfuzz_status Assembler::assemble(encfuzz_item& item) {
@@ -99,7 +134,7 @@ encfuzz_status Assembler::assemble(encfuzz_item& item) {
   line_[size] = '\n';
   line_[size + 1] = '\0';
 
-  llvm::AsmLexer& lexer = parser_->getLexer();
+  auto& lexer = static_cast<llvm::AsmLexer&>(parser_->getLexer());
   lexer.setBuffer({line_.data(), size + 1});
   lexer.Lex();
   while (status_ != ENCFUZZ_REFUSED && lexer.isNot(llvm::AsmToken::Eof)) {

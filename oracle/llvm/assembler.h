@@ -2,6 +2,7 @@
 #pragma once
 
 #include <llvm/MC/MCCodeEmitter.h>
+#include <llvm/MC/MCParser/AsmLexer.h>
 #include <llvm/MC/MCParser/MCAsmParser.h>
 #include <llvm/MC/MCParser/MCTargetAsmParser.h>
 #include <llvm/MC/MCStreamer.h>
@@ -18,7 +19,7 @@ namespace encfuzz {
 // this keeps one parser, and calls the target's half of it on each statement, as Run would.
 class Assembler {
  public:
-  explicit Assembler(const BackEnd& back_end);
+  Assembler(const BackEnd& back_end, std::unique_ptr<llvm::MCSubtargetInfo> subtarget);
 
   encfuzz_status assemble(encfuzz_item& item);
 

@@ -1,6 +1,9 @@
 #include "oracle/llvm/back_end.h"
 
+#include <llvm/MC/MCDisassembler/MCDisassembler.h>
 #include <llvm/Support/TargetSelect.h>
+#include <sys/wait.h>
+#include <unistd.h>
 
 namespace encfuzz {
 
@@ -19,17 +22,19 @@ std::unique_ptr<BackEnd> BackEnd::open(const PluginOptions& options, std::string
   self->cpu = options.get("cpu");
   self->features = options.get("features");
   self->assembler_features = options.get("assembler_features");
+  self->bare_triple = options.get("bare_triple");
+  self->bare_features = options.get("bare_features");
   self->umbrella_feature = options.get("umbrella_feature");
-  self->target = llvm::TargetRegistry::lookupTarget(self->triple, error);
+  self->target = llvm::TargetRegistry::lookupTarget("", self->triple, error);
   if (self->target == nullptr) return nullptr;
   self->subtarget = self->make_subtarget("");
   if (!self->cpu.empty() && !self->subtarget->isCPUStringValid(self->cpu)) {
     error = "it does not know the CPU " + self->cpu;
     return nullptr;
   }
-  self->registers.reset(self->target->createMCRegInfo(self->triple));
-  self->asm_info.reset(
-      self->target->createMCAsmInfo(*self->registers, self->triple, self->target_options));
+  self->registers.reset(self->target->createMCRegInfo(triple_argument(self->triple)));
+  self->asm_info.reset(self->target->createMCAsmInfo(
+      *self->registers, triple_argument(self->triple), self->target_options));
   self->instructions.reset(self->target->createMCInstrInfo());
 
   const std::vector<std::string> stateful = options.list("stateful");
@@ -44,7 +49,40 @@ std::unique_ptr<llvm::MCSubtargetInfo> BackEnd::make_subtarget(
     const std::string& more_features) const {
   const std::string all =
       features + (features.empty() || more_features.empty() ? "" : ",") + more_features;
-  return std::unique_ptr<llvm::MCSubtargetInfo>(target->createMCSubtargetInfo(triple, cpu, all));
+  return std::unique_ptr<llvm::MCSubtargetInfo>(
+      target->createMCSubtargetInfo(triple_argument(triple), cpu, all));
+}
+
+std::unique_ptr<llvm::MCSubtargetInfo> BackEnd::make_bare_subtarget(
+    const std::string& changes) const {
+  const llvm::Triple least =
+      bare_triple.empty() ? triple : llvm::Triple(llvm::Triple::normalize(bare_triple));
+  std::unique_ptr<llvm::MCSubtargetInfo> bare(
+      target->createMCSubtargetInfo(triple_argument(least), cpu, bare_features));
+  llvm::SmallVector<llvm::StringRef> flags;
+  llvm::StringRef(changes).split(flags, ',', -1, false);
+  for (const llvm::StringRef flag : flags) {
+    const llvm::FeatureBitset before = bare->getFeatureBits();
+    if (bare->ToggleFeature(flag.drop_front()) == before) return nullptr;
+    bare->setFeatureBits(before);
+    bare->ApplyFeatureFlag(flag);
+  }
+  return bare;
+}
+
+// For some processors, merely asking is a fatal error, so a child process asks.
+bool BackEnd::has_disassembler() const {
+  const pid_t child = fork();
+  if (child == 0) {
+    llvm::remove_fatal_error_handler();
+    llvm::install_fatal_error_handler([](void*, const char*, bool) { _exit(1); });
+    Context context(*this, *subtarget);
+    _exit(target->createMCDisassembler(*subtarget, context.context) != nullptr ? 0 : 1);
+  }
+  int status = 0;
+  while (child > 0 && waitpid(child, &status, 0) < 0 && errno == EINTR) {
+  }
+  return status == 0;
 }
 
 Context::Context(const BackEnd& back_end, const llvm::MCSubtargetInfo& subtarget,

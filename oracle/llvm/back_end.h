@@ -15,6 +15,7 @@
 #include <string>
 #include <vector>
 
+#include "oracle/llvm/versions.h"
 #include "oracle/plugin_support.h"
 
 namespace encfuzz {
@@ -26,12 +27,17 @@ struct BackEnd {
   static std::unique_ptr<BackEnd> open(const PluginOptions& options, std::string& error);
 
   std::unique_ptr<llvm::MCSubtargetInfo> make_subtarget(const std::string& more_features) const;
+  // With no optional feature but those that `changes` switch. Null if this LLVM lacks one of them.
+  std::unique_ptr<llvm::MCSubtargetInfo> make_bare_subtarget(const std::string& changes) const;
+  bool has_disassembler() const;
 
   const llvm::Target* target = nullptr;
   llvm::Triple triple;
   std::string cpu;
   std::string features;
   std::string assembler_features;
+  std::string bare_triple;  // With `bare_features`, the least that the back end can have.
+  std::string bare_features;
   std::string umbrella_feature;  // One that stands for all others, such as AArch64's `all`.
   llvm::MCTargetOptions target_options;
   std::unique_ptr<llvm::MCRegisterInfo> registers;

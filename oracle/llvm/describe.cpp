@@ -2,6 +2,7 @@
 #include <llvm/MC/MCInstPrinter.h>
 #include <llvm/Support/raw_ostream.h>
 
+#include <array>
 #include <map>
 #include <set>
 
@@ -11,6 +12,41 @@ namespace encfuzz {
 namespace {
 
 constexpr unsigned kMaxParts = 64;
+
+#define ENCFUZZ_HINT(name) \
+  std::pair { llvm::MCID::name, #name }
+constexpr std::array kHints = {
+    ENCFUZZ_HINT(PreISelOpcode),
+    ENCFUZZ_HINT(HasOptionalDef),
+    ENCFUZZ_HINT(EHScopeReturn),
+    ENCFUZZ_HINT(MoveImm),
+    ENCFUZZ_HINT(MoveReg),
+    ENCFUZZ_HINT(Bitcast),
+    ENCFUZZ_HINT(Select),
+    ENCFUZZ_HINT(DelaySlot),
+    ENCFUZZ_HINT(FoldableAsLoad),
+    ENCFUZZ_HINT(MayRaiseFPException),
+    ENCFUZZ_HINT(NotDuplicable),
+    ENCFUZZ_HINT(Commutable),
+    ENCFUZZ_HINT(ConvertibleTo3Addr),
+    ENCFUZZ_HINT(UsesCustomInserter),
+    ENCFUZZ_HINT(HasPostISelHook),
+    ENCFUZZ_HINT(Rematerializable),
+    ENCFUZZ_HINT(CheapAsAMove),
+    ENCFUZZ_HINT(ExtraSrcRegAllocReq),
+    ENCFUZZ_HINT(ExtraDefRegAllocReq),
+    ENCFUZZ_HINT(RegSequence),
+    ENCFUZZ_HINT(ExtractSubreg),
+    ENCFUZZ_HINT(InsertSubreg),
+    ENCFUZZ_HINT(Convergent),
+    ENCFUZZ_HINT(Add),
+    ENCFUZZ_HINT(Trap),
+    ENCFUZZ_HINT(Authenticated),
+#if LLVM_VERSION_MAJOR >= 15
+    ENCFUZZ_HINT(Meta),
+#endif
+};
+#undef ENCFUZZ_HINT
 
 std::string operand_type(unsigned type) {
   switch (type) {
@@ -39,7 +75,6 @@ class Describer {
         printer_(back_end.target->createMCInstPrinter(
             back_end.triple, back_end.asm_info->getAssemblerDialect(), *back_end.asm_info,
             *back_end.instructions, registers_)),
-        mode_(back_end.subtarget->getHwMode(llvm::MCSubtargetInfo::HwMode_RegInfo)),
         out_(text_) {}
 
   std::string run() {
@@ -49,7 +84,7 @@ class Describer {
     for (unsigned id = 1; id < registers_.getNumRegs(); ++id) write_parts(id);
     for (unsigned opcode = 0; opcode < back_end_.instructions->getNumOpcodes(); ++opcode)
       write_row(opcode);
-    return std::move(text_);
+    return std::move(out_.str());
   }
 
  private:
@@ -85,13 +120,13 @@ class Describer {
   size_t signature(const llvm::MCInstrDesc& desc) {
     // Opcodes with the same operands share one array.
     const auto [known, fresh] = signatures_.try_emplace(
-        {desc.operands().data(), desc.getNumOperands(), desc.getNumDefs()}, signatures_.size());
+        {operand_infos(desc).data(), desc.getNumOperands(), desc.getNumDefs()}, signatures_.size());
     if (!fresh) return known->second;
     std::string operands;
     for (unsigned i = 0; i < desc.getNumOperands(); ++i) {
-      const llvm::MCOperandInfo& info = desc.operands()[i];
+      const llvm::MCOperandInfo& info = operand_infos(desc)[i];
       operands += " " + operand_type(info.OperandType);
-      if (const int id = back_end_.instructions->getOpRegClassID(info, mode_); id >= 0)
+      if (const int id = class_of(*back_end_.instructions, *back_end_.subtarget, info); id >= 0)
         operands += std::string(":") + class_name(id);
       if (const int tied = desc.getOperandConstraint(i, llvm::MCOI::TIED_TO); tied >= 0)
         operands += ":tied=" + std::to_string(tied);
@@ -105,7 +140,7 @@ class Describer {
   llvm::StringRef mnemonic(unsigned opcode) const {
     llvm::MCInst instruction;
     instruction.setOpcode(opcode);
-    const char* text = printer_ ? printer_->getMnemonic(instruction).first : nullptr;
+    const char* text = printer_ ? mnemonic_of(*printer_, instruction) : nullptr;
     const llvm::StringRef word =
         llvm::StringRef(text != nullptr ? text : "").ltrim().take_until([](char c) {
           return c <= ' ' || c == '#';
@@ -115,6 +150,13 @@ class Describer {
 
   void write_implicit(const char* key, llvm::ArrayRef<llvm::MCPhysReg> ids) {
     for (size_t i = 0; i < ids.size(); ++i) out_ << (i == 0 ? key : ",") << '@' << ids[i];
+  }
+
+  void write_hints(const llvm::MCInstrDesc& desc) {
+    out_ << " hints=";
+    for (const auto& [flag, name] : kHints)
+      if (((desc.getFlags() >> flag) & 1) != 0) out_ << name << ',';
+    out_ << " sched=" << desc.getSchedClass() << " tsflags=" << desc.TSFlags;
   }
 
   void write_row(unsigned opcode) {
@@ -137,15 +179,15 @@ class Describer {
                                         {desc.mayStore(), " may-store"},
                                         {desc.hasUnmodeledSideEffects(), " side-effects"}})
       if (present) out_ << flag;
-    write_implicit(" uses=", desc.implicit_uses());
-    write_implicit(" defs=", desc.implicit_defs());
+    write_implicit(" uses=", implicit_uses(desc));
+    write_implicit(" defs=", implicit_defs(desc));
+    write_hints(desc);
     out_ << '\n';
   }
 
   const BackEnd& back_end_;
   const llvm::MCRegisterInfo& registers_;
   std::unique_ptr<llvm::MCInstPrinter> printer_;
-  unsigned mode_;
   std::set<int> classes_;
   std::map<std::tuple<const void*, unsigned, unsigned>, size_t> signatures_;
   std::string text_;

@@ -14,12 +14,12 @@ void export_effects(const BackEnd& back_end, const llvm::MCInstrAnalysis* analys
   for (unsigned i = 0; i < instruction.getNumOperands(); ++i) {
     const llvm::MCOperand& operand = instruction.getOperand(i);
     if (!operand.isReg()) continue;
-    add(operand.getReg().id(), i < desc.getNumDefs() ||
-                                   (i < declared && desc.operands()[i].isOptionalDef()) ||
-                                   (desc.variadicOpsAreDefs() && i + 1 >= declared));
+    add(register_of(operand), i < desc.getNumDefs() ||
+                                  (i < declared && operand_infos(desc)[i].isOptionalDef()) ||
+                                  (desc.variadicOpsAreDefs() && i + 1 >= declared));
   }
-  for (const llvm::MCPhysReg id : desc.implicit_uses()) add(id, false);
-  for (const llvm::MCPhysReg id : desc.implicit_defs()) add(id, true);
+  for (const llvm::MCPhysReg id : implicit_uses(desc)) add(id, false);
+  for (const llvm::MCPhysReg id : implicit_defs(desc)) add(id, true);
 
   item.effects = ENCFUZZ_KNOWS_REGISTERS | ENCFUZZ_KNOWS_FLOW;
   if (analysis != nullptr ? analysis->isBranch(instruction) : desc.isBranch())

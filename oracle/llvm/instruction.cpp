@@ -2,8 +2,11 @@
 
 #include <llvm/MC/MCExpr.h>
 #include <llvm/MC/MCFixup.h>
+#include <llvm/Support/raw_ostream.h>
 
 #include <algorithm>
+
+#include "oracle/llvm/versions.h"
 
 namespace encfuzz {
 
@@ -15,7 +18,7 @@ bool export_instruction(const llvm::MCInst& instruction, encfuzz_item& item) {
   for (const llvm::MCOperand& operand : instruction) {
     int64_t value = 0;
     if (operand.isReg()) {
-      *out++ = {operand.getReg().id(), ENCFUZZ_REGISTER};
+      *out++ = {register_of(operand), ENCFUZZ_REGISTER};
     } else if (operand.isImm()) {
       *out++ = {operand.getImm(), ENCFUZZ_IMMEDIATE};
     } else if (operand.isExpr() && operand.getExpr()->evaluateAsAbsolute(value)) {
@@ -53,7 +56,12 @@ encfuzz_status append_encoding(const llvm::MCCodeEmitter& emitter,
                                const llvm::MCInst& instruction, encfuzz_item& item) {
   llvm::SmallVector<char, 32> bytes;
   llvm::SmallVector<llvm::MCFixup, 2> fixups;
+#if LLVM_VERSION_MAJOR >= 17
   emitter.encodeInstruction(instruction, bytes, fixups, subtarget);
+#else
+  llvm::raw_svector_ostream stream(bytes);
+  emitter.encodeInstruction(instruction, stream, fixups, subtarget);
+#endif
   if (!fixups.empty() || item.size + bytes.size() > ENCFUZZ_MAX_BYTES) return ENCFUZZ_NOT_CHECKED;
   if (bytes.empty()) return ENCFUZZ_REFUSED;
   std::ranges::copy(bytes, item.bytes + item.size);

@@ -1,0 +1,37 @@
+// Compares all that two rows' descriptors have.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "conformance/mismatch.h"
+
+namespace encfuzz {
+
+struct DescriptorDifference {
+  enum class Weight : uint8_t {
+    memory,   // A scheduler that trusts the wrong one reorders loads and stores.
+    meaning,  // Operands, size, registers and control flow.
+    hint,     // What only guides code generation.
+  };
+
+  Weight weight;
+  std::string property;
+  std::string first;
+  std::string second;
+};
+
+// What either row does not show is passed over.
+std::vector<DescriptorDifference> compare_descriptors(const Table& first_table, const Row& first,
+                                                      const Table& second_table, const Row& second);
+
+struct PseudoDifference {
+  Grade grade;
+  std::string shape;  // Reads as a sentence after the name of the table's owner.
+  std::string detail;
+};
+
+std::vector<PseudoDifference> compare_with_pseudo(const Table& table, const Row& real,
+                                                  const Row& pseudo);
+
+}  // namespace encfuzz

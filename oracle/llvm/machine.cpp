@@ -1,0 +1,147 @@
+#include "oracle/llvm/machine.h"
+
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/raw_ostream.h>
+
+#include <utility>
+
+#include "oracle/llvm/effects.h"
+#include "oracle/llvm/instruction.h"
+
+namespace encfuzz {
+
+Machine::Machine(const BackEnd& back_end, const llvm::MCSubtargetInfo& subtarget, bool decodes)
+    : back_end_(back_end),
+      subtarget_(subtarget),
+      context_(back_end, subtarget_),
+      disassembler_(decodes ? back_end.target->createMCDisassembler(subtarget_, context_.context)
+                            : nullptr),
+      emitter_(make_emitter(*back_end.target, *back_end.instructions, context_.context)),
+      printer_(back_end.target->createMCInstPrinter(
+          back_end.triple, back_end.asm_info->getAssemblerDialect(), *back_end.asm_info,
+          *back_end.instructions, *back_end.registers)),
+      analysis_(back_end.target->createMCInstrAnalysis(back_end.instructions.get())),
+      assembler_(make_assembler()) {
+  context_.context.setDiagnosticHandler([this](auto&&...) { complained_ = true; });
+}
+
+std::unique_ptr<Assembler> Machine::make_assembler() const {
+  if (!back_end_.target->hasMCAsmParser()) return nullptr;
+  auto subtarget = std::make_unique<llvm::MCSubtargetInfo>(subtarget_);
+  for (const llvm::StringRef flag : llvm::split(back_end_.assembler_features, ','))
+    if (!flag.empty()) subtarget->ApplyFeatureFlag(flag);
+  return std::make_unique<Assembler>(back_end_, std::move(subtarget));
+}
+
+encfuzz_status Machine::decode(encfuzz_item& item) {
+  const encfuzz_status status = disassemble(item);
+  if (status == ENCFUZZ_REFUSED || status == ENCFUZZ_NOT_CHECKED) return status;
+  if (!export_instruction(instruction_, item)) return ENCFUZZ_NOT_CHECKED;
+  if ((item.want & ENCFUZZ_WANT_EFFECTS) != 0)
+    export_effects(back_end_, analysis_.get(), instruction_, item);
+  if ((item.want & ENCFUZZ_WANT_TEXT) == 0) return status;
+  clear_spare_operands(instruction_);
+  return write_text(item) == ENCFUZZ_VALID ? status : ENCFUZZ_MARKED_INVALID;
+}
+
+encfuzz_status Machine::encode(encfuzz_item& item) {
+  if (!emitter_ || !restore_instruction(item)) return ENCFUZZ_NOT_CHECKED;
+  item.size = 0;
+  complained_ = false;
+  const encfuzz_status status = append_encoding(*emitter_, subtarget_, instruction_, item);
+  return complained_ ? ENCFUZZ_REFUSED : status;
+}
+
+encfuzz_status Machine::print(encfuzz_item& item) {
+  return restore_instruction(item) ? write_text(item) : ENCFUZZ_NOT_CHECKED;
+}
+
+encfuzz_status Machine::assemble(encfuzz_item& item) {
+  return assembler_ ? assembler_->assemble(item) : ENCFUZZ_NOT_CHECKED;
+}
+
+// An assembler reads the features only when it is made.
+std::optional<unsigned> Machine::opcode_with(const llvm::FeatureBitset& bits, encfuzz_item item) {
+  subtarget_.setFeatureBits(bits);
+  if (item.text[0] == '\0')
+    return disassemble(item) == ENCFUZZ_VALID ? std::optional(instruction_.getOpcode())
+                                              : std::nullopt;
+  const auto assembler = make_assembler();
+  return assembler && assembler->assemble(item) == ENCFUZZ_VALID ? std::optional(item.opcode)
+                                                                 : std::nullopt;
+}
+
+encfuzz_status Machine::features(encfuzz_item& item) {
+  const auto all = features_of(subtarget_);
+  if (all.empty()) return ENCFUZZ_NOT_CHECKED;
+  const llvm::FeatureBitset original = subtarget_.getFeatureBits();
+  const std::optional<unsigned> opcode = opcode_with(original, item);
+  if (!opcode) return ENCFUZZ_REFUSED;
+
+  llvm::FeatureBitset bits = original;
+  if (const std::string& umbrella = back_end_.umbrella_feature; !umbrella.empty()) {
+    for (const auto& feature : all)
+      feature.Key == umbrella ? bits.reset(feature.Value) : bits.set(feature.Value);
+    if (opcode_with(bits, item) != opcode) bits = original;
+  }
+  std::string needed;
+  for (const auto& feature : llvm::reverse(all)) {
+    if (!bits.test(feature.Value) || opcode_with(bits.reset(feature.Value), item) == opcode)
+      continue;
+    bits.set(feature.Value);
+    needed.insert(0, feature.Key + std::string(needed.empty() ? "" : ","));
+  }
+  subtarget_.setFeatureBits(original);
+  copy_text(needed, item.text, sizeof item.text);
+  return ENCFUZZ_VALID;
+}
+
+llvm::MCDisassembler::DecodeStatus Machine::disassemble_at(const encfuzz_item& item,
+                                                           unsigned offset, uint64_t& length) {
+  instruction_.clear();
+  instruction_.setOpcode(0);
+  instruction_.setFlags(0);
+  const auto status = disassembler_->getInstruction(instruction_, length,
+                                                    {item.bytes + offset, item.bytes + item.size},
+                                                    item.address, llvm::nulls());
+  holds_state_ |= back_end_.stateful[instruction_.getOpcode()];
+  return status;
+}
+
+encfuzz_status Machine::disassemble(encfuzz_item& item) {
+  if (!disassembler_) return ENCFUZZ_NOT_CHECKED;
+  if (std::exchange(holds_state_, false))
+    disassembler_.reset(back_end_.target->createMCDisassembler(subtarget_, context_.context));
+  uint64_t length = 0;
+  if (item.lead > 0 && disassemble_at(item, 0, length) == llvm::MCDisassembler::Fail)
+    return ENCFUZZ_NOT_CHECKED;
+  const auto status = disassemble_at(item, item.lead, length);
+  if (status == llvm::MCDisassembler::Fail) return ENCFUZZ_REFUSED;
+  item.length = length;
+  return status == llvm::MCDisassembler::Success ? ENCFUZZ_VALID : ENCFUZZ_SOFT_FAIL;
+}
+
+// Only a target's own code can make the expression that marks a literal, so decode that again.
+bool Machine::restore_instruction(encfuzz_item& item) {
+  if (!disassembler_ ||
+      std::none_of(item.operands, item.operands + item.operand_count,
+                   [](const encfuzz_operand& each) { return each.kind == ENCFUZZ_LITERAL; })) {
+    import_instruction(item, instruction_);
+    return true;
+  }
+  if (item.size == 0 || disassemble(item) != ENCFUZZ_VALID) return false;
+  clear_spare_operands(instruction_);
+  return true;
+}
+
+encfuzz_status Machine::write_text(encfuzz_item& item) {
+  item.stage = ENCFUZZ_PRINT;
+  text_.clear();
+  llvm::raw_svector_ostream stream(text_);
+  printer_->printInst(&instruction_, item.address, "", subtarget_, stream);
+  const llvm::StringRef text = text_.str().trim();
+  copy_text(text, item.text, sizeof item.text);
+  return text.contains("/*") ? ENCFUZZ_MARKED_INVALID : ENCFUZZ_VALID;
+}
+
+}  // namespace encfuzz
