@@ -4,6 +4,7 @@
 
 #include "conformance/checks.h"
 #include "tables/hex.h"
+#include "tables/operand_sets.h"
 #include "tables/value_text.h"
 
 namespace encfuzz {
@@ -45,7 +46,7 @@ class EncoderCheck {
   bool holds_case(size_t i, const Encoding& bytes) const {
     const Instruction again = batch_.target.decode_as(batch_.ours[i].row, bytes);
     return again.valid() && again.length == bytes.size &&
-           same_operands(again.operands, batch_.ours[i].operands);
+           are_encoded_alike(batch_.ours[i].operands, again.operands);
   }
 
   void judge(size_t i, const Encoding& bytes) {

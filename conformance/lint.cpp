@@ -5,6 +5,7 @@
 #include "tables/overlap.h"
 #include "tables/pseudo.h"
 #include "tables/table_writer.h"
+#include "tables/text.h"
 
 namespace encfuzz {
 namespace {
@@ -40,6 +41,13 @@ class Linter {
     const Row& first = table_.rows[overlap.first.row];
     const Row& second = table_.rows[overlap.second.row];
     if (first.forms[overlap.first.form].fallback != second.forms[overlap.second.form].fallback)
+      return;
+    // TableGen's decoders are tried one at a time, and a layout's name begins with its own.
+    const auto decoder_of = [&](const Row& row, const FormId& id) {
+      return cut(table_.layout_of(row.forms[id.form]).name, ".").first;
+    };
+    if (table_.origin == "tablegen" &&
+        decoder_of(first, overlap.first) != decoder_of(second, overlap.second))
       return;
     for (const Row* row : {&second, &first})
       report(Kind::decode, "two forms accept the same encoding, and neither is a fallback", *row,

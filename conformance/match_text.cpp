@@ -26,7 +26,7 @@ std::vector<std::string_view> operands_in(std::string_view statement) {
 // A matcher keeps no commas, so a token's place follows from what it is.
 std::string token_text(std::string_view token) {
   const bool joins = token.starts_with('.') ||
-                     (token.size() == 1 && std::string_view("])}!^(/").contains(token[0]));
+                     (token.size() == 1 && std::string_view("])}!^/").contains(token[0]));
   return fmt::format("{}{}", joins ? "~" : "", token);
 }
 
@@ -90,6 +90,25 @@ RegisterId MatchText::chosen(size_t variation, size_t operand) const {
   return members(operand)[(2 + (place * steps[variation])) % members(operand).size()];
 }
 
+bool MatchText::could_match(const MatchText& other, size_t variation) const {
+  const auto tokens = [](const Match& match) {
+    std::vector<std::string> found;
+    std::ranges::copy_if(match.operands, std::back_inserter(found),
+                         [](const std::string& name) { return name.starts_with('\''); });
+    return found;
+  };
+  if (!certain_) return true;
+  std::vector<RegisterId> ids;
+  for (size_t i = 0; i < other.parts_.size(); ++i)
+    if (!other.members(i).empty()) ids.push_back(other.chosen(variation, i));
+  size_t next = 0;
+  for (const Part& part : parts_)
+    if (!part.members.empty() &&
+        (next == ids.size() || std::ranges::count(part.members, ids[next++]) == 0))
+      return false;
+  return next == ids.size() && tokens(match_) == tokens(other.match_);
+}
+
 std::string MatchText::text_with(size_t variation, size_t operand, RegisterId id) const {
   std::string text = match_.mnemonic;
   bool first = true;
@@ -103,7 +122,9 @@ std::string MatchText::text_with(size_t variation, size_t operand, RegisterId id
       text += piece.substr(1);
       continue;
     }
-    if (text.empty() || !std::string_view("([{#/").contains(text.back()))
+    // An offset comes right before its base: `8(x1)`.
+    const bool after_offset = piece == "(" && !first && parts_[i - 1].members.empty();
+    if (!after_offset && (text.empty() || !std::string_view("([{#/").contains(text.back())))
       text += first ? " " : ", ";
     text += piece;
     first = false;

@@ -22,6 +22,8 @@ class MatchText {
   // Empty if some class has no text. The variations differ in which registers are equal.
   std::string text(size_t variation) const { return text_with(variation, kNone, kNoRegister); }
   std::string text_with(size_t variation, size_t operand, RegisterId id) const;
+  // Whether this row may match a text of another with the same mnemonic too.
+  bool could_match(const MatchText& other, size_t variation) const;
   // The example, if nothing in it contradicts the row.
   const std::string& example() const { return example_; }
 

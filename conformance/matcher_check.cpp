@@ -86,7 +86,7 @@ class MatchCheck {
   void try_without_each_feature() {
     for (const Gate::Condition& condition : gate_.conditions) {
       const Item& line = assemble(text_, gate_.switches + "," + condition.failing);
-      if (is_valid(line) && line.opcode == opcode_ && !has_twin(match_.opcode, false))
+      if (is_valid(line) && line.opcode == opcode_ && !has_twin(match_.opcode))
         report_gate(condition.name, "assembles a matcher row without a feature that it names");
     }
   }
@@ -126,38 +126,30 @@ class MatchCheck {
     }
   }
 
-  // Whether another row gives this opcode for text like this row's.
-  bool has_twin(const std::string& opcode, bool strict) const {
+  // Whether another row gives this opcode for the same text.
+  bool has_twin(const std::string& opcode) const {
     const RowId row = batch_.target.table.row_index.find(opcode);
-    if (row == kNoRow) return false;
-    return std::ranges::any_of(batch_.target.matches_of_row[row], [&](const Match* other) {
-      if (other == &match_ || other->mnemonic != match_.mnemonic) return false;
-      if (!strict) return true;
-      const MatchText theirs(batch_.target.profile, description_, *other, "");
-      if (!theirs.is_certain()) return true;
-      for (size_t i = 0; i < MatchText::kVariations; ++i)
-        if (token_shape(theirs.text(i)) == token_shape(text_)) return true;
-      return false;
-    });
-  }
-
-  static std::string token_shape(std::string text) {
-    std::erase_if(text, [](char c) { return c == ' '; });
-    return text;
+    return row != kNoRow &&
+           std::ranges::any_of(batch_.target.matches_of_row[row], [&](const Match* other) {
+             return other != &match_ && other->mnemonic == match_.mnemonic &&
+                    (variation_ == MatchText::kVariations || !texts_.is_certain() ||
+                     MatchText(batch_.target.profile, description_, *other, "")
+                         .could_match(texts_, variation_));
+           });
   }
 
   void report_failure() {
     batch_.ran(index_, Kind::reassemble);
     std::string refusal;
-    for (size_t variation = 0; variation < MatchText::kVariations; ++variation) {
-      text_ = texts_.text(variation);
+    for (variation_ = 0; variation_ < MatchText::kVariations; ++variation_) {
+      text_ = texts_.text(variation_);
       const Item& line = assemble(text_, gate_.switches);
       if (!is_valid(line)) {
         if (refusal.empty()) refusal = in_quotes(text_) + ": " + printable(line.message);
         continue;
       }
       const std::string picked = description_.rows[line.opcode].name;
-      const bool shadowed = has_twin(picked, true);
+      const bool shadowed = has_twin(picked);
       return report(Kind::reassemble, shadowed ? Grade::second_encoding : Grade::high, "",
                     shadowed ? "prefers another matcher row for the same text"
                              : "picks another opcode than a matcher row",

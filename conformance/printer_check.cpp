@@ -1,5 +1,7 @@
 // For rows that have no encoding: operand sets made from the descriptor go through the printer, and
 // another oracle's assembler judges the text.
+#include <set>
+
 #include "conformance/checks.h"
 #include "conformance/tokens.h"
 #include "tables/operand_sets.h"
@@ -60,6 +62,7 @@ std::string shape_of(std::string_view message) {
 void judge(Batch& batch, size_t printer, size_t judge, const std::vector<Trial>& trials) {
   std::vector<bool> accepted(trials.size());
   std::vector<std::vector<Mismatch>> refusals(trials.size());
+  std::vector<std::set<std::string>> messages(trials.size());
   for (unsigned set = 0; set < kOperandSets; ++set) {
     Questions lines(batch.oracle(judge), kEncodedLane);
     for (size_t i = 0; i < trials.size(); ++i)
@@ -71,6 +74,7 @@ void judge(Batch& batch, size_t printer, size_t judge, const std::vector<Trial>&
       if (line.status == ENCFUZZ_CRASHED) report_crash(batch, judge, trials[i].index, line);
       accepted[i] = line.status != ENCFUZZ_REFUSED;
       if (accepted[i]) return;
+      messages[i].insert(line.message);
       refusals[i].push_back(
           {.kind = Kind::reassemble,
            .grade = Grade::low,
@@ -87,7 +91,7 @@ void judge(Batch& batch, size_t printer, size_t judge, const std::vector<Trial>&
     if (accepted[i] || refusals[i].empty()) continue;
     Mismatch& first = refusals[i][0];
     // A complaint that changes with the operands is about them.
-    if (std::ranges::count(refusals[i], first.shape, &Mismatch::shape) < std::ssize(refusals[i])) {
+    if (messages[i].size() > 1) {
       first.grade = Grade::convention;
       first.shape = "refuses each operand set for another reason";
     }

@@ -7,8 +7,12 @@
 namespace encfuzz {
 namespace {
 
-Grade grade_of(const Party& party, const Table& table, DescriptorDifference::Weight weight) {
+Grade grade_of(const Party& party, const Table& table, const DescriptorDifference& difference) {
   using enum DescriptorDifference::Weight;
+  const auto weight = difference.weight;
+  // TableGen infers flags from patterns only after it has dumped the records.
+  if (weight == memory && table.origin == "tablegen" && difference.first == "clear")
+    return Grade::convention;
   if (weight == memory) return Grade::medium;
   if (party.is_older_than(table.origin, table.origin_version)) return Grade::skew;
   // A lifted table has nothing that its origin did not say.
@@ -22,7 +26,7 @@ void compare_with_table(Batch& batch, size_t party_index, size_t index, const Ro
   for (const DescriptorDifference& each :
        compare_descriptors(table, ours, party.description, theirs))
     batch.report(index, {.kind = Kind::descriptor,
-                         .grade = grade_of(party, table, each.weight),
+                         .grade = grade_of(party, table, each),
                          .party = party_index,
                          .stage = "table",
                          .shape = "differs from the table's descriptor in " + each.property,

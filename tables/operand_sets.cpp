@@ -19,6 +19,13 @@ Operands declared_operands(const Table& table, const Row& row, unsigned guess) {
   return operands;
 }
 
+bool are_encoded_alike(std::span<const Value> given, std::span<const Value> encoded) {
+  return std::ranges::equal(given, encoded, [](const Value& a, const Value& b) {
+    return same_operand(a, b) ||
+           (a.kind == Value::Kind::literal && b == Value::imm(static_cast<int32_t>(a.number)));
+  });
+}
+
 bool is_quantity(const Table& table, const Layout& layout, size_t operand) {
   const Field& field = layout.fields[operand];
   const Type& type = table.types[field.type];

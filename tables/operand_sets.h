@@ -12,6 +12,10 @@ namespace encfuzz {
 // register.
 Operands declared_operands(const Table& table, const Row& row, unsigned guess);
 
+// The same operands, but that an encoder may put a literal word into a field that holds its 32 bits
+// as a negative number.
+bool are_encoded_alike(std::span<const Value> given, std::span<const Value> encoded);
+
 // Whether the operand is a quantity, so that any number has a text. A guarded number is a code, and
 // a printer may do anything on one that does not exist.
 bool is_quantity(const Table& table, const Layout& layout, size_t operand);

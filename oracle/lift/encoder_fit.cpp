@@ -11,12 +11,20 @@ namespace {
 constexpr unsigned kNumberBits = 32;
 constexpr int64_t kLiteralProbe = 0x1a3c5e71;
 
-std::vector<Value> registers_of(const Table& description, const OperandInfo& info,
-                                std::span<const RegisterId> stand_ins) {
+// Those that can be results come first, since a narrow field cuts the others' codes short.
+std::vector<Value> registers_of(const Table& description, uint32_t opcode, size_t operand,
+                                const StandIns& stand_ins) {
+  const Signature& signature = description.signatures[description.rows[opcode].signature];
   std::vector<Value> values;
-  if (info.register_class == kNone) return values;
-  for (const RegisterId id : description.classes[info.register_class].members)
-    if (stand_ins[id] != kNone) values.push_back(Value::reg(stand_ins[id]));
+  if (signature.operands[operand].register_class == kNone) return values;
+  const std::vector<RegisterId>& members =
+      description.classes[signature.operands[operand].register_class].members;
+  for (const RegisterId id : members)
+    if (stand_ins.results[id] != kNone) values.push_back(Value::reg(stand_ins.results[id]));
+  for (const RegisterId id : members)
+    if (operand >= signature.defs && stand_ins.results[id] == kNone &&
+        stand_ins.sources[id] != kNone)
+      values.push_back(Value::reg(stand_ins.sources[id]));
   return values;
 }
 
@@ -33,8 +41,7 @@ std::vector<Value> likely_constants() {
 
 class EncoderFit {
  public:
-  EncoderFit(Oracle& oracle, const Table& description, uint32_t opcode,
-             std::span<const RegisterId> stand_ins)
+  EncoderFit(Oracle& oracle, const Table& description, uint32_t opcode, const StandIns& stand_ins)
       : oracle_(oracle),
         description_(description),
         opcode_(opcode),
@@ -85,7 +92,7 @@ class EncoderFit {
   }
 
   void fit_register(size_t operand, DraftField& field) {
-    std::vector<Value> values = registers_of(description_, declared_[operand], stand_ins_);
+    std::vector<Value> values = registers_of(description_, opcode_, operand, stand_ins_);
     std::vector<Encoding> bytes = encode(operand, values);
     if (declared_[operand].type.starts_with("target")) add_numbers(operand, values, bytes);
     Word bits;
@@ -160,7 +167,7 @@ class EncoderFit {
   Oracle& oracle_;
   const Table& description_;
   uint32_t opcode_;
-  std::span<const RegisterId> stand_ins_;
+  const StandIns& stand_ins_;
   const std::vector<OperandInfo>& declared_;
   Operands plain_;
   Encoding base_;
@@ -171,12 +178,12 @@ class EncoderFit {
 
 }  // namespace
 
-Operands plainest_operands(const Table& description, uint32_t opcode,
-                           std::span<const RegisterId> stand_ins) {
+Operands plainest_operands(const Table& description, uint32_t opcode, const StandIns& stand_ins) {
   Operands operands;
   for (const OperandInfo& info :
        description.signatures[description.rows[opcode].signature].operands) {
-    const std::vector<Value> registers = registers_of(description, info, stand_ins);
+    const std::vector<Value> registers =
+        registers_of(description, opcode, operands.size(), stand_ins);
     if (info.tied_to < operands.size()) {
       operands.push_back(operands[info.tied_to]);
     } else {
@@ -187,7 +194,7 @@ Operands plainest_operands(const Table& description, uint32_t opcode,
 }
 
 std::optional<DraftForm> fit_by_encoder(Oracle& oracle, const Table& description, uint32_t opcode,
-                                        std::span<const RegisterId> stand_ins) {
+                                        const StandIns& stand_ins) {
   return EncoderFit(oracle, description, opcode, stand_ins).run();
 }
 

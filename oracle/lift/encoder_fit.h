@@ -8,13 +8,17 @@
 
 namespace encfuzz {
 
-// `stand_ins` has, by register, the one to encode in its place, or kNone if the processor lacks it.
+// By register, the one to encode in its place, or kNone if the processor lacks it.
+struct StandIns {
+  std::vector<RegisterId> sources;
+  std::vector<RegisterId> results;
+};
+
 // Nothing if the encoder has no bytes for the opcode.
 std::optional<DraftForm> fit_by_encoder(Oracle& oracle, const Table& description, uint32_t opcode,
-                                        std::span<const RegisterId> stand_ins);
+                                        const StandIns& stand_ins);
 
 // The descriptor's first usable register, or 0, for each operand.
-Operands plainest_operands(const Table& description, uint32_t opcode,
-                           std::span<const RegisterId> stand_ins);
+Operands plainest_operands(const Table& description, uint32_t opcode, const StandIns& stand_ins);
 
 }  // namespace encfuzz

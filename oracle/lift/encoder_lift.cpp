@@ -5,6 +5,7 @@
 #include "oracle/lift/table_builder.h"
 #include "oracle/parallel.h"
 #include "tables/generator.h"
+#include "tables/operand_sets.h"
 #include "tables/pseudo.h"
 #include "tables/text.h"
 
@@ -14,15 +15,20 @@ namespace {
 constexpr uint64_t kSamples = 256;
 
 // An encoder knows only this generation's copy of a register.
-std::vector<RegisterId> stand_ins_of(const Registers& registers, const Profile& profile) {
-  std::vector<RegisterId> ids;
+StandIns stand_ins_of(const Registers& registers, const Profile& profile) {
+  const auto is_absent = [&](const std::string& name) {
+    return matches_any_glob(profile.selection.absent_registers, name);
+  };
+  StandIns ids;
   for (RegisterId id = 0; id < registers.size(); ++id) {
     const std::string& name = registers.name(id);
-    ids.push_back(matches_any_glob(profile.selection.absent_registers, name) ? kNone : id);
+    RegisterId own = id;
     for (const std::string& suffix : profile.register_suffixes)
       if (const RegisterId copy = registers.find(name + suffix);
-          copy != kNone && !matches_any_glob(profile.selection.absent_registers, name + suffix))
-        ids.back() = copy;
+          copy != kNone && !is_absent(name + suffix))
+        own = copy;
+    ids.sources.push_back(is_absent(name) ? kNone : own);
+    ids.results.push_back(is_absent("result:" + name) ? kNone : ids.sources.back());
   }
   return ids;
 }
@@ -58,7 +64,7 @@ bool predicts(Oracle& oracle, const Table& table, const Generator& generator, Ro
       if (Operands again;
           !is_valid(items[i]) || (bytes_of(items[i]).word & form.mask) != form.value ||
           table.read_operands(layout, bytes_of(items[i]).word, again) != items[i].size ||
-          !same_operands(again, sets[first + i]))
+          !are_encoded_alike(sets[first + i], again))
         return false;
   }
   return true;
@@ -68,7 +74,7 @@ bool predicts(Oracle& oracle, const Table& table, const Generator& generator, Ro
 
 Lifted lift_from_encoder(std::span<const std::unique_ptr<Oracle>> oracles, const Table& description,
                          const Profile& profile) {
-  const std::vector<RegisterId> stand_ins = stand_ins_of(description.registers, profile);
+  const StandIns stand_ins = stand_ins_of(description.registers, profile);
   std::vector<std::optional<std::vector<DraftForm>>> forms(description.rows.size());
   parallel_for(oracles.size(), forms.size(), [&](size_t job, size_t opcode) {
     const Row& row = description.rows[opcode];

@@ -68,6 +68,15 @@ const std::string& version() {
   return number;
 }
 
+// An item cannot hold a symbol, so a number stands where one would, and PTX has no such address.
+std::string with_real_addresses(std::string line, const std::string& address) {
+  for (size_t at = 0; (at = line.find('[', at)) != std::string::npos;) {
+    const size_t end = line.find_first_not_of("0123456789", ++at);
+    if (end != at && end != std::string::npos) line.replace(at, end - at, address);
+  }
+  return line;
+}
+
 struct Complaint {
   std::string message;
   bool fatal = false;
@@ -92,7 +101,10 @@ std::map<size_t, Complaint> complaints_in(const std::string& output) {
 class PtxasOracle {
  public:
   explicit PtxasOracle(const PluginOptions& options)
-      : architecture_(options.get("arch")), declarations_(options.get("declarations")) {
+      : architecture_(options.get("arch")),
+        address_(options.get("address")),
+        declarations_(options.get("declarations")) {
+    std::ranges::replace(declarations_, '\n', ' ');
     // The newest language that this ptxas has; an older one has no option to list them.
     std::istringstream versions(run_ptxas({"--list-version"}, "").value_or(""));
     language_ = options.get("language");
@@ -112,7 +124,7 @@ class PtxasOracle {
     std::string source = ".version " + language_ + " .target " + architecture_ +
                          " .address_size 64 .visible .entry k() { " + declarations_ + "\n";
     for (const encfuzz_item& item : items) {
-      std::string line = item.text;
+      std::string line = with_real_addresses(item.text, address_);
       std::ranges::replace(line, '\n', ' ');
       // Braces of its own keep a line's declarations from the next. A comment must not hide one.
       source.append("{ ").append(line.substr(0, line.find("//"))).append(" }\n");
@@ -148,6 +160,7 @@ class PtxasOracle {
   }
 
   std::string architecture_;
+  std::string address_;
   std::string declarations_;
   std::string language_;
 };
