@@ -157,8 +157,21 @@ std::vector<DescriptorDifference> compare_descriptors(const Table& first_table, 
   return found;
 }
 
-std::vector<PseudoDifference> compare_with_pseudo(const Table& table, const Row& real,
-                                                  const Row& pseudo) {
+namespace {
+
+// Whether `name` is `base` with one more word.
+bool is_variant(std::string_view name, std::string_view base) {
+  if (name.size() <= base.size()) return false;
+  const size_t shared = std::ranges::mismatch(name, base).in2 - base.begin();
+  const size_t at = shared == base.size() ? shared : base.rfind('_', shared);
+  const size_t extra = name.size() - base.size();
+  return at != std::string_view::npos && name[at] == '_' &&
+         !name.substr(at + 1, extra - 1).contains('_') &&
+         name.substr(at + extra) == base.substr(at);
+}
+
+std::vector<PseudoDifference> differences_from(const Table& table, const Row& real,
+                                               const Row& pseudo) {
   std::vector<PseudoDifference> found;
   for (const DescriptorDifference& each : compare_descriptors(table, real, table, pseudo)) {
     if (each.property == "pseudo") continue;
@@ -175,11 +188,24 @@ std::vector<PseudoDifference> compare_with_pseudo(const Table& table, const Row&
         difference.grade = Grade::convention;
       }
     }
-    // A pseudo's size is the compiler's bound for all generations.
-    if (each.property == "size" && (pseudo.size == 0 || real.size < pseudo.size))
-      difference.grade = Grade::convention;
+    if (each.property == "size" && pseudo.size == 0) continue;
     found.push_back(std::move(difference));
   }
+  return found;
+}
+
+}  // namespace
+
+std::vector<PseudoDifference> compare_with_pseudo(const Table& table, const Row& real,
+                                                  const Row& pseudo) {
+  const auto is_sound = [](const std::vector<PseudoDifference>& found) {
+    return std::ranges::none_of(found, is_fault, &PseudoDifference::grade);
+  };
+  std::vector<PseudoDifference> found = differences_from(table, real, pseudo);
+  if (is_sound(found)) return found;
+  for (const Row& other : table.rows)
+    if (other.has(Flag::pseudo) && is_variant(other.name, pseudo.name))
+      if (auto fewer = differences_from(table, real, other); is_sound(fewer)) return fewer;
   return found;
 }
 

@@ -31,6 +31,8 @@ struct PseudoDifference {
   std::string detail;
 };
 
+// Names are all that links the two, and a later generation's opcode may be of a variant of the
+// pseudo, such as DS_ADD_F32_gfx9 or V_CMPX_EQ_F32_nosdst_e32. One that agrees takes its place.
 std::vector<PseudoDifference> compare_with_pseudo(const Table& table, const Row& real,
                                                   const Row& pseudo);
 

@@ -89,7 +89,7 @@ class EncoderCheck {
                         .party = party_,
                         .stage = "assemble",
                         .shape = same ? "prints one text for several encodings"
-                                      : "assembles its own text to another instruction",
+                                      : "assembles its own text to another operand",
                         .detail = fmt::format("{}: becomes {} {}", in_quotes(texts[i]),
                                               to_hex(assembled[i]), in_quotes(item.text)),
                         .evidence = "its assembler and its printer disagree"});

@@ -43,11 +43,13 @@ class Linter {
     if (first.forms[overlap.first.form].fallback != second.forms[overlap.second.form].fallback)
       return;
     // TableGen's decoders are tried one at a time, and a layout's name begins with its own.
+    // Within one, it takes the row with more fixed bits.
     const auto decoder_of = [&](const Row& row, const FormId& id) {
       return cut(table_.layout_of(row.forms[id.form]).name, ".").first;
     };
     if (table_.origin == "tablegen" &&
-        decoder_of(first, overlap.first) != decoder_of(second, overlap.second))
+        (decoder_of(first, overlap.first) != decoder_of(second, overlap.second) ||
+         first.forms[overlap.first.form].mask != second.forms[overlap.second.form].mask))
       return;
     for (const Row* row : {&second, &first})
       report(Kind::decode, "two forms accept the same encoding, and neither is a fallback", *row,

@@ -39,8 +39,8 @@ MatchText::MatchText(const Profile& profile, const Table& description, const Mat
       form != profile.operand_examples.end())
     register_form_ = form->second;
   for (const std::string& name : match.operands) {
-    parts_.push_back(part_of(profile, name));
-    certain_ &= !parts_.back().members.empty() || !parts_.back().texts.empty();
+    const Part& part = parts_.emplace_back(part_of(profile, name));
+    certain_ &= !part.guessed && (!part.members.empty() || !part.texts.empty());
   }
   if (!match.mnemonic.empty() && example.starts_with(match.mnemonic)) take_example(example);
 }
@@ -50,7 +50,8 @@ MatchText::Part MatchText::part_of(const Profile& profile, const std::string& na
   if (name.starts_with('\'')) return {.texts = {token_text(std::string_view(name).substr(1))}};
   if (const auto given = profile.operand_examples.find(name);
       given != profile.operand_examples.end()) {
-    for (const std::string_view text : split(given->second, "|")) part.texts.emplace_back(text);
+    part.guessed = given->second.starts_with('?');
+    for (const std::string_view text : split(given->second, "?|")) part.texts.emplace_back(text);
     return part;
   }
   if (const auto found = std::ranges::find(description_.classes, name, &RegisterClass::name);

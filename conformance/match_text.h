@@ -35,6 +35,7 @@ class MatchText {
   struct Part {
     std::vector<RegisterId> members;
     std::vector<std::string> texts;  // A leading ~ joins one to what precedes it.
+    bool guessed = false;            // Some opcodes want other texts.
   };
 
   Part part_of(const Profile& profile, const std::string& name) const;

@@ -16,6 +16,7 @@ constexpr unsigned kOperandSets = 3;
 struct Trial {
   size_t index;  // Of the case.
   std::vector<std::string> texts;
+  bool has_codes = false;  // The printer did not survive some number.
 };
 
 std::vector<Trial> print_rows(Batch& batch, size_t party_index) {
@@ -37,6 +38,7 @@ std::vector<Trial> print_rows(Batch& batch, size_t party_index) {
                 declared_operands(party.description, party.description.rows[opcode], set));
     }
     prints.ask(ENCFUZZ_PRINT, [&](size_t i, const Item& item) {
+      trials[i].has_codes |= item.status == ENCFUZZ_CRASHED;
       if (!is_valid(item)) return;
       batch.ran(trials[i].index, Kind::crash);
       const std::string text = printable(item.text, ENCFUZZ_MAX_TEXT);
@@ -91,9 +93,9 @@ void judge(Batch& batch, size_t printer, size_t judge, const std::vector<Trial>&
     if (accepted[i] || refusals[i].empty()) continue;
     Mismatch& first = refusals[i][0];
     // A complaint that changes with the operands is about them.
-    if (messages[i].size() > 1) {
+    if (messages[i].size() > 1 || trials[i].has_codes) {
       first.grade = Grade::convention;
-      first.shape = "refuses each operand set for another reason";
+      first.shape = "refuses each operand set, but for its operands";
     }
     first.blame = Blame::party_and_reference;
     batch.report(trials[i].index, std::move(first));

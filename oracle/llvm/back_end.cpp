@@ -62,10 +62,13 @@ std::unique_ptr<llvm::MCSubtargetInfo> BackEnd::make_bare_subtarget(
   llvm::SmallVector<llvm::StringRef> flags;
   llvm::StringRef(changes).split(flags, ',', -1, false);
   for (const llvm::StringRef flag : flags) {
+    // With what it implies. Switching it off again leaves just those.
     const llvm::FeatureBitset before = bare->getFeatureBits();
-    if (bare->ToggleFeature(flag.drop_front()) == before) return nullptr;
-    bare->setFeatureBits(before);
-    bare->ApplyFeatureFlag(flag);
+    bare->setFeatureBits({});
+    const llvm::FeatureBitset implied = bare->ToggleFeature(flag.drop_front());
+    if (implied.none()) return nullptr;
+    const llvm::FeatureBitset own = implied ^ bare->ToggleFeature(flag.drop_front());
+    bare->setFeatureBits(flag.front() == '+' ? before | implied : before & ~own);
   }
   return bare;
 }

@@ -28,6 +28,7 @@ struct BackEnd {
 
   std::unique_ptr<llvm::MCSubtargetInfo> make_subtarget(const std::string& more_features) const;
   // With no optional feature but those that `changes` switch. Null if this LLVM lacks one of them.
+  // Unlike -mattr, a minus takes only that feature away: those that imply it may be the processor.
   std::unique_ptr<llvm::MCSubtargetInfo> make_bare_subtarget(const std::string& changes) const;
   bool has_disassembler() const;
 
