@@ -32,6 +32,8 @@ find_package(tomlplusplus REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(simdjson REQUIRED)
 find_package(CLI11 REQUIRED)
+find_package(LibLZMA REQUIRED)
+find_library(ENCFUZZ_YAML_LIBRARY yaml REQUIRED)
 
 function(encfuzz_sources variable)
   file(GLOB found CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} ${ARGN})
@@ -39,10 +41,16 @@ function(encfuzz_sources variable)
 endfunction()
 
 add_subdirectory(tables)
+target_link_libraries(encfuzz-tables PRIVATE LibLZMA::LibLZMA)
 add_subdirectory(oracle)
 add_subdirectory(conformance)
+target_link_libraries(encfuzz-conformance PRIVATE ${ENCFUZZ_YAML_LIBRARY})
 add_subdirectory(fuzzers)
 add_subdirectory(cli)
+
+# All that a plugin needs. The programs themselves run from the build folder.
+install(FILES oracle/encfuzz_oracle.h TYPE INCLUDE COMPONENT plugin-header)
+
 if(ENCFUZZ_TESTS)
   enable_testing()
   add_subdirectory(bench)

@@ -3,6 +3,7 @@
 #include "cli/status_line.h"
 #include "conformance/check_run.h"
 #include "conformance/report_json.h"
+#include "conformance/specification/specification_run.h"
 #include "conformance/summary.h"
 #include "tables/file.h"
 
@@ -18,8 +19,9 @@ Result<RunReport> check_target(const Installation& installation, const std::stri
   const auto show = [&](size_t done, size_t total) {
     status.show(fmt::format("checking {}: {}%", name, done * 100 / total));
   };
-  return run_check(*setup.target, setup.panel, std::move(setup.baseline),
-                   {arguments.seed, arguments.samples, arguments.only, show});
+  const auto run = setup.panel.only_specifications ? run_specification : run_check;
+  return run(*setup.target, setup.panel, std::move(setup.baseline),
+             {arguments.seed, arguments.samples, arguments.only, show});
 }
 
 }  // namespace

@@ -32,12 +32,13 @@ Result<Table> load_named_table(const Installation& installation, const std::stri
 
 struct RunArguments {
   SetupOptions setup_for(const std::string& target) const {
-    return {target, table, oracles, baseline};
+    return {target, table, oracles, baseline, witnesses};
   }
 
   std::filesystem::path out{kDefaultOut};
   std::filesystem::path table;
   std::vector<std::string> oracles;
+  std::vector<std::string> witnesses;
   uint64_t seed = 1;
   size_t jobs = 1;
   BaselineOptions baseline;
@@ -58,8 +59,15 @@ struct FuzzArguments : RunArguments {
   std::string target;
   int64_t time = 60;
   std::filesystem::path corpus;
+  std::vector<std::string> seed_files;
 };
 Result<Outcome> fuzz_command(const Installation& installation, const FuzzArguments& arguments);
+
+struct ReplayArguments : RunArguments {
+  std::string target;
+  std::vector<std::filesystem::path> files;
+};
+Result<Outcome> replay_command(const Installation& installation, const ReplayArguments& arguments);
 
 struct ReproArguments : TableArguments {
   std::vector<std::string> input;
@@ -68,6 +76,7 @@ struct ReproArguments : TableArguments {
   std::string emit;
   std::filesystem::path out{kDefaultOut};
   std::vector<std::string> oracles;
+  std::vector<std::string> witnesses;
   BaselineOptions baseline;
 };
 Result<Outcome> repro_command(const Installation& installation, const ReproArguments& arguments);

@@ -12,12 +12,16 @@ Result<Outcome> fuzz_command(const Installation& installation, const FuzzArgumen
   const auto run_with_status = [&] {
     StatusLine status;
     return run_campaign(installation,
-                        {arguments.setup_for(arguments.target), out,
+                        {arguments.setup_for(arguments.target),
+                         out,
                          arguments.corpus.empty() ? out / "corpus" : arguments.corpus,
-                         std::chrono::seconds(arguments.time), arguments.seed, arguments.jobs,
+                         std::chrono::seconds(arguments.time),
+                         arguments.seed,
+                         arguments.jobs,
                          [&](std::string_view text) {
                            status.show(fmt::format("fuzzing {}: {}", arguments.target, text));
-                         }});
+                         },
+                         {arguments.seed_files.begin(), arguments.seed_files.end()}});
   };
   ENCFUZZ_TRY(report, run_with_status());
   ENCFUZZ_CHECK(write_report(arguments.out, report));

@@ -34,13 +34,19 @@ void add_jobs(CLI::App& command, size_t& jobs) {
 }
 
 void add_table(CLI::App& command, std::filesystem::path& table) {
-  command.add_option("--table", table, "A table to use in place of the target's own");
+  command.add_option("--table", table,
+                     "A table to use in place of the target's own, or a specification");
 }
 
 void add_oracles(CLI::App& command, std::vector<std::string>& oracles) {
   add_repeatable(
       command, "--oracle", oracles,
       "An oracle's name or a plugin's path; repeat for more (default: llvm and capstone)");
+}
+
+void add_witnesses(CLI::App& command, std::vector<std::string>& witnesses) {
+  add_repeatable(command, "--witness", witnesses,
+                 "A specification to take as a further witness; repeat for more");
 }
 
 void add_baseline_choice(CLI::App& command, BaselineOptions& options) {
@@ -81,6 +87,7 @@ class CommandLine {
     });
     add_check();
     add_fuzz();
+    add_replay();
     add_repro();
     add_codec();
     add_table_commands();
@@ -131,6 +138,7 @@ class CommandLine {
             "--samples", [&arguments](uint64_t count) { arguments.samples = count; },
             "Random cases for each row (default: the target's, mostly 256)")
         ->check(CLI::Range(uint64_t{0}, kMaxSamples));
+    add_witnesses(check, arguments.witnesses);
     add_run_options(check, arguments);
   }
 
@@ -140,7 +148,18 @@ class CommandLine {
     fuzz.add_option("--time", arguments.time, "Seconds to fuzz for (default: 60)")
         ->check(CLI::Range(1, INT32_MAX));
     fuzz.add_option("--corpus", arguments.corpus, "Where to keep and resume the corpus");
+    add_repeatable(fuzz, "--seed-from", arguments.seed_files,
+                   "Tests or ELF files whose instructions seed the corpus; repeat for more");
     add_run_options(fuzz, arguments);
+  }
+
+  void add_replay() {
+    auto [replay, arguments] =
+        add(app_, "replay", "Check the vectors of LLVM's or Capstone's tests", replay_command);
+    replay.add_option("TARGET", arguments.target, "The target")->required();
+    replay.add_option("FILE", arguments.files, "Tests, ELF files, or folders of them")->required();
+    add_witnesses(replay, arguments.witnesses);
+    add_run_options(replay, arguments);
   }
 
   void add_repro() {
@@ -159,6 +178,7 @@ class CommandLine {
                      "The run to look an id up in (default: encfuzz-out)");
     add_table(repro, arguments.table);
     add_oracles(repro, arguments.oracles);
+    add_witnesses(repro, arguments.witnesses);
     add_baseline_choice(repro, arguments.baseline);
   }
 

@@ -131,8 +131,9 @@ Result<std::string> render(const ReproArguments& arguments, const Target& target
 }  // namespace
 
 Result<Outcome> repro_command(const Installation& installation, const ReproArguments& arguments) {
-  ENCFUZZ_TRY(setup, Setup::open(installation, {arguments.target, arguments.table,
-                                                arguments.oracles, arguments.baseline}));
+  ENCFUZZ_TRY(setup,
+              Setup::open(installation, {arguments.target, arguments.table, arguments.oracles,
+                                         arguments.baseline, arguments.witnesses}));
   auto& [target, panel, baseline] = setup;
   Checker checker(*target, panel, 0);
   baseline.identify_regrouped(checker);

@@ -4,6 +4,7 @@
 #include <set>
 
 #include "conformance/name_patterns.h"
+#include "conformance/specification/specification.h"
 
 namespace encfuzz {
 namespace {
@@ -22,7 +23,7 @@ void add_opcodes(const Reach& reach, const std::vector<std::string>& all, Baseli
   std::ranges::copy_if(all, std::inserter(names, names.end()), listed);
   std::ranges::copy_if(entry.opcodes, std::inserter(names, names.end()),
                        [](const std::string& pattern) { return !pattern.contains('*'); });
-  entry.opcodes = abbreviate(names, all);
+  entry.opcodes = all.empty() ? std::vector(names.begin(), names.end()) : abbreviate(names, all);
 }
 
 }  // namespace
@@ -66,7 +67,10 @@ Accepted accept(const RunReport& report, const Table& table, const std::string& 
     entry->grouping = report.grouping;
     if (!options.verdict.empty()) entry->verdict = options.verdict;
     if (!options.comment.empty()) entry->comment = options.comment;
-    add_opcodes(reach->second, all, *entry);
+    // A pattern would also cover rows of the specification, which are not at hand here.
+    const bool specified = is_specification_origin(finding.stage);
+    if (specified) entry->source = finding.stage;
+    add_opcodes(reach->second, specified ? std::vector<std::string>{} : all, *entry);
   }
   for (const BaselineEntry& fixed : report.fixed)
     if (options.prune && fixed.oracle == series && !alive.contains(fixed.id))

@@ -4,12 +4,22 @@
 #include <set>
 
 #include "conformance/name_patterns.h"
+#include "conformance/specification/specification.h"
 
 namespace encfuzz {
 namespace {
 
 // Raise it with any change to the stage, operand or shape that a check gives a mismatch.
 constexpr int kGroupingVersion = 1;
+
+// Whether the run has what it takes to show the entry's fault, so that it is not taken for fixed.
+bool applies(const BaselineEntry& entry, const Panel& panel) {
+  if (entry.source.empty()) return !panel.only_specifications || entry.kind == Kind::crash;
+  return std::ranges::any_of(panel.specifications, [&](const auto& specification) {
+    return specification->table.origin == entry.source &&
+           (specification->complete || specification->table.row_index.find(entry.opcode) != kNoRow);
+  });
+}
 
 }  // namespace
 
@@ -36,7 +46,8 @@ Result<Baseline> Baseline::load(const Installation& installation, const Target& 
   for (const std::filesystem::path& file : files) {
     ENCFUZZ_TRY(entries, read_baseline(file));
     for (BaselineEntry& entry : entries)
-      if (entry.target == target.profile.name && series.contains(entry.oracle))
+      if (entry.target == target.profile.name && series.contains(entry.oracle) &&
+          applies(entry, panel))
         baseline.entries_.push_back(std::move(entry));
   }
   return baseline;
@@ -60,7 +71,10 @@ void Baseline::run_witness(Checker& checker, size_t index) {
   // Under unchanged grouping another id is another fault, which happens to share the witness.
   if (entry.grouping == grouping_of(target.rules)) ids.clear();
   for (const std::string& id : ids) identified_.emplace(Key{id, entry.oracle}, index);
-  if (ids.empty()) fixed_.push_back(entry);
+  // A specification's run skips the later stages, and an ordinary run leaves out of a witness's
+  // findings what the oracles show already. So only an entry's own sort of run finds it fixed.
+  if (ids.empty() && checker.panel().only_specifications == !entry.source.empty())
+    fixed_.push_back(entry);
 }
 
 void Baseline::identify(Checker& checker) {

@@ -26,6 +26,7 @@ Result<BaselineEntry> read_entry(const toml::table& table) {
   keys.get("id", entry.id);
   keys.get("target", entry.target);
   keys.get("oracle", entry.oracle);
+  keys.get("source", entry.source);
   keys.get("kind", kind);
   keys.get("summary", entry.summary);
   keys.get("verdict", entry.verdict);
@@ -74,6 +75,7 @@ std::string format_entry(const BaselineEntry& entry) {
   write("comment", entry.comment);
   write("target", entry.target);
   write("oracle", entry.oracle);
+  write("source", entry.source);
   write("kind", std::string(name_of(entry.kind)));
   write("opcode", entry.opcode);
   write("bytes", to_hex(entry.input.bytes));

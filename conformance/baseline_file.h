@@ -18,6 +18,7 @@ struct BaselineEntry {
   std::string id;
   std::string target;
   std::string oracle;  // The series.
+  std::string source;  // The origin of the specification that shows the fault, if it takes one.
   Kind kind = Kind::crash;
   std::string summary;
   std::string verdict{kVerdicts[0]};

@@ -4,6 +4,7 @@
 
 #include "conformance/checks.h"
 #include "conformance/peer_check.h"
+#include "conformance/specification/specification_check.h"
 #include "tables/text.h"
 
 namespace encfuzz {
@@ -17,7 +18,12 @@ Checker::Checker(const Target& target, Panel& panel, size_t job)
       peers_.push_back({party, TextComparer(target, panel.parties[party], dialect_hits_),
                         EffectsCheck(target, panel.parties[panel.reference], panel.parties[party],
                                      dialect_hits_)});
+  for (const auto& specification : panel.specifications)
+    specification_checks_.push_back(
+        std::make_unique<SpecificationCheck>(*specification, batch_, triage_));
 }
+
+Checker::~Checker() = default;
 
 void Checker::decode_all() {
   const std::span<const Case> cases = batch_.cases;
@@ -100,12 +106,7 @@ void Checker::complete(Mismatch& mismatch) const {
   if (!mismatch.input.text.empty()) mismatch.text = mismatch.input.text;
 }
 
-const Batch& Checker::check(std::span<const Case> cases) {
-  batch_.cases = cases;
-  batch_.controls.assign(cases.size(), {});
-  batch_.checked.assign(cases.size(), 0);
-  batch_.mismatches.clear();
-  decode_all();
+void Checker::compare_all() {
   for (size_t party = 0; party < batch_.panel.parties.size(); ++party) {
     check_crashes(batch_, party);
     // The table says nothing of text, so a mere decoder gets more from the reference.
@@ -125,17 +126,34 @@ const Batch& Checker::check(std::span<const Case> cases) {
     check_against_reference(batch_, peer.party, peer.text);
     peer.effects.run(batch_, peer.party);
   }
+}
+
+const Batch& Checker::check(std::span<const Case> cases) {
+  batch_.cases = cases;
+  batch_.controls.assign(cases.size(), {});
+  batch_.checked.assign(cases.size(), 0);
+  batch_.mismatches.clear();
+  decode_all();
+  if (batch_.panel.only_specifications) {
+    for (size_t party = 0; party < batch_.panel.parties.size(); ++party)
+      check_crashes(batch_, party);
+  } else {
+    compare_all();
+  }
+  for (const auto& specification : specification_checks_) specification->arbitrate();
   for (Mismatch& mismatch : batch_.mismatches) {
     complete(mismatch);
     allow_for_versions(batch_, mismatch);
     triage_.apply(mismatch);
   }
+  for (const auto& specification : specification_checks_) specification->run();
   return batch_;
 }
 
 const Batch& Checker::check_afresh(const Input& input, RowId row, bool seeded) {
   for (size_t party = 0; party < batch_.panel.parties.size(); ++party)
     batch_.oracle(party).restart();
+  for (const auto& specification : specification_checks_) specification->forget();
   single_ = {.input = input, .row = row, .seeded = seeded};
   return check({&single_, 1});
 }

@@ -1,6 +1,7 @@
 // The one checker: cases in, triaged mismatches out. Every command and fuzz target goes through it.
 #pragma once
 
+#include <memory>
 #include <optional>
 #include <span>
 #include <vector>
@@ -12,6 +13,8 @@
 
 namespace encfuzz {
 
+class SpecificationCheck;
+
 // Uses one job's oracles, and so one thread at a time.
 class Checker {
  public:
@@ -20,7 +23,7 @@ class Checker {
   Checker(const Target& target, Panel& panel, size_t job);
   Checker(const Checker&) = delete;
   Checker& operator=(const Checker&) = delete;
-  ~Checker() = default;
+  ~Checker();
 
   // Takes up to kBatchSize cases. The result, and the oracles' decodes, last until the next call.
   const Batch& check(std::span<const Case> cases);
@@ -34,6 +37,7 @@ class Checker {
   const Target& target() const { return batch_.target; }
   const Panel& panel() const { return batch_.panel; }
   const std::vector<uint64_t>& dialect_hits() const { return dialect_hits_; }
+  SpecificationCheck& specification_check(size_t index) { return *specification_checks_[index]; }
 
  private:
   struct Peer {
@@ -43,6 +47,7 @@ class Checker {
   };
 
   void decode_all();
+  void compare_all();
   void complete(Mismatch& mismatch) const;
   std::string mnemonic_stem(std::string_view text) const;
 
@@ -50,6 +55,7 @@ class Checker {
   Triage triage_;
   std::vector<uint64_t> dialect_hits_;
   std::vector<Peer> peers_;
+  std::vector<std::unique_ptr<SpecificationCheck>> specification_checks_;
   Case single_;
 };
 

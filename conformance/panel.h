@@ -11,6 +11,8 @@
 
 namespace encfuzz {
 
+class Specification;
+
 struct PanelOptions {
   std::vector<std::string>
       oracles;  // If empty: llvm and, where they know the target, capstone and ptxas.
@@ -30,6 +32,9 @@ struct Panel {
   size_t reference = kNone;
   std::vector<std::vector<std::unique_ptr<Oracle>>> oracles;  // By job, then by party.
   std::vector<std::string> absences;  // A notice for each oracle that lacks the target.
+  // Further witnesses. With `only_specifications`, the oracles are compared with nothing else.
+  std::vector<std::shared_ptr<const Specification>> specifications;
+  bool only_specifications = false;
 };
 
 }  // namespace encfuzz

@@ -60,6 +60,29 @@ Json to_json(const Finding& finding) {
   return json;
 }
 
+Json to_json(const RowVerdict::Opinion& opinion) {
+  Json json = {{"status", RowVerdict::kStatusNames[static_cast<size_t>(opinion.status)]}};
+  if (!opinion.reason.empty()) json["reason"] = opinion.reason;
+  if (!opinion.finding.empty()) json["finding"] = opinion.finding;
+  if (!opinion.unchecked.empty()) json["not_checked"] = opinion.unchecked;
+  return json;
+}
+
+Json verdicts_to_json(const RunReport& report) {
+  Json json = {{"name", report.specifications[0]},
+               {"confirmed", report.count_rows(RowVerdict::Status::confirmed)},
+               {"contradicted", report.count_rows(RowVerdict::Status::contradicted)},
+               {"not_checked", report.count_rows(RowVerdict::Status::not_checked)}};
+  for (const RowVerdict& verdict : report.verdicts) {
+    Json row = {{"name", verdict.row}};
+    row.update(to_json(verdict.overall()));
+    for (size_t i = 0; i < verdict.opinions.size(); ++i)
+      row["oracles"][report.oracles[i].name] = to_json(verdict.opinions[i]);
+    json["rows"].push_back(std::move(row));
+  }
+  return json;
+}
+
 template <typename Choice, size_t N>
 Result<Choice> choice_of(const Json& json, const std::array<std::string_view, N>& names) {
   const auto* found = std::ranges::find(names, json.get<std::string>());
@@ -71,6 +94,7 @@ Result<Finding> read_finding(const Json& json) {
   Finding finding;
   finding.id = json.at("id");
   finding.summary = json.at("summary");
+  finding.stage = json.value("stage", "");
   finding.known = json.at("status") == "known";
   ENCFUZZ_TRY(kind, choice_of<Kind>(json.at("kind"), kKindNames));
   ENCFUZZ_TRY(grade,
@@ -130,7 +154,7 @@ std::filesystem::path report_path(const std::filesystem::path& out, std::string_
   return out / target / "report.json";
 }
 
-Result<> write_report(const std::filesystem::path& out, const RunReport& report) {
+Result<> write_report(const std::filesystem::path& out, const RunReport& report, const Json& more) {
   Json json = {{"schema", kReportSchema},
                {"target", report.target},
                {"seed", report.seed},
@@ -164,6 +188,9 @@ Result<> write_report(const std::filesystem::path& out, const RunReport& report)
   for (const BaselineEntry& entry : report.fixed)
     json["fixed"].push_back(
         {{"id", entry.id}, {"oracle", entry.oracle}, {"summary", entry.summary}});
+  json["witnesses"] = report.specifications;
+  if (!report.verdicts.empty()) json["specification"] = verdicts_to_json(report);
+  json.update(more);
   return write_file(report_path(out, report.target), dump(json, 1) + "\n");
 }
 

@@ -19,7 +19,9 @@ Json to_json(std::span<const Finding> findings);
 std::string dump(const Json& json, int indent = -1);
 
 std::filesystem::path report_path(const std::filesystem::path& out, std::string_view target);
-Result<> write_report(const std::filesystem::path& out, const RunReport& report);
+// `more` has the fields of a command's own.
+Result<> write_report(const std::filesystem::path& out, const RunReport& report,
+                      const Json& more = Json::object());
 // The reports of a run, given as its output folder, one target's folder, or a report itself.
 Result<std::vector<std::filesystem::path>> find_reports(const std::filesystem::path& run);
 // Reads the target, the grouping, the findings and the fixed entries' ids.

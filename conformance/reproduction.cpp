@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "conformance/specification/specification.h"
 #include "tables/text.h"
 #include "tables/value_text.h"
 
@@ -22,6 +23,24 @@ View table_view(const Batch& batch) {
           .length = ours.length,
           .opcode = table.rows[ours.row].name,
           .operands = format_operands(ours.operands, table.registers),
+          .decoded = true};
+}
+
+View specification_view(const Specification& specification, const Input& input) {
+  View view{.source = specification.name,
+            .status = specification.complete ? "refused" : "not checked"};
+  if (input.lead > 0 || !input.text.empty())
+    return {.source = view.source, .status = "not checked"};
+  const Instruction instruction = specification.decoder.decode(input.bytes);
+  if (!instruction.valid()) {
+    if (!specification.rows_with(input.bytes.word).empty()) view.status = "soft failure";
+    return view;
+  }
+  return {.source = view.source,
+          .status = "valid",
+          .length = instruction.length,
+          .opcode = specification.table.rows[instruction.row].name,
+          .operands = format_operands(instruction.operands, specification.table.registers),
           .decoded = true};
 }
 
@@ -132,6 +151,8 @@ Reproduction reproduce(Checker& checker, const Baseline& baseline, const Input& 
   result.views.push_back(table_view(batch));
   for (size_t party = 0; party < batch.panel.parties.size(); ++party)
     result.views.push_back(oracle_view(batch, party));
+  for (const auto& specification : batch.panel.specifications)
+    result.views.push_back(specification_view(*specification, input));
   Tally tally;
   tally.add_all(batch);
   result.findings = tally.findings();

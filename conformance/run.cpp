@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "conformance/specification/specification.h"
+
 namespace encfuzz {
 namespace {
 
@@ -46,10 +48,15 @@ void add_notices(const Panel& panel, const Baseline& baseline, RunReport& report
   std::vector<std::string_view> idle;
   for (size_t kind = 0; kind < kKindNames.size(); ++kind)
     if (report.rows_checked[kind] == 0) idle.push_back(kKindNames[kind]);
-  if (!idle.empty())
+  if (panel.only_specifications) {
+    report.notices.emplace_back(
+        "not checked, since the table is a specification: reencode, reassemble, descriptor, "
+        "effects, feature");
+  } else if (!idle.empty()) {
     report.notices.push_back(
         fmt::format("not checked, for want of an oracle that can: {}", fmt::join(idle, ", ")));
-  if (std::ranges::all_of(panel.parties, &Party::is_origin))
+  }
+  if (std::ranges::all_of(panel.parties, &Party::is_origin) && panel.specifications.empty())
     report.notices.push_back(fmt::format(
         "no second decoder: the table comes from {}, which is checked only against itself",
         report.origin));
@@ -87,6 +94,11 @@ size_t RunReport::count_unreviewed() const {
   return std::ranges::count(findings, kVerdicts[0], &Finding::verdict);
 }
 
+size_t RunReport::count_rows(RowVerdict::Status status) const {
+  return std::ranges::count_if(
+      verdicts, [&](const RowVerdict& verdict) { return verdict.overall().status == status; });
+}
+
 RunReport conclude(Checker& checker, const Progress& progress, const Baseline& baseline,
                    std::span<const RowId> rows, std::span<const uint64_t> dialect_hits) {
   const Target& target = checker.target();
@@ -97,6 +109,8 @@ RunReport conclude(Checker& checker, const Progress& progress, const Baseline& b
   report.grouping = grouping_of(target.rules);
   for (const Party& party : checker.panel().parties)
     report.oracles.push_back({party.label, party.version, party.series});
+  for (const auto& specification : checker.panel().specifications)
+    report.specifications.push_back(specification->name);
   report.cases = progress.cases;
   count_rows(target.table, progress, rows, report);
 

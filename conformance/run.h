@@ -8,6 +8,7 @@
 #include "conformance/baseline.h"
 #include "conformance/checker.h"
 #include "conformance/finding.h"
+#include "conformance/specification/row_verdict.h"
 
 namespace encfuzz {
 
@@ -36,6 +37,7 @@ struct RunReport {
 
   size_t count_faults(bool known) const;
   size_t count_unreviewed() const;
+  size_t count_rows(RowVerdict::Status status) const;
 
   std::string target;
   uint64_t seed = 0;
@@ -50,8 +52,10 @@ struct RunReport {
   uint64_t cases = 0;
   std::vector<Finding> findings;
   std::vector<BaselineEntry> fixed;
-  std::vector<RuleUse> rules;        // Dialects too.
-  std::vector<std::string> notices;  // What was not checked, and why.
+  std::vector<RuleUse> rules;               // Dialects too.
+  std::vector<std::string> notices;         // What was not checked, and why.
+  std::vector<std::string> specifications;  // The names of those that took part.
+  std::vector<RowVerdict> verdicts;         // If the run was of a specification's rows.
 };
 
 // Confirms each fault with fresh oracle state, and sets it against the baseline, which must have

@@ -1,11 +1,47 @@
 #include "conformance/setup.h"
 
+#include <utility>
+
+#include "conformance/specification/specification.h"
+#include "tables/import/import.h"
+
 namespace encfuzz {
+namespace {
+
+// `subject` is the table of the run, if that is a specification.
+Result<> seat_specifications(const Target& target, const Target* subject,
+                             const SetupOptions& options, Panel& panel) {
+  ENCFUZZ_TRY(settings, read_specification_settings(target.profile));
+  const auto seat = [&](const std::filesystem::path& path, Table table) -> Result<> {
+    ENCFUZZ_TRY(specification, Specification::open(path, std::move(table), target, settings));
+    panel.specifications.push_back(std::move(specification));
+    return {};
+  };
+  panel.only_specifications = subject != nullptr;
+  if (subject != nullptr) ENCFUZZ_CHECK(seat(options.table, subject->table));
+  std::vector<std::filesystem::path> paths;
+  if (options.table.empty()) paths = settings.witnesses;
+  paths.insert(paths.end(), options.witnesses.begin(), options.witnesses.end());
+  for (const std::filesystem::path& path : paths) {
+    ENCFUZZ_TRY(table, import_table(path, target.profile.units));
+    ENCFUZZ_CHECK(seat(path, std::move(table)));
+  }
+  return {};
+}
+
+}  // namespace
 
 Result<Setup> Setup::open(const Installation& installation, const SetupOptions& options,
                           size_t jobs, bool in_process) {
   ENCFUZZ_TRY(target, Target::load(installation, options.target, options.table));
+  // A specification has no descriptors or opcodes for rules to go by, so the own table stays.
+  std::unique_ptr<const Target> subject;
+  if (!options.table.empty() && is_specification(target->table)) {
+    ENCFUZZ_TRY(own, Target::load(installation, options.target));
+    subject = std::exchange(target, std::move(own));
+  }
   ENCFUZZ_TRY(panel, Panel::open(installation, *target, {options.oracles, jobs, in_process}));
+  ENCFUZZ_CHECK(seat_specifications(*target, subject.get(), options, panel));
   ENCFUZZ_TRY(baseline, Baseline::load(installation, *target, panel, options.baseline));
   return Setup{std::move(target), std::move(panel), std::move(baseline)};
 }

@@ -12,9 +12,10 @@ namespace encfuzz {
 
 struct SetupOptions {
   std::string target;
-  std::filesystem::path table;  // In place of the target's own.
+  std::filesystem::path table;  // In place of the target's own, or a specification.
   std::vector<std::string> oracles;
   BaselineOptions baseline;
+  std::vector<std::string> witnesses;  // Specifications, besides those that the target has.
 };
 
 struct Setup {

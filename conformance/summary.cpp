@@ -43,6 +43,8 @@ std::string format_summary(const RunReport& report, size_t limit) {
   oracles.reserve(report.oracles.size());
   for (const RunReport::OracleInfo& oracle : report.oracles)
     oracles.push_back(oracle.name + " " + oracle.version);
+  if (report.verdicts.empty())
+    oracles.insert(oracles.end(), report.specifications.begin(), report.specifications.end());
 
   std::string text =
       fmt::format("{}: {}, {} known{}, {}\n", report.target, counted(fresh, "new fault"), known,
@@ -51,6 +53,12 @@ std::string format_summary(const RunReport& report, size_t limit) {
   text += line(fmt::format("  {} of {} instructions ({} partial), {} cases, against {}",
                            report.exercised, report.described, report.partial, report.cases,
                            fmt::join(oracles, " and ")));
+  if (!report.verdicts.empty())
+    text +=
+        line(fmt::format("  rows of {}: {} confirmed, {} contradicted, {} not checked",
+                         report.specifications[0], report.count_rows(RowVerdict::Status::confirmed),
+                         report.count_rows(RowVerdict::Status::contradicted),
+                         report.count_rows(RowVerdict::Status::not_checked)));
   for (const std::string& notice : report.notices) text += "  " + printable(notice, 300) + "\n";
   if (!report.fixed.empty())
     text += fmt::format("  {} in the baseline no longer reproduce; see \"fixed\" in the report\n",

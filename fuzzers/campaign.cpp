@@ -6,6 +6,7 @@
 #include <array>
 #include <numeric>
 
+#include "conformance/replay/seeds.h"
 #include "conformance/saved_input.h"
 #include "fuzzers/children.h"
 #include "tables/file.h"
@@ -31,6 +32,8 @@ class Campaign {
 
   Result<RunReport> run(Checker& checker, Baseline& baseline) {
     ENCFUZZ_CHECK(prepare());
+    ENCFUZZ_CHECK(write_seeds(options_.seed_files, checker.target(), checker.panel(),
+                              corpus(kFuzzTargets[0])));
     if (checker.target().has_encodings) ENCFUZZ_CHECK(fuzz());
     options_.on_status("replaying the corpus");
     ENCFUZZ_TRY(progress, replay(checker));

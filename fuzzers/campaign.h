@@ -20,6 +20,7 @@ struct CampaignOptions {
   uint64_t seed = 1;
   size_t jobs = 1;
   std::function<void(std::string_view)> on_status;
+  std::vector<std::filesystem::path> seed_files;  // As `replay` reads them.
 };
 
 // SIGINT and SIGTERM end the fuzzing early, and there is a report all the same. Call it while the

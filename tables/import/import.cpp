@@ -1,15 +1,42 @@
 #include "tables/import/import.h"
 
-#include "tables/file.h"
+#include "tables/import/aarchmrs.h"
+#include "tables/import/pattern_list.h"
+#include "tables/import/riscv_opcodes.h"
 #include "tables/import/tablegen/tablegen.h"
+#include "tables/import/unpack.h"
 #include "tables/table_reader.h"
+#include "tables/text.h"
 
 namespace encfuzz {
+namespace {
 
-Result<Table> import_table(const std::filesystem::path& path, const std::optional<Units>& units) {
-  ENCFUZZ_TRY(text, read_text_file(path));
-  if (is_tablegen_output(text)) return import_tablegen({path.native(), text}, units);
-  return parse_table({path.native(), text});
+namespace fs = std::filesystem;
+
+Result<Table> import_folder(const fs::path& folder, const std::optional<Units>& units) {
+  std::error_code error;
+  for (const char* name : {"Instructions.json", "Instructions.json.xz"})
+    if (fs::is_regular_file(folder / name, error)) return import_table(folder / name, units);
+  if (is_riscv_opcodes(folder)) return read_riscv_opcodes(folder);
+  return bad_input("{}: the folder holds neither Arm's Instructions.json nor riscv-opcodes",
+                   folder.string());
+}
+
+}  // namespace
+
+Result<Table> import_table(const fs::path& path, const std::optional<Units>& units) {
+  if (std::error_code error; fs::is_directory(path, error)) return import_folder(path, units);
+  ENCFUZZ_TRY(text, read_unpacked(path));
+  const TableSource source{path.native(), text};
+  if (text.starts_with("encfuzz-table") || text.contains("\nencfuzz-table"))
+    return parse_table(source);
+  if (is_aarchmrs(text)) return parse_aarchmrs(source);
+  if (is_tablegen_output(text)) return import_tablegen(source, units);
+  const std::string extension = lower_case(path.extension().string());
+  if (is_pattern_list(text) || extension == ".csv" || extension == ".tsv")
+    return parse_pattern_list(source, units);
+  if (is_riscv_opcodes(path)) return read_riscv_opcodes(path);
+  return parse_table(source);
 }
 
 }  // namespace encfuzz

@@ -1,0 +1,62 @@
+// encfuzz replay
+#include <fmt/ranges.h>
+
+#include <algorithm>
+
+#include "cli/commands.h"
+#include "cli/status_line.h"
+#include "conformance/replay/replay_run.h"
+#include "conformance/summary.h"
+#include "tables/file.h"
+#include "tables/text.h"
+
+namespace encfuzz {
+namespace {
+
+constexpr size_t kSkipsOnScreen = 4;
+
+void print_coverage(const Replay& replay, std::span<const VectorFile> files) {
+  const size_t skipped =
+      std::ranges::count_if(files, [](const VectorFile& file) { return !file.skipped.empty(); });
+  fmt::print("Files: {} replayed, {} skipped. Vectors: {}\n", files.size() - skipped, skipped,
+             replay.total.vectors);
+  size_t shown = 0;
+  for (const VectorFile& file : files)
+    if (!file.skipped.empty() && shown++ < kSkipsOnScreen)
+      fmt::print("  skipped {}: {}\n", printable(file.path.filename().string(), 50),
+                 printable(file.skipped, 100));
+  if (skipped > kSkipsOnScreen) fmt::print("  and {} more\n", skipped - kSkipsOnScreen);
+  if (replay.total.vectors == 0) return;
+  for (size_t i = 0; i < replay.report.oracles.size(); ++i)
+    fmt::print("  {} decodes {}, and the table {} of those\n", replay.report.oracles[i].name,
+               replay.total.by_party[i], replay.total.by_both[i]);
+  const std::vector<std::string>& untouched = replay.report.not_exercised;
+  fmt::print("{}\n", printable(fmt::format("  {} instructions are never touched: {}",
+                                           untouched.size(), fmt::join(untouched, " ")),
+                               120));
+}
+
+}  // namespace
+
+Result<Outcome> replay_command(const Installation& installation, const ReplayArguments& arguments) {
+  ENCFUZZ_TRY(setup,
+              Setup::open(installation, arguments.setup_for(arguments.target), arguments.jobs));
+  ENCFUZZ_TRY(files, read_vector_files(arguments.files, setup.target->profile));
+  ENCFUZZ_CHECK(make_folder(arguments.out / arguments.target));
+  const auto run_with_status = [&] {
+    StatusLine status;
+    return run_replay(*setup.target, setup.panel, std::move(setup.baseline), files,
+                      [&](size_t done, size_t total) {
+                        status.show(fmt::format("replaying: {} of {} files", done, total));
+                      });
+  };
+  ENCFUZZ_TRY(replay, run_with_status());
+  replay.report.seed = arguments.seed;
+  ENCFUZZ_CHECK(write_report(arguments.out, replay.report, {{"replay", to_json(replay, files)}}));
+  fmt::print("{}", format_summary(replay.report, kFindingsOnScreen));
+  print_coverage(replay, files);
+  fmt::print("Report: {}\n", report_path(arguments.out, arguments.target).string());
+  return replay.report.count_faults(false) > 0 ? Outcome::faults : Outcome::clean;
+}
+
+}  // namespace encfuzz

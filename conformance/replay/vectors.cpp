@@ -1,0 +1,79 @@
+#include "conformance/replay/vectors.h"
+
+#include <algorithm>
+
+#include "tables/file.h"
+#include "tables/text.h"
+
+namespace encfuzz {
+namespace {
+
+namespace fs = std::filesystem;
+
+Result<VectorFile> read_vector_file(const fs::path& path, const Profile& profile) {
+  ENCFUZZ_TRY(text, read_text_file(path));
+  VectorFile file{.path = path};
+  const TableSource source{path.native(), text};
+  if (text.starts_with("\177ELF")) {
+    file.format = "elf";
+    ENCFUZZ_CHECK(read_elf(source, profile, file));
+  } else if (text.starts_with("test_cases:") || text.contains("\ntest_cases:")) {
+    file.format = "capstone-yaml";
+    ENCFUZZ_CHECK(read_capstone_yaml(source, profile, file));
+  } else if (trim(text).starts_with('#') && cut(trim(text), "\n").first.contains("CS_ARCH_")) {
+    file.format = "capstone-list";
+    ENCFUZZ_CHECK(read_capstone_list(source, profile, file));
+  } else {
+    read_lit_test(text, profile, file);
+    file.format = text.contains("RUN:") || !file.vectors.empty() ? "llvm-mc" : "unknown";
+  }
+  if (!file.vectors.empty()) {
+    file.skipped.clear();
+  } else if (file.format == "unknown") {
+    file.skipped = "it is neither a test of LLVM or Capstone nor an ELF file";
+  } else if (file.skipped.empty()) {
+    file.skipped = "it gives no whole encoding for this target";
+  }
+  return file;
+}
+
+}  // namespace
+
+std::vector<uint8_t> parse_byte_list(std::string_view text) {
+  std::vector<uint8_t> bytes;
+  for (const std::string_view word : split(text, ", \t\r")) {
+    const int64_t byte = parse_integer(word).value_or(-1);
+    if (byte < 0 || byte > UINT8_MAX) return {};
+    bytes.push_back(byte);
+  }
+  return bytes;
+}
+
+std::string_view option_of(const Profile& profile, const std::string& key) {
+  const auto found = profile.oracle_options.find(key);
+  return found == profile.oracle_options.end() ? std::string_view() : found->second;
+}
+
+Result<std::vector<VectorFile>> read_vector_files(std::span<const fs::path> paths,
+                                                  const Profile& profile) {
+  std::vector<VectorFile> files;
+  for (const fs::path& path : paths) {
+    std::vector<fs::path> found{path};
+    if (std::error_code error; fs::is_directory(path, error)) {
+      found.clear();
+      for (fs::recursive_directory_iterator at(path, error), end; !error && at != end;
+           at.increment(error))
+        if (std::error_code ignored; at->is_regular_file(ignored)) found.push_back(at->path());
+      if (error) return bad_input("{}: cannot read it: {}", path.string(), error.message());
+      if (found.empty()) return bad_input("{}: the folder holds no files", path.string());
+      std::ranges::sort(found);
+    }
+    for (const fs::path& each : found) {
+      ENCFUZZ_TRY(file, read_vector_file(each, profile));
+      files.push_back(std::move(file));
+    }
+  }
+  return files;
+}
+
+}  // namespace encfuzz

@@ -1,0 +1,46 @@
+// Reads the encodings that other projects' tests and object files have for a target.
+#pragma once
+
+#include <filesystem>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "tables/profile.h"
+#include "tables/table_reader.h"
+
+namespace encfuzz {
+
+// The bytes of one instruction, or of several in a row.
+struct Vector {
+  std::vector<uint8_t> bytes;
+  std::vector<std::string> texts;  // What the file expects of each instruction, if it says.
+  uint32_t line = 0;
+  bool claimed = false;  // The file holds the bytes valid.
+  bool section = false;  // Of an object file, where instructions may follow on data.
+};
+
+struct VectorFile {
+  std::filesystem::path path;
+  std::string format;
+  std::vector<Vector> vectors;
+  size_t incomplete = 0;  // Encodings with a fixup in place of some bits, which are left out.
+  std::string skipped;    // Why it has no vectors for the target.
+};
+
+// Of files, and of all the files under folders.
+Result<std::vector<VectorFile>> read_vector_files(std::span<const std::filesystem::path> paths,
+                                                  const Profile& profile);
+
+// Each format's reader. They set `skipped` only if they have a reason of their own.
+void read_lit_test(std::string_view text, const Profile& profile, VectorFile& file);
+Result<> read_capstone_list(TableSource source, const Profile& profile, VectorFile& file);
+Result<> read_capstone_yaml(TableSource source, const Profile& profile, VectorFile& file);
+Result<> read_elf(TableSource source, const Profile& profile, VectorFile& file);
+
+// Numbers below 256 between spaces or commas; nothing if there is anything else.
+std::vector<uint8_t> parse_byte_list(std::string_view text);
+// One of a profile's oracle options, or an empty one.
+std::string_view option_of(const Profile& profile, const std::string& key);
+
+}  // namespace encfuzz

@@ -1,0 +1,36 @@
+// Sets one oracle's decode against one row of a specification.
+#pragma once
+
+#include <string>
+
+#include "conformance/batch.h"
+#include "conformance/specification/specification.h"
+
+namespace encfuzz {
+
+// A party's decode of a word.
+struct Reading {
+  const Party& party;
+  const Item& item;
+  // For a party that gives only text, the reference and its decode, which may vouch for an alias.
+  const Party* reference = nullptr;
+  const Item* reference_item = nullptr;
+
+  // The opcode's mnemonic, or else the printed one.
+  std::string mnemonic() const;
+  Specification::Naming naming(const Specification& specification, RowId row) const;
+};
+
+Reading reading_of(const Batch& batch, size_t party, Lane lane, size_t index);
+
+// Whether the length is the row's, but for a literal word that every encoding of the instruction
+// has. Only an exact source has to tell of those.
+bool has_length(const Specification& specification, RowId row, const Target& own, const Word& word,
+                unsigned length);
+
+// The first of the instruction's fields whose value is not among the operands, or null. Registers
+// go by name, in any case and up to an underscore. A one-bit field may choose the opcode instead.
+const Field* missing_operand(const Table& table, const Instruction& instruction,
+                             const Reading& reading);
+
+}  // namespace encfuzz

@@ -1,0 +1,26 @@
+# binutils is under the GPL, and so is a plugin that links it. Nothing else of encfuzz does.
+option(ENCFUZZ_BINUTILS "Build the binutils oracle, if binutils is found" ON)
+if(NOT ENCFUZZ_BINUTILS)
+  return()
+endif()
+
+find_path(ENCFUZZ_BINUTILS_INCLUDE dis-asm.h)
+find_library(ENCFUZZ_OPCODES_LIBRARY opcodes-multiarch)
+find_library(ENCFUZZ_BFD_LIBRARY bfd-multiarch)
+if(NOT ENCFUZZ_BINUTILS_INCLUDE OR NOT ENCFUZZ_OPCODES_LIBRARY OR NOT ENCFUZZ_BFD_LIBRARY)
+  message(STATUS "Oracle binutils: not built, for want of binutils-multiarch-dev")
+  return()
+endif()
+
+# The installed headers do not state the version, but the library's name does.
+file(REAL_PATH ${ENCFUZZ_OPCODES_LIBRARY} library)
+string(REGEX MATCH "libopcodes-([0-9]+\\.[0-9]+)" found ${library})
+if(NOT found OR CMAKE_MATCH_1 VERSION_LESS 2.40)
+  message(STATUS "Oracle binutils: not built, since ${library} is not version 2.40 or later")
+  return()
+endif()
+message(STATUS "Oracle binutils: ${library}")
+encfuzz_add_plugin(binutils oracles plugin.cpp)
+target_compile_definitions(plugin-binutils PRIVATE BINUTILS_VERSION="${CMAKE_MATCH_1}")
+target_include_directories(plugin-binutils SYSTEM PRIVATE ${ENCFUZZ_BINUTILS_INCLUDE})
+target_link_libraries(plugin-binutils PRIVATE ${ENCFUZZ_OPCODES_LIBRARY} ${ENCFUZZ_BFD_LIBRARY})

@@ -1,0 +1,14 @@
+// Reads Instructions.json of Arm's machine-readable specification, AARCHMRS.
+#pragma once
+
+#include "tables/table_reader.h"
+
+namespace encfuzz {
+
+bool is_aarchmrs(std::string_view text);
+
+// The A64 set, or the file's first if it lacks that. An instruction inherits the bits, fields and
+// conditions of its groups.
+Result<Table> parse_aarchmrs(TableSource source);
+
+}  // namespace encfuzz
