@@ -82,22 +82,25 @@ UNDEFINED,custom,32,0x7f,0x0b
 TEST(Specification, FindsAFieldThatReachesNoOperand) {
   const Scratch scratch;
   const Planted planted("fe08707f 80033 flip 0x80000");
-  const Checked checked("riscv64", fmt::format("--oracle {} --table {}", planted_plugin("llvm").string(),
-                                               scratch.write("a.csv", kList)));
+  const Checked checked("riscv64",
+                        fmt::format("--oracle {} --table {}", planted_plugin("llvm").string(),
+                                    scratch.write("a.csv", kList)));
   EXPECT_EQ(checked.verdict("GOOD"), "contradicted: llvm ignores some bits of a field [rs1]");
   EXPECT_THAT(checked.faults().at(0).value("detail", ""), HasSubstr("bits 19 change nothing"));
 }
 
 TEST(Specification, FaultsWhatIsAcceptedOutsideACompleteSource) {
   const Scratch scratch;
-  const std::string rows = "units 2 little low-first\nlayout none 32\nrow ECALL ecall none 0{25}1110011\n";
+  const std::string rows =
+      "units 2 little low-first\nlayout none 32\nrow ECALL ecall none 0{25}1110011\n";
   const std::string head = "encfuzz-table 1\norigin manual tiny\n";
   const std::string options = "--oracle llvm --samples 1 --table ";
   EXPECT_EQ(Checked("riscv64", options + scratch.write("a.tbl", head + rows)).ran.status, 0);
   const Checked complete("riscv64", options + scratch.write("b.tbl", head + "covers all\n" + rows));
   ASSERT_EQ(complete.faults().size(), 1);
   EXPECT_EQ(complete.faults()[0]["summary"], "llvm accepts bytes that the specification lacks");
-  EXPECT_THAT(complete.faults()[0]["opcodes"].get<std::vector<std::string>>(), testing::Contains("EBREAK"));
+  EXPECT_THAT(complete.faults()[0]["opcodes"].get<std::vector<std::string>>(),
+              testing::Contains("EBREAK"));
 }
 
 TEST(Specification, GivesTheSameReportWithAnyNumberOfJobs) {
@@ -133,9 +136,27 @@ TEST(Specification, AWitnessNamesTheSuspect) {
     return std::vector<std::string>{};
   };
   EXPECT_THAT(suspects(""), ElementsAre("llvm", "table"));
-  EXPECT_THAT(suspects("--witness " +
-                       scratch.write("a.csv", "name,mnemonic,width,mask,value\nAND,and,32,0xff200000,0x0a000000\n")),
-              ElementsAre("llvm"));
+  EXPECT_THAT(
+      suspects("--witness " +
+               scratch.write("a.csv",
+                             "name,mnemonic,width,mask,value\nAND,and,32,0xff200000,0x0a000000\n")),
+      ElementsAre("llvm"));
+}
+
+TEST(Specification, TakesTableGensRowsOfAnotherModeForSkew) {
+  const Scratch scratch;
+  const std::string table = scratch.write("a.tbl", R"(encfuzz-table 1
+origin tablegen json
+units 2 little low-first
+type u11 unsigned 11
+layout C 16 bits:u11=12:2
+row C_JAL c.jal C 001 ........... 01
+row C_J c.jump C 101 ........... 01
+)");
+  const Checked checked("riscv64", "--oracle llvm --table " + table);
+  EXPECT_THAT(checked.verdict("C_JAL"),
+              HasSubstr("not checked: llvm has an opcode only in another mode"));
+  EXPECT_THAT(checked.verdict("C_J"), HasSubstr("contradicted"));
 }
 
 struct Sample {
@@ -156,8 +177,7 @@ TEST_P(VendorSample, EachRowEndsWithAVerdictAndNoFaultIsNew) {
   for (const Json& row : rows)
     EXPECT_TRUE(row["status"] == "confirmed" || row.contains("finding")) << row;
   if (GetParam().target == std::string_view("gfx942"))
-    EXPECT_THAT(dump(checked.report["findings"]),
-                HasSubstr("amd-gfx950.tsv has `v_mad_mix_f32`"));
+    EXPECT_THAT(dump(checked.report["findings"]), HasSubstr("amd-gfx950.tsv has `v_mad_mix_f32`"));
   if (!has_capstone_5() || !Bench("arm").panel.parties[0].is_lifted_from)
     GTEST_SKIP() << "not checked against baselines, which are for other oracle versions";
   EXPECT_EQ(checked.ran.status, 0) << checked.ran.out;

@@ -22,6 +22,12 @@ std::string Reading::mnemonic() const {
   return printed_mnemonic(item);
 }
 
+std::string_view Reading::opcode_name() const {
+  if (!is_decoded(item)) return {};
+  if (party.has_opcodes()) return party.description.rows[item.opcode].name;
+  return reference != nullptr ? Reading{*reference, *reference_item}.opcode_name() : "";
+}
+
 Specification::Naming Reading::naming(const Specification& specification, RowId row) const {
   using Naming = Specification::Naming;
   const std::string own = mnemonic();

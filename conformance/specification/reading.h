@@ -18,6 +18,8 @@ struct Reading {
 
   // The opcode's mnemonic, or else the printed one.
   std::string mnemonic() const;
+  // The party's, or else the reference's; empty if neither gives one.
+  std::string_view opcode_name() const;
   Specification::Naming naming(const Specification& specification, RowId row) const;
 };
 

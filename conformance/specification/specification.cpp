@@ -23,6 +23,13 @@ Result<> read_aliases(const toml::table& table, SpecificationSettings& settings)
   return keys.finish();
 }
 
+// TableGen describes every mode of a back end at once, such as Thumb beside Arm, under the names
+// that the target's table has.
+bool is_unlisted(const Table& table, const Row& row, const Table& own) {
+  return table.origin == kTableGenOrigin && !own.rows.empty() &&
+         own.row_index.find(row.name) == kNoRow;
+}
+
 }  // namespace
 
 bool is_specification_origin(std::string_view origin) {
@@ -70,6 +77,9 @@ Result<std::shared_ptr<const Specification>> Specification::open(
   if (table.origin == kPatternListOrigin)
     for (Row& row : table.rows)
       for (Form& form : row.forms) form.fallback = (kMaxBytes * 8) - form.mask.count();
+  for (Row& row : table.rows)
+    for (Form& form : row.forms)
+      if (is_unlisted(table, row, own.table)) form.fallback = kNone;
   const std::filesystem::path whole = std::filesystem::absolute(path).lexically_normal();
   const std::string name = (whole.has_filename() ? whole : whole.parent_path()).filename();
   return std::make_shared<const Specification>(printable(name, 60), std::move(table), own,
@@ -85,8 +95,10 @@ Specification::Specification(std::string its_name, Table its_table, const Target
       exact(table.origin == kManualOrigin),
       max_length(std::max(own.max_length, table.max_length())),
       evidence(fmt::format("{} sides with the other", name)),
+      names_opcodes(table.origin == kTableGenOrigin),
       endings_(settings.endings) {
   for (const Row& row : table.rows) {
+    unlisted.push_back(is_unlisted(table, row, own.table));
     std::vector<std::string>& names = mnemonics_.emplace_back();
     for (const std::string_view each : split(row.mnemonic, "|")) names.push_back(lower_case(each));
     if (names.empty()) continue;

@@ -64,6 +64,9 @@ class Specification {
   bool complete = false;  // It claims every instruction, and is no mere excerpt.
   unsigned max_length;    // Of it and the target.
   std::string evidence;   // For a mismatch that it decides.
+  bool names_opcodes;     // Its rows have the names of the target's.
+  // By row, if so: the target's table lacks it. Such a row yields to all others.
+  std::vector<bool> unlisted;
 
  private:
   void measure_against(const Target& own);

@@ -167,9 +167,10 @@ bool SpecificationCheck::note_foreign(const Subject& subject) {
 }
 
 void SpecificationCheck::check_refusal(const Subject& subject) {
+  const Instruction& ours = batch_.ours[subject.index];
   // The target's table fills in the conditions, but is no witness against its own origin.
   const bool is_valid =
-      specification_.exact || (batch_.ours[subject.index].valid() &&
+      specification_.exact || (ours.valid() && !batch_.target.table.rows[ours.row].partial &&
                                batch_.party(subject.party).name != batch_.target.table.origin);
   if (!is_valid && !batch_.panel.only_specifications) return;
   Survey& survey = surveys_[subject.party];
@@ -177,6 +178,14 @@ void SpecificationCheck::check_refusal(const Subject& subject) {
     return;
   report(subject, Kind::validity, is_valid ? Grade::medium : Grade::table_gap, "",
          is_valid ? kRefuses : "refuses encodings on which the specification has no condition");
+}
+
+// A back end's C++ may turn an encoding into another opcode, of which TableGen shows nothing.
+bool SpecificationCheck::is_redirected(size_t index, const Reading& reading) const {
+  const Instruction& ours = batch_.ours[index];
+  if (!specification_.names_opcodes || !ours.valid()) return false;
+  const RowId row = specification_.table.row_index.find(batch_.target.table.rows[ours.row].name);
+  return row != kNoRow && reading.naming(specification_, row) != Naming::other;
 }
 
 void SpecificationCheck::check_decode(const Subject& subject, const Reading& reading) {
@@ -206,6 +215,9 @@ void SpecificationCheck::check_decode(const Subject& subject, const Reading& rea
       report(subject, Kind::length, Grade::table_gap, "",
              "has longer forms that the specification does not describe");
     }
+  } else if (is_redirected(subject.index, reading)) {
+    report(subject, Kind::decode, Grade::table_gap, "",
+           "turns some encodings into another of the specification's opcodes");
   } else if (reading.party.has_opcodes() || specification_.is_instruction(reading.mnemonic())) {
     report(subject, Kind::decode, Grade::high, specification_.mnemonic_of(subject.row),
            kOtherMnemonic);
@@ -228,6 +240,9 @@ void SpecificationCheck::check_row(size_t party, size_t index, RowId row) {
     report(subject, Kind::validity, Grade::skew, feature, "lacks an extension");
   } else if (standing.has_row()) {
     check_fields(party, index, row);
+  } else if (survey.is_of_another_mode(row)) {
+    report(subject, Kind::validity, Grade::skew, "",
+           "has an opcode only in another mode, or with other features");
   } else if (standing.outcome == Outcome::refused) {
     report(subject, Kind::validity, Grade::medium, "every encoding", kRefuses);
   } else if (standing.outcome == Outcome::other_row &&

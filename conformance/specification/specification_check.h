@@ -39,6 +39,7 @@ class SpecificationCheck {
   bool fits_some_row(const Reading& reading, const Word& word) const;
 
   void check_case(size_t party, size_t index);
+  bool is_redirected(size_t index, const Reading& reading) const;
   bool note_foreign(const Subject& subject);
   void check_refusal(const Subject& subject);
   void check_decode(const Subject& subject, const Reading& reading);

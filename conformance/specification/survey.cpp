@@ -85,6 +85,9 @@ Outcome Survey::outcome_of(RowId row, const Word& word, const Reading& reading,
   const uint8_t status = reading.item.status;
   if (status == ENCFUZZ_REFUSED || status == ENCFUZZ_MARKED_INVALID) return Outcome::refused;
   if (!is_decoded(reading.item)) return Outcome::unanswered;
+  // Another mode's bits may well have the same mnemonic here by chance, so go by the opcode.
+  if (is_of_another_mode(row) && reading.opcode_name() != specification.table.rows[row].name)
+    return Outcome::refused;
   const auto fits = [&](RowId id) {
     return has_length(specification, id, batch_->target, word, reading.item.length);
   };
@@ -215,6 +218,13 @@ std::string_view Survey::missing_feature(RowId row) {
   for (const std::string& feature : specification_->table.rows[row].features)
     if (!has_feature(feature)) return cut(feature, "|").first;
   return {};
+}
+
+bool Survey::is_of_another_mode(RowId row) const {
+  if (!specification_->unlisted[row]) return false;
+  const size_t reference = batch_->panel.reference;
+  return reference == kNone || batch_->party(reference).description.row_index.find(
+                                   specification_->table.rows[row].name) != kNoRow;
 }
 
 void Survey::forget() {

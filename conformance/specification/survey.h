@@ -56,6 +56,8 @@ class Survey {
   const std::vector<IdleField>& idle_fields(RowId row);
   // If the party lacks the row: one of its features of which the party has no instruction.
   std::string_view missing_feature(RowId row);
+  // Whether the reference describes the row's opcode, but does not decode it on this target.
+  bool is_of_another_mode(RowId row) const;
   // Makes it ask again about rows.
   void forget();
 
