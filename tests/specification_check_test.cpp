@@ -63,12 +63,17 @@ MISNAMED,xor,32,0xfe00707f,0x6033
 TOO_WIDE,srl,32,0xbe00707f,0x5033
 TOO_LONG,c.j,32,0xe003,0xa001
 UNDEFINED,custom,32,0x7f,0x0b
+ADDI,addi,32,0x707f,0x13
+MISPLACED,add,32,0xfe00707f,0x13
+ALIAS,step,32,0xfff0707f,0x100013
 )");
   const Checked checked("riscv64", "--oracle llvm --table " + list);
   EXPECT_EQ(checked.ran.status, 1);
   EXPECT_THAT(checked.verdict("MISNAMED"), HasSubstr("contradicted: llvm gives another mnemonic"));
   EXPECT_THAT(checked.verdict("TOO_WIDE"), HasSubstr("contradicted: llvm gives another mnemonic"));
   EXPECT_THAT(checked.verdict("TOO_LONG"), HasSubstr("contradicted: llvm gives another length"));
+  EXPECT_THAT(checked.verdict("MISPLACED"), HasSubstr("contradicted"));
+  EXPECT_THAT(checked.verdict("ALIAS"), HasSubstr("not checked"));
   EXPECT_THAT(checked.verdict("UNDEFINED"), HasSubstr("contradicted: llvm refuses"));
   EXPECT_EQ(run(fmt::format("encfuzz check riscv64 --table {0}; encfuzz baseline --baseline b.toml "
                             "&& encfuzz check riscv64 --table {0} --baseline b.toml --seed 2 && "

@@ -179,6 +179,18 @@ bool Specification::is_instruction(std::string_view mnemonic) const {
   return listed_mnemonics_.contains(mnemonic) || target_mnemonics_.contains(mnemonic);
 }
 
+bool Specification::may_read_as(RowId row, RowId other) const {
+  const Word& ours = table.rows[row].forms[0].mask;
+  const Word& theirs = table.rows[other].forms[0].mask;
+  if (ours == theirs) return false;
+  // TableGen has Thumb's NEON with Arm's bits, and without mnemonics nothing shows which is meant.
+  if (names_opcodes || mnemonics_[row].empty()) return true;
+  // Special cases may use a row up. And a special case may be a mere alias, unless it has the name
+  // of an instruction.
+  return (ours & theirs) == ours ||
+         ((ours & theirs) == theirs && !target_mnemonics_.contains(mnemonics_[row][0]));
+}
+
 std::string_view Specification::foreign_feature(const Row& own_row) const {
   for (const std::string& feature : own_row.features)
     if (complete && !shared_features_.contains(feature)) return feature;

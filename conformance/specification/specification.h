@@ -52,6 +52,8 @@ class Specification {
   Naming naming(RowId row, const std::string& mnemonic) const;
   // Whether the mnemonic is some row's own, here or in the target's table.
   bool is_instruction(std::string_view mnemonic) const;
+  // Whether an oracle may rightly give `other` for all of the row's encodings.
+  bool may_read_as(RowId row, RowId other) const;
   // A feature of this row of the target's table that a complete source lacks, if any.
   std::string_view foreign_feature(const Row& own_row) const;
 

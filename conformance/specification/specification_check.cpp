@@ -231,7 +231,6 @@ void SpecificationCheck::check_row(size_t party, size_t index, RowId row) {
   Survey& survey = surveys_[party];
   const Standing& standing = survey.standing(row);
   const Subject subject{party, index, row, standing.word, standing.length, standing.text};
-  const auto fixed_bits = [&](RowId id) { return specification_.table.rows[id].forms[0].mask; };
   if (standing.outcome == Outcome::unanswered) return;
   if (standing.outcome == Outcome::other_length) {
     report(subject, Kind::length, Grade::high, "", kOtherLength);
@@ -246,7 +245,7 @@ void SpecificationCheck::check_row(size_t party, size_t index, RowId row) {
   } else if (standing.outcome == Outcome::refused) {
     report(subject, Kind::validity, Grade::medium, "every encoding", kRefuses);
   } else if (standing.outcome == Outcome::other_row &&
-             fixed_bits(row) != fixed_bits(standing.other_row)) {
+             specification_.may_read_as(row, standing.other_row)) {
     report(subject, Kind::decode, Grade::convention, "",
            "reads a row as a wider or narrower one that has the same encodings");
   } else {
