@@ -1,6 +1,6 @@
 #include "conformance/replay/replay_run.h"
-#include "conformance/saved_input.h"
 #include "conformance/replay/seeds.h"
+#include "conformance/saved_input.h"
 #include "tables/file.h"
 #include "tables/hex.h"
 #include "tests/support.h"
@@ -11,7 +11,8 @@ namespace {
 using testing::ElementsAre;
 using testing::HasSubstr;
 
-Result<std::vector<VectorFile>> read_path(const std::string& target, const std::filesystem::path& path) {
+Result<std::vector<VectorFile>> read_path(const std::string& target,
+                                          const std::filesystem::path& path) {
   return read_vector_files({&path, 1}, must(read_profile(installation().data, target)));
 }
 
@@ -30,7 +31,7 @@ std::vector<std::string> vectors_in(const std::string& target, std::string_view 
 }
 
 TEST(Vectors, OfAnAssemblerTestGoByItsRunLinesAndPrefixes) {
-  constexpr std::string_view kTest = R"(@ RUN: llvm-mc -triple=armv7-none-eabi -show-encoding %s \
+  constexpr std::string_view test = R"(@ RUN: llvm-mc -triple=armv7-none-eabi -show-encoding %s \
 @ RUN:   | FileCheck %s --check-prefixes=ALL,A32
 @ RUN: not llvm-mc --triple thumbv8a -show-encoding %s >%t
 @ RUN: FileCheck -check-prefix T32 %s <%t
@@ -45,36 +46,39 @@ TEST(Vectors, OfAnAssemblerTestGoByItsRunLinesAndPrefixes) {
   .code 16
 @ ALL: encoding: [0x70,0x47]
 )";
-  EXPECT_THAT(vectors_in("arm", kTest), ElementsAre("00f020e3 nop", "1eff2fe1"));
-  EXPECT_THAT(vectors_in("thumb", kTest), ElementsAre("00bf nop"));
-  EXPECT_THAT(vectors_in("thumb-m", kTest), ElementsAre("its RUN lines are for armv7, thumbv8a"));
+  EXPECT_THAT(vectors_in("arm", test), ElementsAre("00f020e3 nop", "1eff2fe1"));
+  EXPECT_THAT(vectors_in("thumb", test), ElementsAre("00bf nop"));
+  EXPECT_THAT(vectors_in("thumb-m", test), ElementsAre("its RUN lines are for armv7, thumbv8a"));
 }
 
 TEST(Vectors, OfADisassemblerTestAreItsInput) {
-  constexpr std::string_view kTest =
+  constexpr std::string_view test =
       "# RUN: llvm-mc -triple=amdgcn -mcpu=tonga -disassemble <%s | FileCheck %s\r\n"
       "# RUN: echo \"0x01 0x00 0x80 0xbf\" | llvm-mc -triple=amdgcn -mcpu=gfx900 -disassemble\r\n"
       "0x00,0x00,0x80,0xbf # s_nop\r\n[0x00 0x00 0x81 0xbf] [0xff 0xff 0xff 0xff]\r\n";
-  EXPECT_THAT(vectors_in("gfx803", kTest), ElementsAre("000080bf", "000081bf", "ffffffff"));
-  EXPECT_THAT(vectors_in("gfx900", kTest), ElementsAre("010080bf"));
-  EXPECT_THAT(vectors_in("gfx1010", kTest), ElementsAre(HasSubstr("amdgcn/tonga")));
+  EXPECT_THAT(vectors_in("gfx803", test), ElementsAre("000080bf", "000081bf", "ffffffff"));
+  EXPECT_THAT(vectors_in("gfx900", test), ElementsAre("010080bf"));
+  EXPECT_THAT(vectors_in("gfx1010", test), ElementsAre(HasSubstr("amdgcn/tonga")));
   EXPECT_THAT(vectors_in("arm", "A licence.\n"), ElementsAre(HasSubstr("neither a test")));
 }
 
 TEST(Vectors, OfCapstoneGoByArchitectureAndMode) {
-  constexpr std::string_view kList = "# CS_ARCH_ARM, CS_MODE_THUMB, None\n0x70,0x47 = bx lr\n// 0x00 = x\n";
-  EXPECT_THAT(vectors_in("thumb", kList), ElementsAre("7047 bx lr"));
-  EXPECT_THAT(vectors_in("arm", kList), ElementsAre("it is for CS_ARCH_ARM CS_MODE_THUMB"));
-  EXPECT_THAT(vectors_in("thumb", std::string(kList) + "bx lr\n"), ElementsAre(HasSubstr("file:4: ")));
-  constexpr std::string_view kYaml = R"(test_cases:
+  constexpr std::string_view list =
+      "# CS_ARCH_ARM, CS_MODE_THUMB, None\n0x70,0x47 = bx lr\n// 0x00 = x\n";
+  EXPECT_THAT(vectors_in("thumb", list), ElementsAre("7047 bx lr"));
+  EXPECT_THAT(vectors_in("arm", list), ElementsAre("it is for CS_ARCH_ARM CS_MODE_THUMB"));
+  EXPECT_THAT(vectors_in("thumb", std::string(list) + "bx lr\n"),
+              ElementsAre(HasSubstr("file:4: ")));
+  constexpr std::string_view yaml = R"(test_cases:
   - input: {bytes: [0x01, 0x00, 0x82, 0x80], arch: CS_ARCH_RISCV, options: [CS_MODE_RISCV64]}
     expected:
       insns: [{asm_text: "nop"}, {asm_text: ret}]
   - input: {bytes: [0x01, 0x20], arch: "riscv", options: [CS_MODE_RISCV32]}
 )";
-  EXPECT_THAT(vectors_in("riscv64", kYaml), ElementsAre("01008280 nop ret"));
-  EXPECT_THAT(vectors_in("riscv32", kYaml), ElementsAre("0120"));
-  EXPECT_THAT(vectors_in("riscv32", "test_cases:\n  - [\n"), ElementsAre(HasSubstr("not valid YAML")));
+  EXPECT_THAT(vectors_in("riscv64", yaml), ElementsAre("01008280 nop ret"));
+  EXPECT_THAT(vectors_in("riscv32", yaml), ElementsAre("0120"));
+  EXPECT_THAT(vectors_in("riscv32", "test_cases:\n  - [\n"),
+              ElementsAre(HasSubstr("not valid YAML")));
 }
 
 std::string arm_object() {
@@ -103,8 +107,9 @@ TEST(Seeds, HoldEachInstructionOfTheFiles) {
     seeds.push_back(to_hex(encoding_of(record)));
   EXPECT_THAT(seeds, ElementsAre("7047", "aff30080"));
   const Bench riscv("riscv64", {{"llvm"}});
-  EXPECT_THAT(write_seeds({&object, 1}, *riscv.target, riscv.panel, scratch / "none").error().message,
-              HasSubstr("no seed for riscv64"));
+  EXPECT_THAT(
+      write_seeds({&object, 1}, *riscv.target, riscv.panel, scratch / "none").error().message,
+      HasSubstr("no seed for riscv64"));
 }
 
 TEST(Replay, ReportsFaultsExpectationsAndUntouchedInstructions) {
@@ -113,13 +118,15 @@ TEST(Replay, ReportsFaultsExpectationsAndUntouchedInstructions) {
                 "# CS_ARCH_RISCV, CS_MODE_RISCV64, None\n0x33,0x85,0xc5,0x00 = add x10, x11, x12\n"
                 "0x33,0x85,0xc5,0x40 = xor a0, a1, a2\n0x0b,0x00,0x00,0x00 = custom\n");
   scratch.write("in/b.s.cs", "# CS_ARCH_ARM64, 0, None\n0x1f,0x20,0x03,0xd5 = nop\n");
-  const std::string command = fmt::format("encfuzz replay riscv64 {} --out {}", scratch / "in", scratch / "out");
+  const std::string command =
+      fmt::format("encfuzz replay riscv64 {} --out {}", scratch / "in", scratch / "out");
   EXPECT_EQ(run(command + " --oracle llvm").status, 0);
   const Json report = Json::parse(must(read_file(report_path(scratch / "out", "riscv64"))));
   EXPECT_EQ(report["replay"]["decoded"], (Json{{"table", 2}, {"llvm", 2}}));
   EXPECT_EQ(report["replay"]["files"][1]["reason"], "it is for CS_ARCH_AARCH64");
   const auto untouched = report["replay"]["untouched"].get<std::vector<std::string>>();
-  EXPECT_THAT(untouched, testing::AllOf(testing::Contains("XOR"), testing::Not(testing::Contains("SUB"))));
+  EXPECT_THAT(untouched,
+              testing::AllOf(testing::Contains("XOR"), testing::Not(testing::Contains("SUB"))));
   ASSERT_EQ(report["findings"].size(), 2);
   EXPECT_THAT(dump(report["findings"]), HasSubstr("a.s.cs:3 has `xor a0, a1, a2`"));
 

@@ -34,6 +34,7 @@ TEST(PatternList, ReadsWhatSpreadsheetsWrite) {
   for (const char c : std::string_view(
            "name\twidth\tmask\tvalue\tfields\r\nADD\t32\t0xfe00707f\t0x33\trd:7:5 rs1:15:5\r\n"))
     wide.append({c, '\0'});
+  // NOLINTBEGIN(bugprone-suspicious-missing-comma): the files span lines.
   for (const std::string& text : std::vector<std::string>{
            "\xef\xbb\xbfOur \"opcodes, by mask,,,\r\n,,,,\r\nName,WIDTH,Mask,Value,Fields\r\n\r\n"
            "ADD,32,0xFE00707F,0X33,\"rd:7:5,rs1:15:5\"\r\n,,,,\r\n",
@@ -44,6 +45,7 @@ TEST(PatternList, ReadsWhatSpreadsheetsWrite) {
            "rd:7:5;rs1:15:5\n",
            wide})
     EXPECT_EQ(format_table(must(import_text("a.txt", text))), expected) << text;
+  // NOLINTEND(bugprone-suspicious-missing-comma)
 }
 
 TEST(PatternList, NamesTheLineAndTheCauseOfAMistake) {

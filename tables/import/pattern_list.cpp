@@ -12,6 +12,7 @@ namespace encfuzz {
 namespace {
 
 constexpr uint32_t kMaxTitleLines = 100;
+constexpr size_t kMaxHeaderSize = 4096;
 
 enum Column : uint8_t { kName, kWidth, kMask, kValue, kMnemonic, kShouldBe, kFields, kFeatures };
 constexpr size_t kRequiredColumns = 4;
@@ -78,7 +79,6 @@ Header read_header(std::string_view text, char separator) {
 
 // The line that names the most columns. Whatever is above it is a title.
 Header find_header(std::string_view text) {
-  constexpr size_t kMaxHeaderSize = 4096;
   Header best;
   for (uint32_t line = 1; line <= kMaxTitleLines && !text.empty(); ++line) {
     const auto [first, rest] = cut(text, "\n");
