@@ -18,8 +18,11 @@ Agreement measure_agreement(const Target& target, Panel& panel, Source source, u
   for (uint64_t first = 0; first < count; first += Oracle::kLaneSize) {
     std::vector<Word> words;
     for (uint64_t i = first; i < std::min(count, first + Oracle::kLaneSize); ++i)
-      words.push_back(source == Source::random ? random.word()
-                                               : target.generator.sample(i % rows, seed, i / rows));
+      words.push_back(
+          source == Source::random
+              ? random.word()
+              : target.table.pack(target.generator.sample(i % rows, seed, i / rows), kMaxBytes)
+                    .word);
     std::vector<Word> others;
     std::vector<Instruction> expected;
     prober.each(words, [&](const Word& word, const Item& item) {
@@ -31,8 +34,7 @@ Agreement measure_agreement(const Target& target, Panel& panel, Source source, u
       const Form& form = target.table.form_of(ours);
       const auto bytes = target.encoder.encode(ours.row, form, ours.operands);
       if (!bytes) return;
-      const Word differing = bytes->word ^ Encoding::of(word, ours.length).word;
-      if (bytes->size == ours.length && !(differing & ~target.table.ignored_bits(form)).any()) {
+      if (target.alike(form, *bytes, Encoding::of(word, ours.length))) {
         ++result.encoded;
       } else {
         others.push_back(bytes->word);

@@ -55,7 +55,7 @@ class Experiment {
  private:
   View view_of(Panel& panel, size_t party, const Word& word) const {
     Checker checker(target_, panel, 0);
-    const Case trigger{.input = {.bytes = Encoding::of(word, target_.max_length)}};
+    const Case trigger{.input = {.bytes = target_.table.pack(word, target_.max_length)}};
     return oracle_view(checker.check({&trigger, 1}), party);
   }
 

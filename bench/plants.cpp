@@ -125,7 +125,8 @@ std::optional<Table> plant_in_table(const Target& target, RowId id, Defect defec
     if (!change_type(defect, *site, table, type, random)) return std::nullopt;
     // A guard may keep the changed value out of the row, and then nothing has changed.
     const Word word = field.bits.put(target.generator.plain(id, form), site->raw);
-    if (target.decoder.decode(Encoding::of(word, target.max_length)).row != id) return std::nullopt;
+    if (target.decoder.decode(target.table.pack(word, target.max_length)).row != id)
+      return std::nullopt;
     field.type = table.types.size();
     table.types.push_back(std::move(type));
   }

@@ -8,7 +8,7 @@ Result<Outcome> list_targets_command(const Installation& installation) {
   if (names.empty()) return bad_setup("{}: holds no targets", installation.data.string());
   for (const std::string& name : names) {
     ENCFUZZ_TRY(profile, read_profile(installation.data, name));
-    fmt::print("{:<10} {}\n", name, profile.description);
+    fmt::print("{:<11} {}\n", name, profile.description);
   }
   return Outcome::clean;
 }

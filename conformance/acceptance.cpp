@@ -10,9 +10,14 @@ namespace encfuzz {
 namespace {
 
 void add_opcodes(const Reach& reach, const std::vector<std::string>& all, BaselineEntry& entry) {
+  // An entry may list thousands of names, and few patterns.
+  const std::set<std::string> plain(entry.opcodes.begin(), entry.opcodes.end());
+  std::vector<std::string> patterns = entry.opcodes;
+  std::erase_if(patterns, [](const std::string& pattern) { return !pattern.contains('*'); });
   const auto listed = [&](const std::string& name) {
-    return std::ranges::any_of(
-        entry.opcodes, [&](const std::string& pattern) { return matches_pattern(pattern, name); });
+    return plain.contains(name) || std::ranges::any_of(patterns, [&](const std::string& pattern) {
+             return matches_pattern(pattern, name);
+           });
   };
   std::set<std::string> names;
   for (const auto& [name, seeded] : reach.opcodes) {

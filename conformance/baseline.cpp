@@ -94,7 +94,9 @@ bool Baseline::covers(const Key& key, std::string_view opcode, bool seeded) cons
     const BaselineEntry& entry = entries_[match.second];
     // The run behind the baseline had every unseeded case, so such a case on another row is news.
     // A seeded one is not, if the cause is one that sampling only sometimes meets.
+    // The list is written in order, and may be long.
     return opcode.empty() || (seeded && entry.sampled) ||
+           std::binary_search(entry.opcodes.begin(), entry.opcodes.end(), opcode) ||
            std::ranges::any_of(entry.opcodes, [&](const std::string& pattern) {
              return matches_pattern(pattern, opcode);
            });

@@ -130,7 +130,7 @@ class CheckRun {
         for (const auto& [row, form] : by_layout[layout]) {
           if (std::ranges::binary_search(reached, target_.table.rows[row].name)) continue;
           Input input = trigger;
-          input.bytes.word = input.bytes.word.with(form->mask, form->value);
+          input.bytes = target_.transplant(input.bytes, *form);
           job.push({.input = input, .row = row, .whole_row = false});
         }
       }

@@ -16,7 +16,7 @@ std::string find_trigger(Batch& batch, size_t party, size_t index) {
   const Word plain = target.generator.plain(row, *form);
   const unsigned want = batch.decoded(party, index).want;
   const auto crashes = [&](const Word& word) {
-    const Encoding bytes = Encoding::of(word, target.max_length);
+    const Encoding bytes = target.table.pack(word, target.max_length);
     if (bytes == input.bytes) return true;
     const auto items = batch.oracle(party).lane(kProbeLane).first(1);
     ask_decode(items[0], bytes, want);
@@ -24,9 +24,9 @@ std::string find_trigger(Batch& batch, size_t party, size_t index) {
     return items[0].status == ENCFUZZ_CRASHED;
   };
   if (crashes(plain)) return "";
+  const Word culprit = target.table.unpack(input.bytes).value_or(plain);
   for (const Field& field : target.table.layout_of(*form).fields)
-    if (const Word word = plain.with(field.bits.mask(), input.bytes.word);
-        word != plain && crashes(word))
+    if (const Word word = plain.with(field.bits.mask(), culprit); word != plain && crashes(word))
       return field_type(target.table, field);
   return "";
 }

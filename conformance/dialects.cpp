@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "conformance/address_sums.h"
 #include "tables/text.h"
 
 namespace encfuzz {
@@ -21,6 +22,10 @@ std::pair<std::string_view, std::string_view> differing_parts(std::string_view a
   return {a, b};
 }
 
+bool shifts_targets(const Dialect& dialect) {
+  return dialect.target_offset != 0 || dialect.target_from_end;
+}
+
 }  // namespace
 
 TextComparer::TextComparer(const Target& target, const Party& party, std::span<uint64_t> hits)
@@ -29,7 +34,30 @@ TextComparer::TextComparer(const Target& target, const Party& party, std::span<u
     if (allows((*dialects_)[i].oracles, party.series)) active_.push_back(i);
 }
 
-bool TextComparer::equal_tokens(size_t index, const std::string& opcode) {
+bool TextComparer::applies(size_t dialect, const std::string& opcode) {
+  if (opcode != opcode_ || applies_.empty()) {
+    opcode_ = opcode;
+    applies_.assign(dialects_->size(), std::nullopt);
+  }
+  std::optional<bool>& known = applies_[dialect];
+  if (const Dialect& each = (*dialects_)[dialect]; !known)
+    known = allows(each.opcodes, opcode) && !matches_any_glob(each.exceptions, opcode);
+  return *known;
+}
+
+void TextComparer::normalise(std::vector<Token>& tokens, const std::string& opcode) {
+  for (const size_t id : active_) {
+    const Dialect& dialect = (*dialects_)[id];
+    if ((dialect.ignored_words.empty() && !dialect.address_sums) || !applies(id, opcode)) continue;
+    const size_t ignored = std::erase_if(tokens, [&](const Token& token) {
+      return std::ranges::find(dialect.ignored_words, token.text) != dialect.ignored_words.end();
+    });
+    if ((dialect.address_sums && order_sums(tokens, dialect.zero_registers)) || ignored > 0)
+      ++hits_[id];
+  }
+}
+
+bool TextComparer::equal_tokens(size_t index, const std::string& opcode, unsigned length) {
   const Token& expected = expected_[index];
   const Token& actual = actual_[index];
   const bool integers =
@@ -38,10 +66,10 @@ bool TextComparer::equal_tokens(size_t index, const std::string& opcode) {
   // A branch target that lacks its offset is wrong, though the numbers be equal.
   for (const size_t id : active_) {
     const Dialect& dialect = (*dialects_)[id];
-    if (!is_target || dialect.target_offset == 0 || !allows(dialect.opcodes, opcode)) continue;
+    if (!is_target || !shifts_targets(dialect) || !applies(id, opcode)) continue;
     ++hits_[id];
     const int64_t gap = wrapping_sub(actual.integer, expected.integer);
-    return (wrapping_sub(gap, dialect.target_offset) &
+    return (wrapping_sub(gap, dialect.target_offset + (dialect.target_from_end ? length : 0)) &
             low_bits(dialect.wrap_bits == 0 ? 64 : dialect.wrap_bits)) == 0;
   }
   if (same_token(expected, actual)) return true;
@@ -50,10 +78,10 @@ bool TextComparer::equal_tokens(size_t index, const std::string& opcode) {
     const auto word = dialect.words.find(actual.text);
     const bool wraps =
         integers && dialect.wrap_bits != 0 && expected.integer != actual.integer &&
-        dialect.target_offset == 0 &&
+        !shifts_targets(dialect) &&
         (wrapping_sub(actual.integer, expected.integer) & low_bits(dialect.wrap_bits)) == 0;
     if ((wraps || (word != dialect.words.end() && word->second == expected.text)) &&
-        allows(dialect.opcodes, opcode)) {
+        applies(id, opcode)) {
       ++hits_[id];
       return true;
     }
@@ -61,14 +89,39 @@ bool TextComparer::equal_tokens(size_t index, const std::string& opcode) {
   return false;
 }
 
-bool TextComparer::equal(std::string_view expected, std::string_view actual,
-                         const std::string& opcode) {
-  tokenise(expected, expected_);
+bool TextComparer::matches_expected(std::string_view actual, const std::string& opcode,
+                                    unsigned length) {
   tokenise(actual, actual_);
+  normalise(actual_, opcode);
   const size_t shared = std::min(expected_.size(), actual_.size());
   differing_ = 0;
-  while (differing_ < shared && equal_tokens(differing_, opcode)) ++differing_;
+  while (differing_ < shared && equal_tokens(differing_, opcode, length)) ++differing_;
   return differing_ == std::max(expected_.size(), actual_.size());
+}
+
+bool TextComparer::equal(std::string_view expected, std::string_view actual,
+                         const std::string& opcode, unsigned length) {
+  tokenise(expected, expected_);
+  normalise(expected_, opcode);
+  if (matches_expected(actual, opcode, length)) return true;
+  // Regular expressions are slow, so they wait until the tokens differ.
+  respelled_ = actual;
+  for (const size_t id : active_)
+    for (const Rewrite& rewrite : (*dialects_)[id].rewrites)
+      if (applies(id, opcode) && rewrite.apply(respelled_)) ++hits_[id];
+  return respelled_ != actual && matches_expected(respelled_, opcode, length);
+}
+
+bool TextComparer::same_in_reference(std::string_view expected, std::string_view again,
+                                     const std::string& opcode) {
+  if (expected == again) return true;
+  tokenise(expected, expected_);
+  tokenise(again, actual_);
+  normalise(expected_, opcode);
+  normalise(actual_, opcode);
+  return std::ranges::equal(expected_, actual_, [](const Token& a, const Token& b) {
+    return a.text == b.text || (a.type == Token::Type::integer && same_token(a, b));
+  });
 }
 
 std::pair<std::string, std::string> TextComparer::difference() const {

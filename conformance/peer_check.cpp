@@ -16,7 +16,10 @@ class PeerCheck {
     Questions lines(judge, kEncodedLane);
     for (size_t i = 0; i < batch_.cases.size(); ++i)
       if (needs_assembler(i))
-        ask_assemble(lines.add(i), statement_of(batch_, reference_, i, theirs(i).text));
+        ask_assemble(lines.add(i),
+                     statement_of(batch_, reference_, i,
+                                  is_decoded(expected(i)) ? std::string_view(comparer_.respelled())
+                                                          : theirs(i).text));
 
     Questions decodes(judge, kRedecodedLane);
     lines.ask(ENCFUZZ_ASSEMBLE, [&](size_t i, const Item& line) {
@@ -31,7 +34,9 @@ class PeerCheck {
       }
     });
     decodes.ask(ENCFUZZ_DECODE, [&](size_t i, const Item& again) {
-      if (!is_decoded(again) || std::string_view(again.text) != expected(i).text) report_text(i);
+      if (!is_decoded(again) ||
+          !comparer_.same_in_reference(expected(i).text, again.text, opcode(i)))
+        report_text(i);
     });
   }
 
@@ -39,9 +44,12 @@ class PeerCheck {
   const Item& expected(size_t i) const { return batch_.decoded(reference_, i); }
   const Item& theirs(size_t i) const { return batch_.decoded(party_, i); }
 
+  const std::string& opcode(size_t i) const {
+    return batch_.party(reference_).description.rows[expected(i).opcode].name;
+  }
+
   bool same_text(size_t i) {
-    return comparer_.equal(expected(i).text, theirs(i).text,
-                           batch_.party(reference_).description.rows[expected(i).opcode].name);
+    return comparer_.equal(expected(i).text, theirs(i).text, opcode(i), expected(i).length);
   }
 
   bool needs_assembler(size_t i) {

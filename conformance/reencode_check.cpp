@@ -45,7 +45,8 @@ class Reencoding {
   bool table_agrees(size_t i) const {
     const Item& decoded = batch_.decoded(party_index_, i);
     const Instruction& ours = batch_.ours[i];
-    return ours.valid() && party_.row_of_opcode[decoded.opcode] == ours.row &&
+    return ours.valid() && party_.has_opcodes() &&
+           party_.row_of_opcode[decoded.opcode] == ours.row &&
            same_operands(party_.table_operands(decoded), ours.operands);
   }
 
@@ -66,7 +67,8 @@ class Reencoding {
     } else if (again.status == ENCFUZZ_SOFT_FAIL) {
       report(i, Grade::medium, "encodes what it decoded as bytes that it holds unpredictable",
              bytes);
-    } else if (batch_.ours[i].valid() && !table_agrees(i) && !same_by_table(i, bytes)) {
+    } else if (party_.has_opcodes() && batch_.ours[i].valid() && !table_agrees(i) &&
+               !same_by_table(i, bytes)) {
       report(i, Grade::high, "loses bits of a field between decoding and encoding", bytes);
     } else {
       compare_with_table(i, bytes);
@@ -80,10 +82,7 @@ class Reencoding {
     const Instruction& ours = batch_.ours[i];
     const Form& form = target.table.form_of(ours);
     const auto own = target.encoder.encode(ours.row, form, ours.operands);
-    const auto alike = [&](const Encoding& bytes) {
-      return bytes.size == theirs.size &&
-             !((bytes.word ^ theirs.word) & ~target.table.ignored_bits(form)).any();
-    };
+    const auto alike = [&](const Encoding& bytes) { return target.alike(form, bytes, theirs); };
     if (!own || (!alike(*own) && !same_by_table(i, theirs))) {
       // A lift does not try the encoder's bytes, so the table may lack just those.
       const bool gap = target.table.rows[ours.row].partial || (own && party_.is_lifted_from);
@@ -121,7 +120,10 @@ class Reencoding {
 }  // namespace
 
 void check_reencoding(Batch& batch, size_t party) {
-  if (batch.oracle(party).can(ENCFUZZ_ENCODE) && batch.party(party).has_opcodes())
+  // An oracle without opcodes encodes what it makes of the bytes that it is given.
+  const Oracle& oracle = batch.oracle(party);
+  if (oracle.can(ENCFUZZ_ENCODE) &&
+      (batch.party(party).has_opcodes() || oracle.can(ENCFUZZ_DECODE)))
     Reencoding(batch, party).run();
 }
 

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "tables/hex.h"
+#include "tables/scheme.h"
 #include "tables/table_writer.h"
 #include "tables/text.h"
 #include "tables/value_text.h"
@@ -35,12 +36,17 @@ std::string field_line(const Table& table, const Layout& layout, size_t index, c
 // The bits as a manual draws them, with a letter under each that belongs to a field.
 std::string format_diagram(const Target& target, const Input& input) {
   const Table& table = target.table;
-  const Encoding bytes = Encoding::of(input.bytes.bytes().subspan(input.lead));
+  Encoding bytes = Encoding::of(input.bytes.bytes().subspan(input.lead));
   const Instruction ours = target.decoder.decode(bytes);
   auto [row, form] = target.nearest_form(bytes.word, ours.row);
+  std::string parts;
+  if (table.scheme != nullptr) {
+    parts = fmt::format("Parts: {}\n", table.scheme->describe(bytes));
+    bytes = {kMaxBytes, table.unpack(bytes).value_or(Word{})};
+  }
   if (ours.valid()) std::tie(row, form) = std::pair{ours.row, &table.form_of(ours)};
   if (form == nullptr || table.layout_of(*form).size > bytes.size)
-    return "No row has these fixed bits.\n";
+    return parts + "No row has these fixed bits.\n";
 
   const Layout& layout = table.layout_of(*form);
   const Word ignored = table.ignored_bits(*form);
@@ -67,10 +73,11 @@ std::string format_diagram(const Target& target, const Input& input) {
     digits += bytes.word.bit(at) ? '1' : '0';
     letters += label;
   }
-  return fmt::format(
-      "{}{}, bit {} first (= fixed, ~ should be, - ignored, ? guarded)\n  {}\n  {}\n{}",
-      ours.valid() ? "" : "Nearest to ", table.rows[row].name, (layout.size * 8) - 1, digits,
-      letters, legend);
+  return parts +
+         fmt::format(
+             "{}{}, bit {} first (= fixed, ~ should be, - ignored, ? guarded)\n  {}\n  {}\n{}",
+             ours.valid() ? "" : "Nearest to ", table.rows[row].name, (layout.size * 8) - 1, digits,
+             letters, legend);
 }
 
 // Carets under the first token of `text` that differs from `expected`'s.

@@ -58,6 +58,18 @@ Result<Dialect> read_dialect(const toml::table& table) {
   keys.get("registers", dialect.registers);
   keys.get("wrap_bits", dialect.wrap_bits, 1, 64);
   keys.get("target_offset", dialect.target_offset, -64, 64);
+  keys.get("target_from_end", dialect.target_from_end);
+  keys.get("ignored_words", dialect.ignored_words);
+  keys.get("address_sums", dialect.address_sums);
+  keys.get("zero_registers", dialect.zero_registers);
+  keys.get("except_opcodes", dialect.exceptions);
+  std::vector<std::string> rewrites;
+  keys.get("rewrite", rewrites);
+  for (const std::string& text : rewrites) {
+    const Result<Rewrite> rewrite = Rewrite::parse(text);
+    if (rewrite) dialect.rewrites.push_back(*rewrite);
+    if (!rewrite) keys.fail("rewrite", rewrite.error().message);
+  }
   keys.get("ignored_registers", dialect.ignored_registers);
   ENCFUZZ_CHECK(keys.finish());
   return dialect;
@@ -75,6 +87,7 @@ Result<Rule> read_rule(const toml::table& table, const Units& units) {
   keys.get("features", rule.features);
   keys.get("text", rule.texts);
   keys.get("detail", rule.details);
+  keys.get("encoding", rule.encodings);
   keys.get("in_block", rule.in_block);
   get_choice(keys, "grade", kGradeNames, rule.grade);
   get_choice(keys, "suspect", kBlameNames, rule.blame);
@@ -89,10 +102,11 @@ Result<Rule> read_rule(const toml::table& table, const Units& units) {
     if (!pattern) keys.fail("bits", "must spell whole units with 0, 1 and . for any bit");
   }
   if (rule.opcodes.empty() && rule.operands.empty() && rule.shapes.empty() && rule.texts.empty() &&
-      rule.features.empty() && rule.patterns.empty() && rule.details.empty())
+      rule.features.empty() && rule.patterns.empty() && rule.details.empty() &&
+      rule.encodings.empty())
     keys.fail("name",
               "has a rule that would match a whole kind; narrow it by opcodes, operand, "
-              "shape, features, text, detail or bits");
+              "shape, features, text, detail, bits or encoding");
   ENCFUZZ_CHECK(keys.finish());
   return rule;
 }

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "conformance/mismatch.h"
+#include "conformance/rewrite.h"
 #include "tables/profile.h"
 #include "tables/result.h"
 
@@ -28,7 +29,13 @@ struct RuleHead {
 struct Dialect : RuleHead {
   std::map<std::string, std::string, std::less<>> words;  // The oracle's, and the reference's.
   int64_t wrap_bits = 0;                                  // Numbers are equal modulo 2^wrap_bits.
-  int64_t target_offset = 0;  // The oracle adds this to the last number, a branch target.
+  int64_t target_offset = 0;     // The oracle adds this to the last number, a branch target.
+  bool target_from_end = false;  // It also adds the instruction's length.
+  std::vector<std::string> ignored_words;   // Left out of both texts.
+  bool address_sums = false;                // Spellings of one sum between brackets are equal.
+  std::vector<std::string> zero_registers;  // In such a sum, their terms are left out.
+  Globs exceptions;                         // Opcodes that the dialect does not apply to.
+  std::vector<Rewrite> rewrites;            // From the oracle's text to the reference's syntax.
   std::map<std::string, std::string, std::less<>> registers;  // For effects; `#` is a number.
   Globs ignored_registers;                                    // For effects.
 };
@@ -48,6 +55,7 @@ struct Rule : RuleHead {
   Globs features;  // Any of the row's. Mismatches are then grouped by the one that matched.
   Globs texts;
   Globs details;
+  Globs encodings;  // Against the scheme's words for the bytes, with a space at each end.
   std::vector<BitPattern> patterns;
   bool in_block = false;
   std::optional<Grade> grade;

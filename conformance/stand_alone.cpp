@@ -28,6 +28,8 @@ std::string llvm_flags(const Target& target, bool assembling) {
                                (assembling ? option(target, "llvm.assembler_features") : "");
   if (const auto names = split(features, ","); !names.empty())
     flags += " " + shell_quoted(fmt::format("-mattr={}", fmt::join(names, ",")));
+  const std::string more = option(target, "llvm.flags");
+  for (const std::string_view flag : split(more, " ")) flags += " " + shell_quoted(flag);
   return flags;
 }
 

@@ -100,7 +100,9 @@ class TableCheck {
       mismatch.grade = Grade::table_gap;
       mismatch.blame = Blame::table;
       mismatch.evidence = "the row is marked partial";
-    } else if (batch_.may_be_table_gap(party_index_, index_) && mismatch.operand.empty()) {
+    } else if (batch_.may_be_table_gap(party_index_, index_) && mismatch.operand.empty() &&
+               table_.scheme == nullptr) {
+      // Under a scheme, a lift tries every opcode and does not sample them.
       mismatch.grade = Grade::table_gap;
       mismatch.blame = Blame::table;
       mismatch.evidence = "the table was lifted from this very oracle, and never tried here";

@@ -50,6 +50,8 @@ Input Target::input_of(const Encoding& bytes) const {
 }
 
 Instruction Target::decode_as(RowId row, const Encoding& bytes) const {
+  // A scheme's rows never share an encoding.
+  if (table.scheme != nullptr) return decoder.decode(bytes);
   Instruction instruction{.row = row};
   for (; row != kNoRow && instruction.form < table.rows[row].forms.size(); ++instruction.form) {
     const Form& form = table.form_of(instruction);
@@ -61,10 +63,12 @@ Instruction Target::decode_as(RowId row, const Encoding& bytes) const {
   return decoder.decode(bytes);
 }
 
-std::pair<RowId, const Form*> Target::nearest_form(const Word& word, RowId hint) const {
+std::pair<RowId, const Form*> Target::nearest_form(const Word& bytes, RowId hint) const {
+  const std::optional<Word> word = table.unpack(Encoding::of(bytes, kMaxBytes));
+  if (!word) return {kNoRow, nullptr};
   const auto form_of = [&](RowId row) -> const Form* {
     for (const Form& form : table.rows[row].forms)
-      if (!((word ^ form.value) & form.mask & ~form.should_be).any()) return &form;
+      if (!((*word ^ form.value) & form.mask & ~form.should_be).any()) return &form;
     return nullptr;
   };
   std::pair<RowId, const Form*> nearest{kNoRow, nullptr};
@@ -76,6 +80,17 @@ std::pair<RowId, const Form*> Target::nearest_form(const Word& word, RowId hint)
     best = std::max(best, score);
   }
   return nearest;
+}
+
+bool Target::alike(const Form& form, const Encoding& a, const Encoding& b) const {
+  const std::optional<Word> first = table.unpack(a);
+  const std::optional<Word> second = table.unpack(b);
+  return a.size == b.size && first && second &&
+         !((*first ^ *second) & ~table.ignored_bits(form)).any();
+}
+
+Encoding Target::transplant(const Encoding& bytes, const Form& form) const {
+  return table.pack(table.unpack(bytes).value_or(Word{}).with(form.mask, form.value), bytes.size);
 }
 
 }  // namespace encfuzz

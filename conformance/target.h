@@ -30,16 +30,20 @@ struct Target {
   // Bytes from a user or a fuzzer. If they hold more than an instruction that opens a block, the
   // input is the one after it.
   Input input_of(const Encoding& bytes) const;
-  // Of the forms whose fixed bits the word has, the one with the most, though its fields may
-  // exclude the word. `hint` breaks a tie.
-  std::pair<RowId, const Form*> nearest_form(const Word& word, RowId hint) const;
+  // Of the forms whose fixed bits the bytes have, the one with the most, though its fields may
+  // exclude them. `hint` breaks a tie.
+  std::pair<RowId, const Form*> nearest_form(const Word& bytes, RowId hint) const;
+  // The bytes with the fixed bits of this form in place of their own.
+  Encoding transplant(const Encoding& bytes, const Form& form) const;
+  // Whether two encodings of the form differ in ignored bits at most.
+  bool alike(const Form& form, const Encoding& a, const Encoding& b) const;
 
   // By this row if it has the bytes, though another may hide it from the decoder.
   Instruction decode_as(RowId row, const Encoding& bytes) const;
 
   // Of a row that has forms.
   Encoding plain_encoding(RowId row) const {
-    return Encoding::of(generator.plain(row, table.rows[row].forms[0]), max_length);
+    return table.pack(generator.plain(row, table.rows[row].forms[0]), max_length);
   }
 
   Profile profile;

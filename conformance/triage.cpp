@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "tables/scheme.h"
 #include "tables/text.h"
 
 namespace encfuzz {
@@ -9,13 +10,17 @@ namespace {
 
 constexpr size_t kMaxRemembered = 1 << 14;
 
-bool matches_case(const Rule& rule, const Mismatch& mismatch) {
+// `parts` keeps the scheme's words for the bytes from one rule to the next.
+bool matches_case(const Rule& rule, const Mismatch& mismatch, const Scheme* scheme,
+                  std::string& parts) {
   const Input& input = mismatch.input;
   const Encoding bytes = Encoding::of(input.bytes.bytes().subspan(input.lead));
   const auto has_bits = [&](const BitPattern& pattern) {
     return bytes.size >= pattern.size && (bytes.word & pattern.mask) == pattern.value;
   };
-  return (!rule.in_block || input.lead > 0) &&
+  if (!rule.encodings.empty() && scheme != nullptr && bytes.size > 0 && parts.empty())
+    parts = " " + scheme->describe(bytes) + " ";
+  return allows(rule.encodings, parts) && (!rule.in_block || input.lead > 0) &&
          (rule.patterns.empty() || std::ranges::any_of(rule.patterns, has_bits)) &&
          (rule.texts.empty() || matches_any_glob(rule.texts, printable(mismatch.text, 400))) &&
          allows(rule.details, mismatch.detail);
@@ -58,9 +63,10 @@ void Triage::apply(Mismatch& mismatch) {
   const auto [entry, fresh] = candidates_.try_emplace(key_);
   if (fresh) entry->second = candidates_for(mismatch);
 
+  std::string parts;
   for (const Candidate& candidate : entry->second) {
     const Rule& rule = target_.rules.rules[candidate.rule];
-    if (!matches_case(rule, mismatch)) continue;
+    if (!matches_case(rule, mismatch, target_.table.scheme, parts)) continue;
     mismatch.rule = candidate.rule;
     mismatch.operand = candidate.feature;
     mismatch.shape = rule.name;

@@ -11,8 +11,8 @@ inline Encoding draw_encoding(const Target& target, Random& random) {
   const auto row = static_cast<RowId>(random.below(target.table.rows.size()));
   if (target.table.rows.empty() || target.table.rows[row].forms.empty())
     return Encoding::of(random.word(), target.max_length);
-  return Encoding::of(target.generator.sample(row, random.next(), random.below(1 << 16)),
-                      target.max_length);
+  return target.table.pack(target.generator.sample(row, random.next(), random.below(1 << 16)),
+                           target.max_length);
 }
 
 // A number that is likely to be misaligned, or just out of a field's range.

@@ -1,6 +1,7 @@
 // The fuzz target for encodings: bytes, changed a field at a time.
 #include "fuzzers/drawing.h"
 #include "fuzzers/harness.h"
+#include "tables/scheme.h"
 
 namespace encfuzz {
 namespace {
@@ -16,8 +17,12 @@ void mutate(Harness& harness, Record& record, bool fresh, Random& random) {
     return;
   }
   Encoding bytes = encoding_of(record);
-  if (const Instruction ours = target.decoder.decode(bytes); ours.valid() && !random.one_in(4)) {
-    bytes.word = target.generator.mutate(target.table.form_of(ours), bytes.word, random);
+  if (target.table.scheme != nullptr && random.one_in(4)) {
+    bytes.word =
+        Encoding::of(target.table.scheme->vary(bytes, random).word, target.max_length).word;
+  } else if (const Instruction ours = target.decoder.decode(bytes);
+             ours.valid() && !random.one_in(4)) {
+    bytes.word = target.generator.mutate(target.table.form_of(ours), bytes, kMaxBytes, random).word;
   } else {
     bytes.word = bytes.word.flipped(random.below(size_t{8} * bytes.size));
   }

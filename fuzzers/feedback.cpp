@@ -40,10 +40,11 @@ void give_feedback(const Batch& batch) {
     const Instruction& ours = batch.ours[i];
     if (!ours.valid()) continue;
     counters[ours.row % kRowCounters] = 1;
+    const Word word = table.unpack(input.bytes).value_or(Word{});
     for (const Field& field : table.layout_of(table.form_of(ours)).fields)
       if (field.bits.width() > 0)
         mark((uint64_t{field.type} << 16) + field.bits.positions()[0] + 1,
-             value_class(table.types[field.type], field.bits.get(input.bytes.word)));
+             value_class(table.types[field.type], field.bits.get(word)));
   }
   for (const Mismatch& mismatch : batch.mismatches)
     mark(stable_hash(mismatch.shape), stable_hash(mismatch.operand) + mismatch.party);

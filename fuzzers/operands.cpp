@@ -22,7 +22,7 @@ void change_operand(const Target& target, Instruction& instruction, Random& rand
   // Tied operands share their bits, so decode a changed encoding to keep them together.
   if (const auto bytes = target.encoder.encode(instruction.row, instruction.operands)) {
     Instruction changed;
-    if (target.decoder.decode(target.generator.mutate(forms[0], bytes->word, random), kMaxBytes,
+    if (target.decoder.decode(target.generator.mutate(forms[0], *bytes, kMaxBytes, random),
                               changed))
       instruction = changed;
   }

@@ -5,6 +5,8 @@
 #include <bit>
 #include <cmath>
 
+#include "tables/scheme.h"
+
 namespace encfuzz {
 namespace {
 
@@ -220,6 +222,20 @@ bool Decoder::decode(const Word& word, unsigned size, Instruction& instruction) 
   instruction.length = 0;
   instruction.operands.resize(0);
   return false;
+}
+
+bool Decoder::decode_by_scheme(const Encoding& encoding, Instruction& instruction) const {
+  const Scheme& scheme = *table_->scheme;
+  const unsigned available = std::min<unsigned>(encoding.size, scheme.max_length());
+  const std::optional<Unpacked> unpacked = scheme.unpack(encoding);
+  // No layout fits in no bytes.
+  if (!unpacked || unpacked->head > available) return decode({}, 0, instruction);
+  if (!decode(unpacked->word, scheme.immediate_offset() + available - unpacked->head, instruction))
+    return false;
+  instruction.length += unpacked->head - scheme.immediate_offset();
+  scheme.expand(table_->layout_of(table_->form_of(instruction)), unpacked->word,
+                instruction.operands);
+  return true;
 }
 
 }  // namespace encfuzz

@@ -16,9 +16,11 @@ class Decoder {
   explicit Decoder(const Table& table);
 
   // Decodes the instruction at the start of the `size` bytes in `word`. Allocates nothing.
+  // Under a scheme, this takes a word that is already unpacked, and gives its layout's size.
   bool decode(const Word& word, unsigned size, Instruction& instruction) const;
   bool decode(const Encoding& encoding, Instruction& instruction) const {
-    return decode(encoding.word, encoding.size, instruction);
+    return table_->scheme == nullptr ? decode(encoding.word, encoding.size, instruction)
+                                     : decode_by_scheme(encoding, instruction);
   }
   Instruction decode(const Encoding& encoding) const {
     Instruction instruction;
@@ -67,6 +69,7 @@ class Decoder {
     size_t first_flag;
   };
 
+  bool decode_by_scheme(const Encoding& encoding, Instruction& instruction) const;
   bool compile_guards(const Layout& layout);
   bool compile_steps(const Layout& layout);
   void build(uint32_t node, const std::vector<Candidate>& candidates, uint64_t decided);

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "tables/scheme.h"
 #include "tables/value_text.h"
 
 namespace encfuzz {
@@ -136,9 +137,13 @@ class Encoder::Search {
   // Another row may own the bits, through a fallback.
   bool accept(const Draft& draft) {
     Instruction decoded;
-    result_ = Encoding::of(draft.word, draft.length);
-    return encoder_.decoder_->decode(result_, decoded) && decoded.row == row_ &&
-           decoded.length == draft.length && same_operands(decoded.operands, operands_);
+    const Scheme* scheme = table_.scheme;
+    const Encoding bytes = scheme == nullptr ? Encoding::of(draft.word, draft.length)
+                                             : scheme->pack(scheme->compress(layout_, draft.word));
+    if (!encoder_.decoder_->decode(bytes, decoded)) return false;
+    result_ = Encoding::of(bytes.word, decoded.length);
+    return decoded.row == row_ && (scheme != nullptr || decoded.length == draft.length) &&
+           same_operands(decoded.operands, operands_);
   }
 
   // Many-to-one fields multiply the choices, and a hopeless search must end.

@@ -4,6 +4,7 @@
 #include <bit>
 #include <utility>
 
+#include "tables/scheme.h"
 #include "tables/text.h"
 #include "tables/value_text.h"
 
@@ -257,12 +258,20 @@ Result<> EncodingReader::read_layout(std::string_view name, Words words) {
   Layout layout;
   layout.name = name;
   layout.size = bits / 8;
+  if (table_.scheme != nullptr && layout.size < table_.scheme->immediate_offset())
+    return bad_input("layout {} is too short: a word of {} has at least {} bits", name,
+                     table_.scheme->name(), table_.scheme->immediate_offset() * 8);
   bool guards = false;
   for (const std::string_view word : words.subspan(1)) {
     if (word == "if") {
       guards = true;
     } else if (word == "literal-inside" && layout.size >= kLiteralSize) {
       layout.literal_inside = true;
+    } else if (table_.scheme != nullptr && word.starts_with("disp8*")) {
+      const int64_t unit = parse_integer(cut(word, "*").second).value_or(0);
+      if (unit < 1 || unit > 128)
+        return bad_input("'{}' needs a unit from 1 to 128 bytes", printable(word, 40));
+      layout.displacement_unit = unit;
     } else if (guards) {
       ENCFUZZ_TRY(guard, read_guard(word, layout));
       layout.guards.push_back(std::move(guard));

@@ -2,13 +2,17 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <numeric>
+
+#include "tables/scheme.h"
 
 namespace encfuzz {
 namespace {
 
 constexpr size_t kMaxEdges = 96;
 constexpr size_t kSmallType = 16;  // Up to this many values, each is a boundary.
+constexpr uint64_t kMaxScanned = 1024;
 constexpr Word kFiller = {{0x1357'9bdf'2468'ace1, 0x2468'1357'0f1e'2d3c, 0x1122'3344'5566'7708}};
 constexpr std::array<uint32_t, 8> kLiterals = {0,          1,          0xffffffff, 0x80000000,
                                                0x7fffffff, 0x3f800000, 0xffff,     0x10000};
@@ -94,10 +98,33 @@ Generator::Generator(const Decoder& decoder) : decoder_(&decoder), table_(&decod
 
 bool Generator::belongs_to(RowId row, const Word& word) const {
   Instruction instruction;
-  return decoder_->decode(word, kMaxBytes, instruction) && instruction.row == row;
+  return decoder_->decode(table_->pack(word, kMaxBytes), instruction) && instruction.row == row;
+}
+
+// Each constraint that the scheme's plain values break takes the nearest value that it allows.
+Word Generator::plain_by_scheme(const Form& form) const {
+  const Layout& layout = table_->layout_of(form);
+  Word word;
+  for (const Field& field : layout.fields)
+    word = word.with(field.bits.mask(), table_->scheme->plain());
+  word = kFiller.with(Word::of_size(layout.size), word).with(form.mask, form.value);
+  for (const Constraint& constraint : constraints_[form.layout]) {
+    if (constraint.holds(word)) continue;
+    const uint64_t wanted = constraint.bits.get(word);
+    uint64_t nearest = constraint.values.at(0);
+    for (uint64_t rank = 1; rank < std::min<uint64_t>(constraint.values.size(), kMaxScanned);
+         ++rank)
+      if (const uint64_t raw = constraint.values.at(rank);
+          std::popcount(raw ^ wanted) < std::popcount(nearest ^ wanted))
+        nearest = raw;
+    word = constraint.bits.put(word, nearest).with(form.mask, word);
+  }
+  return word;
 }
 
 Word Generator::plain(RowId row, const Form& form) const {
+  if (table_->scheme != nullptr)
+    if (const Word word = plain_by_scheme(form); belongs_to(row, word)) return word;
   const Layout& layout = table_->layout_of(form);
   const Word body = Word::of_size(layout.size);
   Word word = kFiller.with(body, form.value);
@@ -175,7 +202,10 @@ void Generator::neighbours(const Form& form, const Word& base, std::vector<Word>
   const Layout& layout = table_->layout_of(form);
   Word bits = Word::of_size(layout.size);
   for (const Field& field : layout.fields) bits &= ~field.bits.mask();
-  for (const uint8_t bit : (bits | form.mask).positions()) words.push_back(base.flipped(bit));
+  // Under a scheme, a word has bits that its kind of encoding has no place for.
+  const Encoding bytes = table_->pack(base, kMaxBytes);
+  for (const uint8_t bit : (bits | form.mask).positions())
+    if (table_->pack(base.flipped(bit), kMaxBytes) != bytes) words.push_back(base.flipped(bit));
 }
 
 uint64_t Generator::draw(const Field& field, Random& random) const {
@@ -206,6 +236,11 @@ Word Generator::mutate(const Form& form, Word word, Random& random) const {
   return word;
 }
 
+Encoding Generator::mutate(const Form& form, const Encoding& bytes, unsigned size,
+                           Random& random) const {
+  return table_->pack(mutate(form, table_->unpack(bytes).value_or(form.value), random), size);
+}
+
 Word Generator::sample(RowId row, uint64_t seed, uint64_t index) const {
   const std::vector<Form>& forms = table_->rows[row].forms;
   const Form& form = forms[index % forms.size()];
@@ -229,8 +264,10 @@ Word Generator::sample(RowId row, uint64_t seed, uint64_t index) const {
     placed |= field.bits.mask();
   }
   word = word.with(form.mask, form.value);
+  if (table_->scheme != nullptr)
+    word = table_->scheme->temper(word, plain_by_scheme(form), random).with(form.mask, form.value);
   repair(constraints_[form.layout], form.mask, random, word);
-  if (form.fallback == 0 || belongs_to(row, word)) return word;
+  if ((form.fallback == 0 && table_->scheme == nullptr) || belongs_to(row, word)) return word;
 
   // The rows that this one yields to may take nearly all of its encodings, so stay near one of its
   // own.

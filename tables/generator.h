@@ -12,6 +12,7 @@
 namespace encfuzz {
 
 // Words come with arbitrary bytes after the instruction, for a decoder that takes it to be longer.
+// `Table::pack` gives their bytes.
 class Generator {
  public:
   explicit Generator(const Decoder& decoder);
@@ -37,6 +38,9 @@ class Generator {
   // Gives one field, and the literal word, new values; mostly ones that the form allows.
   Word mutate(const Form& form, Word word, Random& random) const;
 
+  // The same for an instruction's bytes, of which it gives `size`.
+  Encoding mutate(const Form& form, const Encoding& bytes, unsigned size, Random& random) const;
+
   const std::vector<uint64_t>& boundaries_of(uint32_t type) const { return types_[type].edges; }
 
  private:
@@ -50,6 +54,7 @@ class Generator {
 
   static TypePlan plan_type(const Type& type);
   uint64_t draw(const Field& field, Random& random) const;
+  Word plain_by_scheme(const Form& form) const;
   Word redraw(const Form& form, Random& random) const;
   bool belongs_to(RowId row, const Word& word) const;
 

@@ -55,7 +55,8 @@ std::vector<Instruction> unencodable_operand_sets(const Decoder& decoder, const 
   std::vector<Instruction> sets;
   Instruction plain;
   if (table.rows[row].forms.empty() ||
-      !decoder.decode(generator.plain(row, table.rows[row].forms[0]), kMaxBytes, plain) ||
+      !decoder.decode(table.pack(generator.plain(row, table.rows[row].forms[0]), kMaxBytes),
+                      plain) ||
       plain.row != row)
     return sets;
 

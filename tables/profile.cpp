@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "tables/hex.h"
+#include "tables/scheme.h"
 #include "tables/table_reader.h"
 #include "tables/text.h"
 #include "tables/toml_file.h"
@@ -51,6 +52,7 @@ Result<> read_part(const toml::table& table, Profile& profile) {
   keys.get("max_length", profile.max_length, 1, kMaxBytes - kLiteralSize);
   keys.get("samples", profile.samples, 0, kMaxSamples);
   keys.get("assembled", profile.assembled, 0, kMaxSamples);
+  keys.get("variations", profile.variations, 0, kMaxSamples);
   keys.get("block_opcodes", profile.block_opcodes);
   keys.get("register_suffixes", profile.register_suffixes);
   keys.get("opcode_suffixes", profile.opcode_suffixes);
@@ -63,6 +65,11 @@ Result<> read_part(const toml::table& table, Profile& profile) {
     ENCFUZZ_CHECK(read_units(*units, profile.units));
   if (const toml::table* oracles = keys.table("oracle"))
     ENCFUZZ_CHECK(read_oracle_options(*oracles, profile.oracle_options));
+
+  std::string scheme;
+  keys.get("scheme", scheme);
+  if (!scheme.empty()) profile.scheme = find_scheme(scheme);
+  if (!scheme.empty() && profile.scheme == nullptr) keys.fail("scheme", "names no known scheme");
 
   std::vector<std::string> blocks;
   keys.get("blocks", blocks);

@@ -27,9 +27,11 @@ struct Profile {
   std::string description;
   std::filesystem::path folder;
   Units units;
+  const Scheme* scheme = nullptr;
   int64_t max_length = 4;
-  int64_t samples = 256;        // Random cases for each row in a default run.
-  int64_t assembled = 1 << 20;  // How many of a row's cases go through an assembler.
+  int64_t samples = 256;         // Random cases for each row in a default run.
+  int64_t assembled = 1 << 20;   // How many of a row's cases go through an assembler.
+  int64_t variations = 1 << 20;  // How many of a form's unseeded variations a run has.
   std::vector<Budget> budgets;
   // Instructions that change how the next one reads, such as Thumb's `it`.
   std::vector<std::string> block_opcodes;

@@ -4,6 +4,8 @@
 #include <cstring>
 #include <utility>
 
+#include "tables/scheme.h"
+
 namespace encfuzz {
 
 RegisterId Registers::intern(std::string_view name) {
@@ -43,6 +45,7 @@ Word Table::ignored_bits(const Form& form) const {
 }
 
 unsigned Table::max_length() const {
+  if (scheme != nullptr) return scheme->max_length();
   unsigned longest = 0;
   for (const Layout& layout : layouts) {
     longest = std::max<unsigned>(longest, layout.size);
@@ -53,6 +56,16 @@ unsigned Table::max_length() const {
       longest = layout.literal_offset() + kLiteralSize;
   }
   return longest;
+}
+
+Encoding Table::pack(const Word& word, unsigned size) const {
+  return Encoding::of(scheme == nullptr ? word : scheme->pack(word).word, size);
+}
+
+std::optional<Word> Table::unpack(const Encoding& bytes) const {
+  if (scheme == nullptr) return bytes.word;
+  const std::optional<Unpacked> unpacked = scheme->unpack(bytes);
+  return unpacked ? std::optional(unpacked->word) : std::nullopt;
 }
 
 unsigned Table::read_operands(const Layout& layout, const Word& word, Operands& operands) const {

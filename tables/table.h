@@ -18,6 +18,8 @@
 
 namespace encfuzz {
 
+class Scheme;
+
 inline constexpr uint32_t kNone = ~uint32_t{0};
 
 // Finds an index by name without making a string of the key.
@@ -154,7 +156,8 @@ struct Layout {
   std::string name;
   uint8_t size = 0;
   bool literal_inside = false;  // The literal word is the last of `size` bytes and does not follow.
-  std::vector<Field> fields;    // In operand order.
+  uint8_t displacement_unit = 1;  // What a short displacement counts, under a scheme.
+  std::vector<Field> fields;      // In operand order.
   std::vector<Guard> guards;
 
   Word used_bits() const;
@@ -213,6 +216,7 @@ struct Table {
   std::string origin_version;
   bool complete = false;  // It claims every instruction, so that any other encoding is invalid.
   Units units;
+  const Scheme* scheme = nullptr;  // Without one, a word is the bytes themselves.
   Registers registers;
   // The smallest registers that make up a larger one.
   std::unordered_map<RegisterId, std::vector<RegisterId>> parts;
@@ -234,6 +238,11 @@ struct Table {
   Word ignored_bits(const Form& form) const;
   // The longest encoding, literal included.
   unsigned max_length() const;
+
+  // The first `size` bytes of a word that the table describes, such as a generated one.
+  Encoding pack(const Word& word, unsigned size) const;
+  // The word for some bytes, unless they break the rules of the scheme.
+  std::optional<Word> unpack(const Encoding& bytes) const;
 
   // Reads `word` by one layout, whatever the fixed bits say. Gives the length, or 0 if a field or a
   // guard excludes the word.

@@ -6,6 +6,7 @@
 #include "tables/encoding_reader.h"
 #include "tables/file.h"
 #include "tables/hex.h"
+#include "tables/scheme.h"
 #include "tables/text.h"
 
 namespace encfuzz {
@@ -97,6 +98,7 @@ class TableReader {
     if (keyword == "class") return register_class(name, rest);
     if (keyword == "parts") return parts(words.subspan(1));
     if (keyword == "units") return units(words.subspan(1));
+    if (keyword == "scheme" && rest.empty()) return scheme(name);
     if (keyword == "registers") {
       for (const std::string_view word : words.subspan(1)) table_.registers.intern(word);
     } else if (keyword == "erratum") {
@@ -122,6 +124,13 @@ class TableReader {
         (words[2] != "low-first" && words[2] != "high-first"))
       return bad_input("expected 'units 1|2|4|8 little|big low-first|high-first'");
     table_.units = {static_cast<uint8_t>(size), words[1] == "big", words[2] == "high-first"};
+    return {};
+  }
+
+  Result<> scheme(std::string_view name) {
+    if (!table_.layouts.empty()) return bad_input("a scheme must come before the first layout");
+    table_.scheme = find_scheme(name);
+    if (table_.scheme == nullptr) return bad_input("unknown scheme '{}'", printable(name, 40));
     return {};
   }
 

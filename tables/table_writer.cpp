@@ -6,6 +6,7 @@
 #include <set>
 
 #include "tables/hex.h"
+#include "tables/scheme.h"
 #include "tables/table_reader.h"
 #include "tables/value_text.h"
 
@@ -57,6 +58,7 @@ std::string format_set(const ValueSet& values) {
 std::string format_layout(const Layout& layout, const Table& table) {
   std::string text = fmt::format("layout {} {}", layout.name, layout.size * 8);
   if (layout.literal_inside) text += " literal-inside";
+  if (layout.displacement_unit != 1) text += fmt::format(" disp8*{}", layout.displacement_unit);
   for (const Field& field : layout.fields) {
     const Type& type = table.types[field.type];
     text += field.name.empty() ? " " : fmt::format(" {}:", field.name);
@@ -203,6 +205,7 @@ std::string format_table(const Table& table, std::span<const RowId> rows) {
   text +=
       fmt::format("units {} {} {}\n", table.units.size, table.units.big_endian ? "big" : "little",
                   table.units.high_first ? "high-first" : "low-first");
+  if (table.scheme != nullptr) text += fmt::format("scheme {}\n", table.scheme->name());
 
   const auto section = [&](const auto& ids, const auto& format) {
     if (!ids.empty()) text += '\n';

@@ -30,7 +30,7 @@ void annotate(std::span<Prober> probers, const Table& description, const Profile
     const auto items = oracle.lane(0).first(std::min(Oracle::kLaneSize, table.rows.size() - first));
     for (size_t i = 0; i < items.size(); ++i) {
       const Word word = generator.plain(first + i, table.rows[first + i].forms[0]);
-      ask_decode(items[i], Encoding::of(word, profile.max_length), 0);
+      ask_decode(items[i], table.pack(word, profile.max_length), 0);
     }
     oracle.run(ENCFUZZ_FEATURES, items);
     for (size_t i = 0; i < items.size(); ++i) {

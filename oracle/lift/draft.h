@@ -16,6 +16,7 @@ struct DraftField {
 struct DraftForm {
   uint8_t size = 0;
   bool literal_inside = false;
+  uint8_t displacement_unit = 1;
   Word mask;
   Word value;
   Word should_be;

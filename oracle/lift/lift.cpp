@@ -9,6 +9,7 @@
 #include "oracle/lift/encoder_lift.h"
 #include "oracle/lift/row_fit.h"
 #include "oracle/lift/table_builder.h"
+#include "oracle/lift/x86/lift.h"
 #include "oracle/parallel.h"
 #include "tables/generator.h"
 
@@ -236,8 +237,15 @@ Result<Lifted> lift(std::span<const std::unique_ptr<Oracle>> oracles, const Prof
     oracle->expect(description);
     probers.emplace_back(*oracle, profile.max_length);
   }
-  Lifted lifted = first.can(ENCFUZZ_DECODE) ? Lifter(probers, description, profile, progress).run()
-                                            : lift_from_encoder(oracles, description, profile);
+  Lifted lifted;
+  if (!first.can(ENCFUZZ_DECODE)) {
+    lifted = lift_from_encoder(oracles, description, profile);
+  } else if (profile.scheme != nullptr) {
+    // The bits of a scheme's word have known roles, so there is no need to search for them.
+    lifted = x86::lift(probers, description, profile, progress);
+  } else {
+    lifted = Lifter(probers, description, profile, progress).run();
+  }
   for (const auto& oracle : oracles)
     if (const auto& failure = oracle->failure()) return std::unexpected(*failure);
   lifted.table.target = profile.name;

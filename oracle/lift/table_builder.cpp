@@ -113,7 +113,9 @@ class Builder {
     Layout layout;
     layout.size = draft.size;
     layout.literal_inside = draft.literal_inside;
-    std::vector<uint32_t> key = {draft.size, draft.literal_inside ? 1U : 0U,
+    layout.displacement_unit = draft.displacement_unit;
+    std::vector<uint32_t> key = {draft.size, draft.displacement_unit,
+                                 draft.literal_inside ? 1U : 0U,
                                  static_cast<uint32_t>(draft.fields.size())};
     const auto extend_key = [&](uint32_t id, const BitField& bits) {
       key.insert(key.end(), {id, bits.width()});

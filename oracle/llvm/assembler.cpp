@@ -89,6 +89,12 @@ void Assembler::start_parser() {
       *subtarget_, *parser_, *back_end_.instructions, back_end_.target_options));
   parser_->setTargetParser(*target_parser_);
   holds_state_ = false;
+  if (back_end_.assembler_directives.empty()) return;
+  encfuzz_item directives{};
+  copy_text(back_end_.assembler_directives, directives.text, sizeof directives.text);
+  takes_directives_ = true;
+  assemble(directives);
+  takes_directives_ = false;
 }
 
 void Assembler::emit(const llvm::MCInst& instruction, const llvm::MCSubtargetInfo& subtarget) {
@@ -114,8 +120,14 @@ void Assembler::report(const llvm::SMDiagnostic& diagnostic) {
 bool Assembler::parse_statement() {
   const llvm::AsmToken token = parser_->getTok();
   llvm::StringRef name;
-  if (parser_->parseIdentifier(name))
+  // Some targets begin a statement with a mark: `{evex} add`, `*(u32 *)(r1 + 0) = r2`.
+  if (token.is(llvm::AsmToken::LCurly) || token.is(llvm::AsmToken::Star)) {
+    name = token.getString();
+    parser_->Lex();
+  } else if (parser_->parseIdentifier(name)) {
     return !parser_->Error(token.getLoc(), "unexpected token at start of statement");
+  }
+  if (takes_directives_) return !target_parser_->ParseDirective(token);
   const std::string mnemonic = name.lower();
   llvm::ParseInstructionInfo info;
   llvm::SmallVector<std::unique_ptr<llvm::MCParsedAsmOperand>, 8> operands;

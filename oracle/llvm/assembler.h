@@ -44,6 +44,7 @@ class Assembler {
   encfuzz_item* item_ = nullptr;
   encfuzz_status status_ = ENCFUZZ_VALID;
   bool holds_state_ = false;
+  bool takes_directives_ = false;
 };
 
 }  // namespace encfuzz

@@ -1,11 +1,27 @@
 #include "oracle/llvm/back_end.h"
 
 #include <llvm/MC/MCDisassembler/MCDisassembler.h>
+#include <llvm/Support/CommandLine.h>
 #include <llvm/Support/TargetSelect.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 namespace encfuzz {
+namespace {
+
+// Some back ends choose their syntax by a global option and nothing else.
+bool set_flags(const std::vector<std::string>& flags, std::string& error) {
+  std::vector<const char*> arguments = {"llvm.flags"};
+  arguments.reserve(flags.size() + 1);
+  for (const std::string& flag : flags) arguments.push_back(flag.c_str());
+  llvm::cl::ResetAllOptionOccurrences();
+  error.clear();
+  llvm::raw_string_ostream errors(error);
+  return llvm::cl::ParseCommandLineOptions(static_cast<int>(arguments.size()), arguments.data(), "",
+                                           &errors);
+}
+
+}  // namespace
 
 void register_back_ends() {
   llvm::InitializeAllTargetInfos();
@@ -16,6 +32,7 @@ void register_back_ends() {
 
 std::unique_ptr<BackEnd> BackEnd::open(const PluginOptions& options, std::string& error) {
   register_back_ends();
+  if (!set_flags(options.list("flags"), error)) return nullptr;
 
   auto self = std::make_unique<BackEnd>();
   self->triple = llvm::Triple(llvm::Triple::normalize(options.get("triple")));
@@ -24,6 +41,7 @@ std::unique_ptr<BackEnd> BackEnd::open(const PluginOptions& options, std::string
   self->assembler_features = options.get("assembler_features");
   self->bare_triple = options.get("bare_triple");
   self->bare_features = options.get("bare_features");
+  self->assembler_directives = options.get("assembler_directives");
   self->umbrella_feature = options.get("umbrella_feature");
   self->target = llvm::TargetRegistry::lookupTarget("", self->triple, error);
   if (self->target == nullptr) return nullptr;

@@ -37,7 +37,8 @@ struct BackEnd {
   std::string cpu;
   std::string features;
   std::string assembler_features;
-  std::string bare_triple;  // With `bare_features`, the least that the back end can have.
+  std::string assembler_directives;  // The target's own, which come before every statement.
+  std::string bare_triple;           // With `bare_features`, the least that the back end can have.
   std::string bare_features;
   std::string umbrella_feature;  // One that stands for all others, such as AArch64's `all`.
   llvm::MCTargetOptions target_options;

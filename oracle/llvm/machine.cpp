@@ -139,7 +139,10 @@ encfuzz_status Machine::write_text(encfuzz_item& item) {
   text_.clear();
   llvm::raw_svector_ostream stream(text_);
   printer_->printInst(&instruction_, item.address, "", subtarget_, stream);
-  const llvm::StringRef text = text_.str().trim();
+  llvm::StringRef text = text_.str().trim();
+  // MIPS wraps rdhwr in directives.
+  while (text.contains('\n') && text.front() == '.') text = text.split('\n').second.trim();
+  text = text.substr(0, text.find("\n\t."));
   copy_text(text, item.text, sizeof item.text);
   return text.contains("/*") ? ENCFUZZ_MARKED_INVALID : ENCFUZZ_VALID;
 }

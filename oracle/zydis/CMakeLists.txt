@@ -1,0 +1,11 @@
+find_path(ENCFUZZ_ZYDIS_INCLUDE Zydis/Encoder.h DOC "The headers of Zydis 4 or later")
+find_library(ENCFUZZ_ZYDIS_LIBRARY Zydis DOC "The Zydis that becomes the oracle `zydis`")
+if(NOT ENCFUZZ_ZYDIS_INCLUDE OR NOT ENCFUZZ_ZYDIS_LIBRARY)
+  message(STATUS "Oracle zydis: not found")
+  return()
+endif()
+
+message(STATUS "Oracle zydis: ${ENCFUZZ_ZYDIS_LIBRARY}")
+encfuzz_add_plugin(zydis oracles plugin.cpp)
+target_include_directories(plugin-zydis SYSTEM PRIVATE ${ENCFUZZ_ZYDIS_INCLUDE})
+target_link_libraries(plugin-zydis PRIVATE ${ENCFUZZ_ZYDIS_LIBRARY})

@@ -1,0 +1,101 @@
+#include "tables/x86/prefixes.h"
+
+#include <string_view>
+
+#include "tables/x86/packing.h"
+
+namespace encfuzz::x86 {
+namespace {
+
+// What goes before an instruction's own legacy prefixes, and what goes after them.
+struct Stack {
+  std::string_view before;
+  std::string_view after;
+  bool wide = false;  // Also set REX.W.
+};
+
+constexpr std::array<Stack, 26> kStacks = {{
+    // Each that can choose an opcode, on either side of those that do, with and without REX.W.
+    {"\x66", ""},
+    {"\xf2", ""},
+    {"\xf3", ""},
+    {"", "\x66"},
+    {"", "\xf2"},
+    {"", "\xf3"},
+    {"", "", true},
+    {"\x66", "", true},
+    {"\xf2", "", true},
+    {"\xf3", "", true},
+    {"\x66", "\xf3", true},
+    // Another prefix between those and the opcode.
+    {"", "\x2e"},
+    {"", "\x67"},
+    {"", "\x2e", true},
+    {"\x66", "\x2e", true},
+    {"\xf3", "\x64"},
+    // Two of one group.
+    {"\x66\x66", ""},
+    {"\xf2\xf3", ""},
+    {"\xf3\xf2", ""},
+    {"\x64\x65", ""},
+    {"\x64\x3e", ""},
+    // A lock, first and not.
+    {"\xf0", ""},
+    {"\x3e\xf0", ""},
+    // A REX that is not last, and so has no effect.
+    {"\x4f\x3e", ""},
+    {"", "\x4f\x40"},
+    {"\x4f", ""},
+}};
+
+Encoding inserted(const Encoding& bytes, unsigned at, std::string_view more) {
+  return Encoding::of(bytes.bytes().first(at))
+      .followed_by(Encoding::of({reinterpret_cast<const uint8_t*>(more.data()), more.size()}))
+      .followed_by(Encoding::of(bytes.bytes().subspan(at)));
+}
+
+Encoding stacked(Word word, const Stack& stack) {
+  if (stack.wide) kW.set(word, 1);
+  const Encoding bytes = pack(word);
+  unsigned legacy = count_prefixes(bytes);
+  if (legacy > 0 && is_rex(bytes.bytes()[legacy - 1])) --legacy;
+  return inserted(inserted(bytes, legacy, stack.after), 0, stack.before);
+}
+
+}  // namespace
+
+void prefix_variants(const Word& word, uint64_t key, std::vector<Encoding>& found) {
+  if (kKind.get(word) != kLegacy) {
+    found.push_back(stacked(word, kStacks[key % kStacks.size()]));
+    return;
+  }
+  for (const Stack& stack : kStacks) found.push_back(stacked(word, stack));
+}
+
+Encoding vary_prefixes(const Encoding& bytes, Random& random) {
+  Encoding varied = bytes;
+  const bool flood = random.one_in(16);
+  for (uint64_t changes = flood ? 6 + random.below(9) : 1 + random.below(3); changes > 0;
+       --changes) {
+    const unsigned count = count_prefixes(varied);
+    uint8_t* prefixes = varied.word.bytes();
+    if (!flood && count > 1 && random.one_in(3)) {
+      const uint64_t first = random.below(count - 1);
+      std::swap(prefixes[first], prefixes[first + 1]);
+      continue;
+    }
+    uint8_t added = random.pick(kLegacyPrefixes);
+    if (flood) {
+      added = random.pick(kSegmentPrefixes);
+    } else if (count > 0 && random.one_in(4)) {
+      added = prefixes[random.below(count)];
+    } else if (random.one_in(5)) {
+      added = 0x40 | random.below(16);
+    }
+    varied = inserted(varied, flood ? 0 : random.below(count + 1),
+                      {reinterpret_cast<const char*>(&added), 1});
+  }
+  return varied;
+}
+
+}  // namespace encfuzz::x86
