@@ -87,6 +87,12 @@ TEST(Codec, CommittedTablesKnowFamiliarInstructions) {
   codec_of("arm").expect("10402de9", "STMDB_UPD SP SP 14 noreg R4 LR");
   codec_of("thumb").expect("fff7feff", "tBL 14 noreg -4");
   codec_of("riscv64").expect("e30eb5fe", "BEQ X10 X11 -4");
+  codec_of("mips32").expect("27bdffe0", "ADDiu SP SP -32");
+  codec_of("ppc64").expect("38210070", "ADDI R1 R1 112");
+  codec_of("systemz").expect("b9040023", "LGR R2D R3D");
+  codec_of("sparcv9").expect("9de3bf50", "SAVEri O6 O6 -176");
+  codec_of("loongarch64").expect("63c0ff02", "ADDI_D R3 R3 -16");
+  codec_of("bpf").expect("0f21000000000000", "ADD_rr R1 R1 R2");
   codec_of("gfx900").expect("ff02007e78563412", "V_MOV_B32_e32_vi VGPR0 lit(0x12345678)");
 }
 
@@ -124,9 +130,11 @@ TEST_P(CommittedTable, AgreesWithLlvmOnFreshEncodings) {
 TEST_P(CommittedTable, IsWholeAndSoundAndWrittenAsItReads) {
   // What an independent prototype found with the same profiles.
   const std::map<std::string, size_t> counted = {
-      {"aarch64", 7491}, {"arm", 1988},     {"thumb", 2038},  {"thumb-m", 1552}, {"riscv32", 852},
-      {"riscv64", 972},  {"gfx803", 2437},  {"gfx900", 3324}, {"gfx942", 3156},  {"gfx1010", 7144},
-      {"gfx1030", 6843}, {"gfx1100", 6724}, {"gfx1200", 5757}};
+      {"aarch64", 7491}, {"arm", 1988},     {"thumb", 2038},       {"thumb-m", 1552},
+      {"riscv32", 852},  {"riscv64", 972},  {"gfx803", 2437},      {"gfx900", 3324},
+      {"gfx942", 3156},  {"gfx1010", 7144}, {"gfx1030", 6843},     {"gfx1100", 6724},
+      {"gfx1200", 5757}, {"x86-64", 20526}, {"mips32", 230},       {"ppc64", 1640},
+      {"systemz", 2242}, {"sparcv9", 336},  {"loongarch64", 2032}, {"bpf", 175}};
   const auto path = installation().data / GetParam() / "table.tbl";
   const Table table = must(read_table(path));
   EXPECT_GE(table.rows.size() * 100, counted.at(GetParam()) * 97);
