@@ -87,16 +87,17 @@ class CheckRun {
   }
 
   void check_rows() {
-    const size_t row_tasks = (rows_.size() + kRowsPerTask - 1) / kRowsPerTask;
+    // A row without encodings is a single case, and some oracles are slow to start on a batch.
+    const size_t per_task = target_.has_encodings ? kRowsPerTask : Checker::kBatchSize;
+    const size_t row_tasks = (rows_.size() + per_task - 1) / per_task;
     const size_t tasks = row_tasks + random_blocks();
     std::atomic<size_t> done = 0;
     run_tasks(tasks, [&](Job& job, size_t task) {
       if (task >= row_tasks) {
         for_each_random_case(target_, options_.seed, task - row_tasks, job.sink());
       } else {
-        const size_t first = task * kRowsPerTask;
-        check_some(job,
-                   std::span(rows_).subspan(first, std::min(kRowsPerTask, rows_.size() - first)));
+        const size_t first = task * per_task;
+        check_some(job, std::span(rows_).subspan(first, std::min(per_task, rows_.size() - first)));
       }
       if (options_.on_progress) options_.on_progress(++done, tasks);
     });

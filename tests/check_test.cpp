@@ -87,6 +87,7 @@ TEST_P(EachTarget, ExercisesEveryInstructionWithNoNewFault) {
 // Each line is `HEX fault|sound KIND[,KIND...] [ORACLE]`, and then a comment.
 TEST_P(EachTarget, GivesEachRegressionInputItsVerdict) {
   Bench bench(GetParam());
+  if (!bench.target->has_encodings) GTEST_SKIP() << "it has no encodings";
   const std::string text = must(read_file(installation().corpus / GetParam() / "regressions.txt"));
   size_t inputs = 0;
   for (const std::string_view line : split(text, "\n")) {

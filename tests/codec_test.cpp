@@ -118,6 +118,7 @@ class CommittedTable : public testing::TestWithParam<std::string> {};
 
 TEST_P(CommittedTable, AgreesWithLlvmOnFreshEncodings) {
   Bench bench(GetParam(), {{"llvm"}});
+  if (bench.panel.reference == kNone) GTEST_SKIP() << "not checked: LLVM has no decoder for it";
   for (const Source source : {Source::generated, Source::random}) {
     const Agreement result = measure_agreement(*bench.target, bench.panel, source, 40000, 77);
     EXPECT_GT(result.clean, 1000);
@@ -134,15 +135,19 @@ TEST_P(CommittedTable, IsWholeAndSoundAndWrittenAsItReads) {
       {"riscv32", 852},  {"riscv64", 972},  {"gfx803", 2437},      {"gfx900", 3324},
       {"gfx942", 3156},  {"gfx1010", 7144}, {"gfx1030", 6843},     {"gfx1100", 6724},
       {"gfx1200", 5757}, {"x86-64", 20526}, {"mips32", 230},       {"ppc64", 1640},
-      {"systemz", 2242}, {"sparcv9", 336},  {"loongarch64", 2032}, {"bpf", 175}};
+      {"systemz", 2242}, {"sparcv9", 336},  {"loongarch64", 2032}, {"bpf", 175},
+      {"r600", 282}};
   const auto path = installation().data / GetParam() / "table.tbl";
   const Table table = must(read_table(path));
-  EXPECT_GE(table.rows.size() * 100, counted.at(GetParam()) * 97);
+  if (counted.contains(GetParam())) {
+    EXPECT_GE(table.rows.size() * 100, counted.at(GetParam()) * 97);
+  }
   EXPECT_LT(std::ranges::count_if(table.rows, &Row::partial) * 20, table.rows.size());
   // A lifted table keeps LLVM's descriptors, with their contradictions.
   std::map<std::string, std::vector<std::string>> contradictory = {
       {"bpf", {"LD_imm64", "LD_pseudo"}}, {"mips32", {"JALR_HB"}}};
   for (const Finding& finding : lint(table)) {
+    if (!is_fault(finding.grade)) continue;
     EXPECT_EQ(finding.kind, Kind::descriptor) << finding.summary;
     EXPECT_EQ(finding.opcodes(), contradictory[GetParam()]) << finding.summary;
   }

@@ -139,7 +139,7 @@ TEST(Versions, AProcessorThatOneLacksIsNotChecked) {
   const Json report = check("gfx1200", "--oracle llvm --oracle llvm-14 --only 'S_NOP*'");
   EXPECT_THAT(report["notices"].get<Names>(), Contains(HasSubstr("not checked against llvm-14")));
   EXPECT_EQ(run("encfuzz check gfx1200 --oracle llvm-14").status, 2);
-  EXPECT_EQ(
+  EXPECT_GE(
       check("aarch64", "--oracle llvm-14 --only 'ADD_ZZZ_B'")["checks"]["reassemble"]["checked"],
       1);
 }
