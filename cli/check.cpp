@@ -1,27 +1,33 @@
 // encfuzz check
-#include "cli/commands.h"
+#include "cli/results.h"
 #include "cli/status_line.h"
-#include "conformance/check_run.h"
-#include "conformance/report_json.h"
 #include "conformance/specification/specification_run.h"
-#include "conformance/summary.h"
 #include "tables/file.h"
 
 namespace encfuzz {
 namespace {
 
-Result<RunReport> check_target(const Installation& installation, const std::string& name,
-                               const CheckArguments& arguments) {
+Result<> check_target(const Installation& installation, const std::string& name,
+                      const CheckArguments& arguments, size_t limit) {
+  ENCFUZZ_TRY(shard, Shard::parse(arguments.shard));
   ENCFUZZ_TRY(setup, Setup::open(installation, arguments.setup_for(name), arguments.jobs));
   // Better to learn now than after the run that there is nowhere to write.
   ENCFUZZ_CHECK(make_folder(arguments.out / name));
-  StatusLine status;
+  std::optional<StatusLine> status(std::in_place);
   const auto show = [&](size_t done, size_t total) {
-    status.show(fmt::format("checking {}: {}%", name, done * 100 / total));
+    status->show(fmt::format("checking {}: {}%", name, done * 100 / total));
   };
-  const auto run = setup.panel.only_specifications ? run_specification : run_check;
-  return run(*setup.target, setup.panel, std::move(setup.baseline),
-             {arguments.seed, arguments.samples, arguments.only, show});
+  const RunPlan plan{arguments.setup_for(name),
+                     {arguments.seed, arguments.samples, arguments.only, show, shard}};
+  if (setup.panel.only_specifications) {
+    if (shard.count > 1) return bad_input("a specification is checked whole; leave out --shard");
+    ENCFUZZ_TRY(report, run_specification(*setup.target, setup.panel, setup.baseline, plan.check));
+    status.reset();
+    return record(arguments.out, report, limit);
+  }
+  ENCFUZZ_TRY(progress, check_shard(*setup.target, setup.panel, plan.check));
+  status.reset();
+  return finish_and_record(arguments.out, plan, setup, std::move(progress), limit);
 }
 
 }  // namespace
@@ -43,17 +49,10 @@ Result<Outcome> check_command(const Installation& installation, const CheckArgum
   if (names.empty()) return bad_setup("{}: holds no targets", installation.data.string());
   for (const std::string& name : names) ENCFUZZ_CHECK(installation.profile(name));
 
-  Outcome outcome = Outcome::clean;
-  for (const std::string& name : names) {
-    ENCFUZZ_TRY(report, check_target(installation, name, arguments));
-    ENCFUZZ_CHECK(write_report(arguments.out, report));
-    fmt::print("{}", format_summary(report, std::max<size_t>(kFindingsOnScreen / names.size(), 1)));
-    std::fflush(stdout);
-    if (report.count_faults(false) > 0) outcome = Outcome::faults;
-  }
-  fmt::print("Report: {}\n",
-             report_path(arguments.out, names.size() == 1 ? names[0] : "<target>").string());
-  return outcome;
+  for (const std::string& name : names)
+    ENCFUZZ_CHECK(check_target(installation, name, arguments,
+                               std::max<size_t>(kFindingsOnScreen / names.size(), 1)));
+  return publish(arguments.out, names);
 }
 
 }  // namespace encfuzz

@@ -50,10 +50,34 @@ struct CheckArguments : RunArguments {
   std::vector<std::string> targets;
   bool all = false;
   LlvmTarget unlisted;
+  std::string shard = "0/1";
   std::vector<std::string> only;
   std::optional<uint64_t> samples;
 };
 Result<Outcome> check_command(const Installation& installation, const CheckArguments& arguments);
+
+struct SweepArguments : RunArguments {
+  std::string target;
+  std::string range = "0:0xffffffff";
+  std::string pattern;
+  std::string shard = "0/1";
+  bool all_checks = false;
+};
+Result<Outcome> sweep_command(const Installation& installation, const SweepArguments& arguments);
+
+struct ReportArguments {
+  std::vector<std::filesystem::path> runs;
+  std::filesystem::path out{kDefaultOut};
+  std::vector<std::string> formats;
+  size_t jobs = 1;
+};
+Result<Outcome> report_command(const Installation& installation, const ReportArguments& arguments);
+
+struct FaultsArguments {
+  std::vector<std::string> targets;
+  std::vector<std::string> oracles;
+};
+Result<Outcome> faults_command(const Installation& installation, const FaultsArguments& arguments);
 
 struct FuzzArguments : RunArguments {
   std::string target;

@@ -1,8 +1,6 @@
 // encfuzz fuzz
-#include "cli/commands.h"
+#include "cli/results.h"
 #include "cli/status_line.h"
-#include "conformance/report_json.h"
-#include "conformance/summary.h"
 #include "fuzzers/campaign.h"
 
 namespace encfuzz {
@@ -24,12 +22,10 @@ Result<Outcome> fuzz_command(const Installation& installation, const FuzzArgumen
                          {arguments.seed_files.begin(), arguments.seed_files.end()}});
   };
   ENCFUZZ_TRY(report, run_with_status());
-  ENCFUZZ_CHECK(write_report(arguments.out, report));
-  fmt::print("{}Report: {}\n", format_summary(report, kFindingsOnScreen),
-             report_path(arguments.out, report.target).string());
-  if (report.count_faults(false) == 0) return Outcome::clean;
-  fmt::print("Inputs for `encfuzz repro`: {}\n", (out / "faults").string());
-  return Outcome::faults;
+  ENCFUZZ_CHECK(record(arguments.out, report));
+  if (report.count_faults(false) > 0)
+    fmt::print("Inputs for `encfuzz repro`: {}\n", (out / "faults").string());
+  return publish(arguments.out, {report.target});
 }
 
 }  // namespace encfuzz

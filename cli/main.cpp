@@ -7,6 +7,7 @@
 #include <functional>
 
 #include "cli/commands.h"
+#include "conformance/report/render.h"
 
 namespace encfuzz {
 namespace {
@@ -55,6 +56,10 @@ void add_baseline_choice(CLI::App& command, BaselineOptions& options) {
   command.add_flag("--no-baseline", options.none, "Count every fault as new")->excludes(file);
 }
 
+void add_shard(CLI::App& command, std::string& shard) {
+  command.add_option("--shard", shard, "Run part I/N, with I from 0, for `report` to merge");
+}
+
 void add_run_options(CLI::App& command, RunArguments& arguments) {
   command.add_option("-o,--out", arguments.out,
                      "Where <target>/report.json goes (default: encfuzz-out)");
@@ -86,11 +91,13 @@ class CommandLine {
       action_ = list_targets_command;
     });
     add_check();
+    add_sweep();
     add_fuzz();
     add_replay();
     add_repro();
     add_codec();
     add_table_commands();
+    add_reports();
     add_baseline();
   }
 
@@ -139,7 +146,38 @@ class CommandLine {
             "Random cases for each row (default: the target's, mostly 256)")
         ->check(CLI::Range(uint64_t{0}, kMaxSamples));
     add_witnesses(check, arguments.witnesses);
+    add_shard(check, arguments.shard);
     add_run_options(check, arguments);
+  }
+
+  void add_sweep() {
+    auto [sweep, arguments] =
+        add(app_, "sweep", "Try every word of a target of up to 32 bits", sweep_command);
+    sweep.add_option("TARGET", arguments.target, "The target")->required();
+    CLI::Option* range =
+        sweep.add_option("--range", arguments.range, "FIRST:LAST, both included (default: all)");
+    sweep.add_option("--pattern", arguments.pattern, "16 or 32 bits, with . for any")
+        ->excludes(range);
+    sweep.add_flag("--all-checks", arguments.all_checks,
+                   "Also encode, assemble and compare descriptors and effects");
+    add_shard(sweep, arguments.shard);
+    add_run_options(sweep, arguments);
+  }
+
+  void add_reports() {
+    auto [report, arguments] =
+        add(app_, "report", "Merge and render stored runs or shards", report_command);
+    report.add_option("DIR", arguments.runs, "Output folders or reports")->required();
+    report.add_option("-o,--out", arguments.out, "Where to write (default: encfuzz-out)");
+    report.add_option("--format", arguments.formats, "Only this one; repeat for more")
+        ->allow_extra_args(false)
+        ->check(CLI::IsMember(std::vector<std::string>(kFormatNames.begin(), kFormatNames.end())));
+    add_jobs(report, arguments.jobs);
+
+    auto [faults, listing] =
+        add(app_, "faults", "List the baselines' real faults as Markdown", faults_command);
+    faults.add_option("TARGET", listing.targets, "The targets (default: all)");
+    add_oracles(faults, listing.oracles);
   }
 
   void add_fuzz() {

@@ -3,10 +3,9 @@
 
 #include <algorithm>
 
-#include "cli/commands.h"
+#include "cli/results.h"
 #include "cli/status_line.h"
 #include "conformance/replay/replay_run.h"
-#include "conformance/summary.h"
 #include "tables/file.h"
 #include "tables/text.h"
 
@@ -52,11 +51,10 @@ Result<Outcome> replay_command(const Installation& installation, const ReplayArg
   };
   ENCFUZZ_TRY(replay, run_with_status());
   replay.report.seed = arguments.seed;
-  ENCFUZZ_CHECK(write_report(arguments.out, replay.report, {{"replay", to_json(replay, files)}}));
-  fmt::print("{}", format_summary(replay.report, kFindingsOnScreen));
+  ENCFUZZ_CHECK(record(arguments.out, replay.report, kFindingsOnScreen,
+                       {{"replay", to_json(replay, files)}}));
   print_coverage(replay, files);
-  fmt::print("Report: {}\n", report_path(arguments.out, arguments.target).string());
-  return replay.report.count_faults(false) > 0 ? Outcome::faults : Outcome::clean;
+  return publish(arguments.out, {arguments.target});
 }
 
 }  // namespace encfuzz

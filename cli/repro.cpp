@@ -103,14 +103,7 @@ Json to_json(const Reproduction& reproduction, const std::vector<std::string>& c
                                     : reproduction.findings[0].witness().input.bytes)}};
   if (input.lead > 0) json["lead"] = input.lead;
   if (!input.text.empty()) json["text"] = input.text;
-  for (const View& view : reproduction.views) {
-    Json& each = json["views"][view.source];
-    each = {{"status", view.status}, {"valid", view.status == "valid"}, {"length", view.length}};
-    if (!view.opcode.empty()) each.update({{"opcode", view.opcode}, {"operands", view.operands}});
-    if (!view.text.empty()) each["text"] = view.text;
-    if (!view.effects.empty()) each["effects"] = view.effects;
-    if (!view.message.empty()) each["message"] = view.message;
-  }
+  json["views"] = to_json(reproduction.views);
   json["findings"] = to_json(reproduction.findings);
   if (reproduction.minimised) json["minimised"] = to_hex(reproduction.minimised->bytes);
   if (reproduction.nearest) json["nearest_agreed"] = to_hex(reproduction.nearest->bytes);

@@ -1,3 +1,11 @@
 encfuzz_sources(sources *.cpp */*.cpp)
 add_library(encfuzz-conformance STATIC ${sources})
 target_link_libraries(encfuzz-conformance PUBLIC encfuzz-oracle nlohmann_json::nlohmann_json)
+
+foreach(asset style=report.css matrix=matrix.html script=report.js)
+  string(REGEX MATCH "(.*)=(.*)" asset ${asset})
+  file(READ report/${CMAKE_MATCH_2} ${CMAKE_MATCH_1})
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS report/${CMAKE_MATCH_2})
+endforeach()
+configure_file(report/assets.h.in ${PROJECT_BINARY_DIR}/generated/conformance/report/assets.h @ONLY)
+set_property(SOURCE report/html.cpp PROPERTY INCLUDE_DIRECTORIES ${PROJECT_BINARY_DIR}/generated)

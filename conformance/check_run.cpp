@@ -4,10 +4,8 @@
 
 #include <algorithm>
 #include <atomic>
-#include <deque>
 
-#include "conformance/row_cases.h"
-#include "oracle/parallel.h"
+#include "conformance/jobs.h"
 #include "tables/operand_sets.h"
 
 namespace encfuzz {
@@ -16,70 +14,35 @@ namespace {
 constexpr uint64_t kRandomBlocks = 64;  // In a default run.
 constexpr size_t kRowsPerTask = 4;
 
-// One job's checker, fed a case at a time.
-class Job {
- public:
-  Job(const Target& target, Panel& panel, size_t index)
-      : checker(target, panel, index), progress(target) {}
-
-  void push(Case next) {
-    pending_.push_back(std::move(next));
-    if (pending_.size() == Checker::kBatchSize) flush();
-  }
-  void flush() {
-    if (!pending_.empty()) progress.add(checker.check(pending_));
-    pending_.clear();
-  }
-  CaseSink sink() {
-    return [this](Case next) { push(std::move(next)); };
-  }
-
-  Checker checker;
-  Progress progress;
-
- private:
-  std::vector<Case> pending_;
-};
-
 class CheckRun {
  public:
-  CheckRun(const Target& target, Panel& panel, const CheckOptions& options)
-      : target_(target), options_(options), total_(target) {
-    for (size_t job = 0; job < panel.oracles.size(); ++job) jobs_.emplace_back(target, panel, job);
+  CheckRun(const Target& target, Panel& panel, const CheckOptions& options, Progress progress)
+      : target_(target), options_(options), jobs_(target, panel), total_(std::move(progress)) {
     for (RowId row = 0; row < target.table.rows.size(); ++row)
       if (allows(options.only, target.table.rows[row].name)) rows_.push_back(row);
   }
 
-  Result<RunReport> run(Baseline& baseline) {
+  Result<Progress> run_shard() {
     if (rows_.empty() && !options_.only.empty())
       return bad_input("no row of {} matches {}; `encfuzz table show {}` lists them",
                        target_.profile.name, fmt::join(options_.only, " or "),
                        target_.profile.name);
     check_rows();
-    replay_triggers();
-    std::vector<uint64_t> dialect_hits(target_.rules.dialects.size());
-    for (const Job& job : jobs_)
-      for (size_t i = 0; i < dialect_hits.size(); ++i)
-        dialect_hits[i] += job.checker.dialect_hits()[i];
+    ENCFUZZ_CHECK(jobs_.first_checker().panel().health());
+    return std::move(total_);
+  }
 
-    Checker& checker = jobs_[0].checker;
+  Result<RunReport> finish(Baseline& baseline) {
+    replay_triggers();
+    Checker& checker = jobs_.first_checker();
     baseline.identify(checker);
-    RunReport report = conclude(checker, total_, baseline, rows_, dialect_hits);
+    RunReport report = conclude(checker, total_, baseline, rows_);
     report.seed = options_.seed;
     ENCFUZZ_CHECK(checker.panel().health());
     return report;
   }
 
  private:
-  template <typename Task>
-  void run_tasks(size_t count, const Task& task) {
-    parallel_for(jobs_.size(), count, [&](size_t job, size_t index) {
-      task(jobs_[job], index);
-      jobs_[job].flush();
-    });
-    for (Job& job : jobs_) total_.merge(std::exchange(job.progress, Progress(target_)));
-  }
-
   uint64_t random_blocks() const {
     if (!options_.only.empty() || !target_.has_encodings) return 0;
     const uint64_t usual = std::max<int64_t>(target_.profile.samples, 1);
@@ -90,9 +53,10 @@ class CheckRun {
     // A row without encodings is a single case, and some oracles are slow to start on a batch.
     const size_t per_task = target_.has_encodings ? kRowsPerTask : Checker::kBatchSize;
     const size_t row_tasks = (rows_.size() + per_task - 1) / per_task;
-    const size_t tasks = row_tasks + random_blocks();
+    const size_t tasks = options_.shard.share_of(row_tasks + random_blocks());
     std::atomic<size_t> done = 0;
-    run_tasks(tasks, [&](Job& job, size_t task) {
+    jobs_.run(tasks, total_, [&](Job& job, size_t own) {
+      const size_t task = options_.shard.task(own);
       if (task >= row_tasks) {
         for_each_random_case(target_, options_.seed, task - row_tasks, job.sink());
       } else {
@@ -125,7 +89,7 @@ class CheckRun {
         for (const Form& form : target_.table.rows[row].forms)
           by_layout[form.layout].emplace_back(row, &form);
     const std::vector<Finding> findings = total_.tally.findings();
-    run_tasks(findings.size(), [&](Job& job, size_t index) {
+    jobs_.run(findings.size(), total_, [&](Job& job, size_t index) {
       const std::vector<std::string> reached = findings[index].opcodes();
       for (const auto& [layout, trigger] : findings[index].triggers) {
         for (const auto& [row, form] : by_layout[layout]) {
@@ -140,7 +104,7 @@ class CheckRun {
 
   const Target& target_;
   const CheckOptions& options_;
-  std::deque<Job> jobs_;
+  Jobs jobs_;
   std::vector<RowId> rows_;
   Progress total_;
 };
@@ -149,7 +113,17 @@ class CheckRun {
 
 Result<RunReport> run_check(const Target& target, Panel& panel, Baseline baseline,
                             const CheckOptions& options) {
-  return CheckRun(target, panel, options).run(baseline);
+  ENCFUZZ_TRY(progress, check_shard(target, panel, options));
+  return finish_check(target, panel, std::move(baseline), options, std::move(progress));
+}
+
+Result<Progress> check_shard(const Target& target, Panel& panel, const CheckOptions& options) {
+  return CheckRun(target, panel, options, Progress(target)).run_shard();
+}
+
+Result<RunReport> finish_check(const Target& target, Panel& panel, Baseline baseline,
+                               const CheckOptions& options, Progress progress) {
+  return CheckRun(target, panel, options, std::move(progress)).finish(baseline);
 }
 
 }  // namespace encfuzz

@@ -9,8 +9,9 @@
 
 namespace encfuzz {
 
-Checker::Checker(const Target& target, Panel& panel, size_t job)
+Checker::Checker(const Target& target, Panel& panel, size_t job, Scope scope)
     : batch_{target, panel, job, {}, std::vector<Instruction>(kBatchSize), {}, {}, {}},
+      scope_(scope),
       triage_(target, panel),
       dialect_hits_(target.rules.dialects.size()) {
   for (size_t party = 0; party < panel.parties.size(); ++party)
@@ -24,6 +25,12 @@ Checker::Checker(const Target& target, Panel& panel, size_t job)
 }
 
 Checker::~Checker() = default;
+
+std::vector<uint64_t> Checker::take_dialect_hits() {
+  std::vector<uint64_t> hits = dialect_hits_;
+  std::ranges::fill(dialect_hits_, 0);
+  return hits;
+}
 
 void Checker::decode_all() {
   const std::span<const Case> cases = batch_.cases;
@@ -39,7 +46,8 @@ void Checker::decode_all() {
   const auto has_bytes = [](const Case& each) {
     return each.input.text.empty() && each.input.bytes.size > each.input.lead;
   };
-  const unsigned want = ENCFUZZ_WANT_TEXT | (peers_.empty() ? 0 : ENCFUZZ_WANT_EFFECTS);
+  const unsigned want =
+      ENCFUZZ_WANT_TEXT | (peers_.empty() || scope_ == Scope::decoding ? 0 : ENCFUZZ_WANT_EFFECTS);
   for (size_t party = 0; party < batch_.panel.parties.size(); ++party) {
     const std::span<Item> items = batch_.oracle(party).lane(kDecodedLane);
     for (size_t first = 0; first < cases.size();) {
@@ -112,6 +120,7 @@ void Checker::compare_all() {
     // The table says nothing of text, so a mere decoder gets more from the reference.
     if (batch_.party(party).has_opcodes() || batch_.panel.reference == kNone)
       check_against_table(batch_, party);
+    if (scope_ == Scope::decoding) continue;
     check_descriptors(batch_, party);
     check_rows(batch_, party);
     check_reencoding(batch_, party);
@@ -124,7 +133,7 @@ void Checker::compare_all() {
   }
   for (Peer& peer : peers_) {
     check_against_reference(batch_, peer.party, peer.text);
-    peer.effects.run(batch_, peer.party);
+    if (scope_ == Scope::everything) peer.effects.run(batch_, peer.party);
   }
 }
 

@@ -20,7 +20,9 @@ class Checker {
  public:
   static constexpr size_t kBatchSize = Oracle::kLaneSize;
 
-  Checker(const Target& target, Panel& panel, size_t job);
+  enum class Scope : uint8_t { everything, decoding };  // Crash, length, validity and decode.
+
+  Checker(const Target& target, Panel& panel, size_t job, Scope scope = Scope::everything);
   Checker(const Checker&) = delete;
   Checker& operator=(const Checker&) = delete;
   ~Checker();
@@ -36,7 +38,8 @@ class Checker {
 
   const Target& target() const { return batch_.target; }
   const Panel& panel() const { return batch_.panel; }
-  const std::vector<uint64_t>& dialect_hits() const { return dialect_hits_; }
+  // Those since the last call.
+  std::vector<uint64_t> take_dialect_hits();
   SpecificationCheck& specification_check(size_t index) { return *specification_checks_[index]; }
 
  private:
@@ -52,6 +55,7 @@ class Checker {
   std::string mnemonic_stem(std::string_view text) const;
 
   Batch batch_;
+  Scope scope_;
   Triage triage_;
   std::vector<uint64_t> dialect_hits_;
   std::vector<Peer> peers_;

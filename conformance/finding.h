@@ -65,6 +65,12 @@ std::string finding_id(const Batch& batch, const Mismatch& mismatch);
 // Groups mismatches. The result does not depend on the order in which they come.
 class Tally {
  public:
+  using Causes = std::unordered_map<std::string, Finding>;  // By the text that the id is a hash of.
+
+  Tally() = default;
+  Tally(Causes causes, std::map<uint32_t, uint64_t> rule_hits)
+      : findings_(std::move(causes)), rule_hits_(std::move(rule_hits)) {}
+
   void add(const Batch& batch, const Mismatch& mismatch);
   void add_all(const Batch& batch) {
     for (const Mismatch& mismatch : batch.mismatches) add(batch, mismatch);
@@ -73,10 +79,11 @@ class Tally {
 
   // New faults first, the gravest leading; then known faults; then notes.
   std::vector<Finding> findings() const;
+  const Causes& causes() const { return findings_; }
   const std::map<uint32_t, uint64_t>& rule_hits() const { return rule_hits_; }
 
  private:
-  std::unordered_map<std::string, Finding> findings_;  // By the text that the id is a hash of.
+  Causes findings_;
   std::map<uint32_t, uint64_t> rule_hits_;
   std::string key_;
 };

@@ -31,7 +31,8 @@ struct Panel {
   // The first party that decodes to opcodes, or kNone. The others' text is compared with its own.
   size_t reference = kNone;
   std::vector<std::vector<std::unique_ptr<Oracle>>> oracles;  // By job, then by party.
-  std::vector<std::string> absences;  // A notice for each oracle that lacks the target.
+  std::vector<std::string> absences;   // A notice for each oracle that lacks the target.
+  std::vector<std::string> arguments;  // The options that choose it and its table again.
   // Further witnesses. With `only_specifications`, the oracles are compared with nothing else.
   std::vector<std::shared_ptr<const Specification>> specifications;
   bool only_specifications = false;

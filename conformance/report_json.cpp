@@ -2,11 +2,29 @@
 
 #include <algorithm>
 
+#include <fmt/ranges.h>
+
 #include "tables/file.h"
 #include "tables/hex.h"
 
 namespace encfuzz {
 namespace {
+
+constexpr int64_t kMaxNesting = 64;
+
+int64_t nesting_of(std::string_view text) {
+  int64_t depth = 0;
+  int64_t deepest = 0;
+  bool in_string = false;
+  for (size_t at = 0; at < text.size(); ++at) {
+    const char c = text[at];
+    if (c == '\\') ++at;
+    if (c == '"') in_string = !in_string;
+    if (!in_string && (c == '[' || c == '{')) deepest = std::max(deepest, ++depth);
+    if (!in_string && (c == ']' || c == '}')) --depth;
+  }
+  return deepest;
+}
 
 void add_input(const Input& input, Json& json) {
   json["bytes"] = to_hex(input.bytes);
@@ -83,6 +101,18 @@ Json verdicts_to_json(const RunReport& report) {
   return json;
 }
 
+Json to_json(const RunReport::RowUse& row) {
+  std::vector<std::string_view> kinds;
+  for (size_t kind = 0; kind < kKindNames.size(); ++kind)
+    if (((row.checked >> kind) & 1) != 0) kinds.push_back(kKindNames[kind]);
+  Json json = {{"name", row.name},
+               {"checked", fmt::to_string(fmt::join(kinds, " "))},
+               {"accepted_by", fmt::to_string(fmt::join(row.accepted_by, "|"))},
+               {"cells", row.cells}};
+  if (row.partial) json["partial"] = true;
+  return json;
+}
+
 template <typename Choice, size_t N>
 Result<Choice> choice_of(const Json& json, const std::array<std::string_view, N>& names) {
   const auto* found = std::ranges::find(names, json.get<std::string>());
@@ -121,9 +151,6 @@ Result<Finding> read_finding(const Json& json) {
 }
 
 Result<RunReport> read_fields(const Json& json) {
-  if (json.at("schema") != kReportSchema)
-    return bad_input("schema {} is unknown to this encfuzz, which reads {}",
-                     dump(json.at("schema")), kReportSchema);
   RunReport report;
   report.target = json.at("target");
   report.grouping = json.at("grouping");
@@ -146,6 +173,19 @@ Json to_json(std::span<const Finding> findings) {
   return json;
 }
 
+Json to_json(std::span<const View> views) {
+  Json json = Json::object();
+  for (const View& view : views) {
+    Json& each = json[view.source];
+    each = {{"status", view.status}, {"valid", view.status == "valid"}, {"length", view.length}};
+    if (!view.opcode.empty()) each.update({{"opcode", view.opcode}, {"operands", view.operands}});
+    if (!view.text.empty()) each["text"] = view.text;
+    if (!view.effects.empty()) each["effects"] = view.effects;
+    if (!view.message.empty()) each["message"] = view.message;
+  }
+  return json;
+}
+
 std::string dump(const Json& json, int indent) {
   return json.dump(indent, ' ', false, Json::error_handler_t::replace);
 }
@@ -154,7 +194,7 @@ std::filesystem::path report_path(const std::filesystem::path& out, std::string_
   return out / target / "report.json";
 }
 
-Result<> write_report(const std::filesystem::path& out, const RunReport& report, const Json& more) {
+Json to_json(const RunReport& report) {
   Json json = {{"schema", kReportSchema},
                {"target", report.target},
                {"seed", report.seed},
@@ -190,6 +230,21 @@ Result<> write_report(const std::filesystem::path& out, const RunReport& report,
         {{"id", entry.id}, {"oracle", entry.oracle}, {"summary", entry.summary}});
   json["witnesses"] = report.specifications;
   if (!report.verdicts.empty()) json["specification"] = verdicts_to_json(report);
+  for (Json& finding : json["findings"]) {
+    const auto explanation = report.explanations.find(finding["id"]);
+    if (explanation == report.explanations.end()) continue;
+    finding["diagram"] = explanation->second.diagram;
+    finding["views"] = to_json(explanation->second.views);
+    finding["commands"] = explanation->second.commands;
+  }
+  json["map_bits"] = report.map_bits;
+  json["rows"] = Json::array();
+  for (const RunReport::RowUse& row : report.rows) json["rows"].push_back(to_json(row));
+  return json;
+}
+
+Result<> write_report(const std::filesystem::path& out, const RunReport& report, const Json& more) {
+  Json json = to_json(report);
   json.update(more);
   return write_file(report_path(out, report.target), dump(json, 1) + "\n");
 }
@@ -209,10 +264,35 @@ Result<std::vector<std::filesystem::path>> find_reports(const std::filesystem::p
   return paths;
 }
 
-Result<RunReport> read_report(const std::filesystem::path& path) {
+Result<Json> read_json(const std::filesystem::path& path) {
   ENCFUZZ_TRY(text, read_text_file(path));
+  // Copying a value recurses as deep as it nests.
+  if (nesting_of(text) > kMaxNesting)
+    return bad_input("{}: not a report: it nests over {} deep", path.string(), kMaxNesting);
   try {
-    auto report = read_fields(Json::parse(text));
+    return Json::parse(text);
+  } catch (const Json::exception& error) {
+    return bad_input("{}: not a report: {}", path.string(), error.what());
+  }
+}
+
+Result<Json> read_report_json(const std::filesystem::path& path) {
+  ENCFUZZ_TRY(json, read_json(path));
+  if (!json.contains("schema") || !json.contains("target") || !json["target"].is_string())
+    return bad_input("{}: not a report: it lacks a schema or a target", path.string());
+  if (json["schema"] != kReportSchema)
+    return bad_input("{}: schema {} is unknown to this encfuzz, which reads {}", path.string(),
+                     dump(json["schema"]), kReportSchema);
+  if (const std::string target = json["target"];
+      target.empty() || target.starts_with('.') || target.contains('/'))
+    return bad_input("{}: {} is not a target's name", path.string(), dump(json["target"]));
+  return std::move(json);
+}
+
+Result<RunReport> read_report(const std::filesystem::path& path) {
+  ENCFUZZ_TRY(json, read_report_json(path));
+  try {
+    auto report = read_fields(json);
     if (!report) return bad_input("{}: {}", path.string(), report.error().message);
     return report;
   } catch (const Json::exception& error) {

@@ -15,6 +15,8 @@ using Json = nlohmann::ordered_json;
 inline constexpr int kReportSchema = 1;
 
 Json to_json(std::span<const Finding> findings);
+Json to_json(std::span<const View> views);
+Json to_json(const RunReport& report);
 // An oracle's text need not be UTF-8, and must not make the writer fail.
 std::string dump(const Json& json, int indent = -1);
 
@@ -24,6 +26,9 @@ Result<> write_report(const std::filesystem::path& out, const RunReport& report,
                       const Json& more = Json::object());
 // The reports of a run, given as its output folder, one target's folder, or a report itself.
 Result<std::vector<std::filesystem::path>> find_reports(const std::filesystem::path& run);
+Result<Json> read_json(const std::filesystem::path& path);
+// With a known schema, and a target's name that is safe for a folder.
+Result<Json> read_report_json(const std::filesystem::path& path);
 // Reads the target, the grouping, the findings and the fixed entries' ids.
 Result<RunReport> read_report(const std::filesystem::path& path);
 

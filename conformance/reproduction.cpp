@@ -118,6 +118,17 @@ View oracle_view(const Batch& batch, size_t index) {
   return view;
 }
 
+std::vector<View> views_of(const Batch& batch) {
+  std::vector<View> views;
+  views.reserve(batch.panel.parties.size() + 1);
+  views.push_back(table_view(batch));
+  for (size_t party = 0; party < batch.panel.parties.size(); ++party)
+    views.push_back(oracle_view(batch, party));
+  for (const auto& specification : batch.panel.specifications)
+    views.push_back(specification_view(*specification, input));
+  return views;
+}
+
 Input minimise(Checker& checker, Input input, const std::string& id) {
   const Mismatch* original = find_mismatch(checker.check_afresh(input), id);
   if (original == nullptr || !input.text.empty()) return input;
@@ -148,11 +159,7 @@ Reproduction reproduce(Checker& checker, const Baseline& baseline, const Input& 
   Reproduction result{.input = input};
   // Bytes from a user are as arbitrary as a sample. A finding's witness may not be.
   const Batch& batch = checker.check_afresh(input, row, wanted_id.empty());
-  result.views.push_back(table_view(batch));
-  for (size_t party = 0; party < batch.panel.parties.size(); ++party)
-    result.views.push_back(oracle_view(batch, party));
-  for (const auto& specification : batch.panel.specifications)
-    result.views.push_back(specification_view(*specification, input));
+  result.views = views_of(batch);
   Tally tally;
   tally.add_all(batch);
   result.findings = tally.findings();

@@ -28,6 +28,9 @@ struct View {
 // Of the batch's first case.
 View oracle_view(const Batch& batch, size_t index);
 
+// The table's, and then each oracle's.
+std::vector<View> views_of(const Batch& batch);
+
 struct Reproduction {
   bool has_fault() const { return !findings.empty() && is_fault(findings[0].grade); }
 

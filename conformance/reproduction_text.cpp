@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "conformance/report/escape.h"
 #include "tables/hex.h"
 #include "tables/scheme.h"
 #include "tables/table_writer.h"
@@ -33,7 +34,8 @@ std::string field_line(const Table& table, const Layout& layout, size_t index, c
                      allowed ? "" : " (the row excludes it)");
 }
 
-// The bits as a manual draws them, with a letter under each that belongs to a field.
+}  // namespace
+
 std::string format_diagram(const Target& target, const Input& input) {
   const Table& table = target.table;
   Encoding bytes = Encoding::of(input.bytes.bytes().subspan(input.lead));
@@ -79,6 +81,8 @@ std::string format_diagram(const Target& target, const Input& input) {
              ours.valid() ? "" : "Nearest to ", table.rows[row].name, (layout.size * 8) - 1, digits,
              letters, legend);
 }
+
+namespace {
 
 // Carets under the first token of `text` that differs from `expected`'s.
 std::string mark_difference(std::string_view expected, std::string_view text) {
@@ -164,22 +168,6 @@ std::string format_body(const Target& target, const Reproduction& reproduction) 
                 : "No encoding within two bits is free of faults.\n";
   }
   return text;
-}
-
-// A fence longer than any run of backticks in the text keeps all of it literal.
-std::string fenced(const std::string& text) {
-  std::string fence = "```";
-  while (text.contains(fence)) fence += '`';
-  return fmt::format("{}\n{}{}\n", fence, text, fence);
-}
-
-std::string markdown_escaped(std::string_view text) {
-  std::string escaped;
-  for (const char c : printable(text, 300)) {
-    if (std::string_view("\\`*_[]<>|#&~!").contains(c)) escaped += '\\';
-    escaped += c;
-  }
-  return escaped;
 }
 
 }  // namespace

@@ -8,6 +8,9 @@
 
 namespace encfuzz {
 
+// The bits as a manual draws them, with a letter under each that belongs to a field.
+std::string format_diagram(const Target& target, const Input& input);
+
 std::string format_reproduction(const Target& target, const Reproduction& reproduction,
                                 std::span<const std::string> commands);
 

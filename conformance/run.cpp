@@ -4,28 +4,66 @@
 
 #include <algorithm>
 
+#include "conformance/space_map.h"
 #include "conformance/specification/specification.h"
+#include "tables/text.h"
 
 namespace encfuzz {
 namespace {
 
-bool shows(Checker& checker, const Input& input, RowId row, const std::string& id) {
-  const Batch& batch = checker.check_afresh(input, row);
+bool shows(const Batch& batch, const std::string& id) {
   return std::ranges::any_of(batch.mismatches, [&](const Mismatch& mismatch) {
     return finding_id(batch, mismatch) == id;
   });
 }
 
 // A fault that needs an earlier case's leavings may still be real, so it stays, as a note.
-void confirm(Checker& checker, Finding& finding) {
-  if (!is_fault(finding.grade)) return;
+Explanation confirm(Checker& checker, Finding& finding) {
   const Witness& witness = finding.witness();
-  if (shows(checker, witness.input, checker.target().table.row_index.find(witness.opcode),
-            finding.id))
-    return;
-  for (const Input& example : finding.examples)
-    if (example != witness.input && shows(checker, example, kNoRow, finding.id)) return;
-  finding.grade = Grade::unconfirmed;
+  const Batch& batch =
+      checker.check_afresh(witness.input, checker.target().table.row_index.find(witness.opcode));
+  Explanation explanation = explain(batch, finding);
+  if (is_fault(finding.grade) && !shows(batch, finding.id) &&
+      std::ranges::none_of(finding.examples, [&](const Input& example) {
+        return example != witness.input && shows(checker.check_afresh(example), finding.id);
+      }))
+    finding.grade = Grade::unconfirmed;
+  return explanation;
+}
+
+uint32_t accepting_sources(const Batch& batch, size_t index, uint32_t known) {
+  const size_t parties = batch.panel.parties.size();
+  const size_t sources = std::min<size_t>(parties + batch.panel.specifications.size(), 32);
+  for (size_t source = 0; source < sources; ++source) {
+    if (((known >> source) & 1) != 0) continue;
+    unsigned length = 0;
+    if (source >= parties) {
+      length = batch.panel.specifications[source - parties]
+                   ->decoder.decode(batch.cases[index].input.bytes)
+                   .length;
+    } else if (is_valid(batch.decoded(source, index))) {
+      length = batch.decoded(source, index).length;
+    }
+    if (length == batch.ours[index].length) known |= 1U << source;
+  }
+  return known;
+}
+
+void list_rows(const Table& table, const Progress& progress, RunReport& report) {
+  std::vector<std::string> sources;
+  sources.reserve(report.oracles.size() + report.specifications.size());
+  for (const RunReport::OracleInfo& oracle : report.oracles) sources.push_back(oracle.name);
+  sources.insert(sources.end(), report.specifications.begin(), report.specifications.end());
+  const SpaceMap map(table);
+  report.map_bits = map.bit_numbers();
+  for (RowId id = 0; id < table.rows.size(); ++id) {
+    const Row& row = table.rows[id];
+    if (row.has(Flag::pseudo)) continue;
+    report.rows.push_back({row.name, progress.checked[id], {}, map.cells_of(row), row.partial});
+    for (uint32_t rest = progress.accepted[id]; rest != 0; rest &= rest - 1)
+      if (const size_t source = std::countr_zero(rest); source < sources.size())
+        report.rows.back().accepted_by.push_back(sources[source]);
+  }
 }
 
 void count_rows(const Table& table, const Progress& progress, std::span<const RowId> rows,
@@ -67,12 +105,21 @@ void add_notices(const Panel& panel, const Baseline& baseline, RunReport& report
 
 }  // namespace
 
+Result<Shard> Shard::parse(std::string_view text) {
+  const int64_t index = parse_integer(cut(text, "/").first).value_or(-1);
+  const int64_t count = parse_integer(cut(text, "/").second).value_or(-1);
+  if (index < 0 || index >= count || count > INT32_MAX)
+    return bad_input("'{}' is not a shard; write I/N, with I from 0 to N - 1", printable(text, 60));
+  return Shard{static_cast<uint64_t>(index), static_cast<uint64_t>(count)};
+}
+
 void Progress::add(const Batch& batch) {
   cases += batch.cases.size();
   for (size_t i = 0; i < batch.cases.size(); ++i) {
     // A case made for one row may decode as another, and then says nothing about the first.
     const RowId row = batch.cases[i].input.bytes.size == 0 ? batch.cases[i].row : batch.ours[i].row;
     if (row != kNoRow) checked[row] |= batch.checked[i];
+    if (batch.ours[i].valid()) accepted[row] = accepting_sources(batch, i, accepted[row]);
   }
   tally.add_all(batch);
 }
@@ -81,6 +128,8 @@ void Progress::merge(Progress&& other) {
   Progress taken = std::move(other);
   cases += taken.cases;
   for (size_t row = 0; row < checked.size(); ++row) checked[row] |= taken.checked[row];
+  std::ranges::transform(accepted, taken.accepted, accepted.begin(), std::bit_or{});
+  std::ranges::transform(dialect_hits, taken.dialect_hits, dialect_hits.begin(), std::plus{});
   tally.merge(std::move(taken.tally));
 }
 
@@ -100,7 +149,7 @@ size_t RunReport::count_rows(RowVerdict::Status status) const {
 }
 
 RunReport conclude(Checker& checker, const Progress& progress, const Baseline& baseline,
-                   std::span<const RowId> rows, std::span<const uint64_t> dialect_hits) {
+                   std::span<const RowId> rows) {
   const Target& target = checker.target();
   RunReport report;
   report.target = target.profile.name;
@@ -114,9 +163,10 @@ RunReport conclude(Checker& checker, const Progress& progress, const Baseline& b
   report.cases = progress.cases;
   count_rows(target.table, progress, rows, report);
 
+  list_rows(target.table, progress, report);
   report.findings = progress.tally.findings();
   for (Finding& finding : report.findings) {
-    confirm(checker, finding);
+    report.explanations[finding.id] = confirm(checker, finding);
     baseline.judge(finding);
   }
   sort_findings(report.findings);
@@ -127,9 +177,9 @@ RunReport conclude(Checker& checker, const Progress& progress, const Baseline& b
       return allows(head.oracles, party.series);
     });
   };
-  for (size_t i = 0; i < dialect_hits.size(); ++i)
+  for (size_t i = 0; i < progress.dialect_hits.size(); ++i)
     if (applies(target.rules.dialects[i]))
-      report.rules.push_back({target.rules.dialects[i].name, dialect_hits[i]});
+      report.rules.push_back({target.rules.dialects[i].name, progress.dialect_hits[i]});
   for (uint32_t i = 0; i < target.rules.rules.size(); ++i) {
     const auto hits = progress.tally.rule_hits().find(i);
     if (applies(target.rules.rules[i]))

@@ -7,20 +7,38 @@
 
 #include "conformance/baseline.h"
 #include "conformance/checker.h"
+#include "conformance/explanation.h"
 #include "conformance/finding.h"
 #include "conformance/specification/row_verdict.h"
 
 namespace encfuzz {
 
+// One of `count` parts of a run. It takes every count-th task, so that all have like work.
+struct Shard {
+  static Result<Shard> parse(std::string_view text);  // `I/N`.
+
+  uint64_t share_of(uint64_t tasks) const { return (tasks + count - 1 - index) / count; }
+  uint64_t task(uint64_t own) const { return (own * count) + index; }
+
+  uint64_t index = 0;
+  uint64_t count = 1;
+};
+
 // One job's share of a run.
 struct Progress {
-  explicit Progress(const Target& target) : checked(target.table.rows.size()) {}
+  explicit Progress(const Target& target)
+      : checked(target.table.rows.size()),
+        accepted(checked.size()),
+        dialect_hits(target.rules.dialects.size()) {}
 
   void add(const Batch& batch);
   void merge(Progress&& other);
 
   uint64_t cases = 0;
   std::vector<KindSet> checked;  // By row: the kinds of check that one of its cases had.
+  // By row: a bit for each party, and then each specification, that gave one the table's length.
+  std::vector<uint32_t> accepted;
+  std::vector<uint64_t> dialect_hits;
   Tally tally;
 };
 
@@ -30,6 +48,14 @@ struct RunReport {
     std::string version;
     std::string series;
   };
+  struct RowUse {
+    std::string name;
+    KindSet checked;
+    std::vector<std::string> accepted_by;
+    std::string cells;
+    bool partial;
+  };
+
   struct RuleUse {
     std::string name;
     uint64_t hits;
@@ -51,6 +77,9 @@ struct RunReport {
   std::vector<std::string> not_exercised;                // Of the rows asked for.
   uint64_t cases = 0;
   std::vector<Finding> findings;
+  std::map<std::string, Explanation> explanations;  // By id.
+  std::vector<RowUse> rows;
+  std::vector<unsigned> map_bits;
   std::vector<BaselineEntry> fixed;
   std::vector<RuleUse> rules;               // Dialects too.
   std::vector<std::string> notices;         // What was not checked, and why.
@@ -61,6 +90,6 @@ struct RunReport {
 // Confirms each fault with fresh oracle state, and sets it against the baseline, which must have
 // been identified. `rows` are those that the run was to exercise.
 RunReport conclude(Checker& checker, const Progress& progress, const Baseline& baseline,
-                   std::span<const RowId> rows, std::span<const uint64_t> dialect_hits);
+                   std::span<const RowId> rows);
 
 }  // namespace encfuzz

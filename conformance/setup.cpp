@@ -41,6 +41,11 @@ Result<Setup> Setup::open(const Installation& installation, const SetupOptions& 
     subject = std::exchange(target, std::move(own));
   }
   ENCFUZZ_TRY(panel, Panel::open(installation, *target, {options.oracles, jobs, in_process}));
+  for (const std::string& oracle : options.oracles) panel.arguments.push_back("--oracle=" + oracle);
+  for (const std::string& witness : options.witnesses)
+    panel.arguments.push_back("--witness=" + witness);
+  if (!options.table.empty())
+    panel.arguments.push_back("--table=" + std::filesystem::absolute(options.table).string());
   ENCFUZZ_CHECK(seat_specifications(*target, subject.get(), options, panel));
   ENCFUZZ_TRY(baseline, Baseline::load(installation, *target, panel, options.baseline));
   return Setup{std::move(target), std::move(panel), std::move(baseline)};

@@ -55,9 +55,42 @@ bool is_about_assembly(const Reproduction& reproduction) {
   });
 }
 
+// A feature finding's detail begins `with +a,-b: `.
+void add_feature_commands(const Target& target, const std::string& tool,
+                          const Reproduction& reproduction, std::vector<std::string>& commands) {
+  const auto [switches, rest] = cut(reproduction.findings[0].witness().detail, ": ");
+  const View* llvm = view_of(reproduction, "llvm");
+  if (!switches.starts_with("with ") || llvm == nullptr) return;
+  const std::string bare = option(target, "llvm.bare_triple");
+  const std::string cpu = option(target, "llvm.cpu");
+  const std::string features = fmt::format("{},{}", option(target, "llvm.bare_features"),
+                                           switches == "with none" ? "" : switches.substr(5));
+  const std::string command =
+      fmt::format("{} {} {} {}", tool,
+                  shell_quoted("-triple=" + (bare.empty() ? option(target, "llvm.triple") : bare)),
+                  shell_quoted("-mcpu=" + cpu),
+                  shell_quoted(fmt::format("-mattr={}", fmt::join(split(features, ","), ","))));
+  commands.push_back(fmt::format("echo {} | {} --disassemble",
+                                 byte_list(shown_bytes(reproduction), ","), command));
+  commands.push_back(
+      fmt::format("printf '%s\\n' {} | {} --show-encoding", shell_quoted(llvm->text), command));
+}
+
+std::string ptxas_command(const Target& target, const std::string& line) {
+  const std::string architecture = option(target, "ptxas.arch");
+  const std::string source =
+      fmt::format(".version {} .target {} .address_size 64 .entry k() {{ {} {} }}",
+                  option(target, "ptxas.language"), architecture,
+                  printable(option(target, "ptxas.declarations"), 1000), line);
+  return fmt::format("printf '%s\\n' {} | ptxas {} -o /dev/null /dev/stdin", shell_quoted(source),
+                     shell_quoted("-arch=" + architecture));
+}
+
 void add_llvm_commands(const Target& target, const Party& party, const Reproduction& reproduction,
                        std::vector<std::string>& commands) {
   const std::string tool = "llvm-mc-" + std::string(cut(party.version, ".").first);
+  if (!reproduction.findings.empty() && reproduction.findings[0].kind == Kind::feature)
+    return add_feature_commands(target, tool, reproduction, commands);
   const std::string assemble = fmt::format("{} {} --show-encoding", tool, llvm_flags(target, true));
   if (!reproduction.input.text.empty()) {
     commands.push_back(
@@ -102,7 +135,12 @@ std::vector<std::string> stand_alone_commands(const Target& target, const Panel&
                                               const Reproduction& reproduction) {
   std::vector<std::string> commands;
   if (reproduction.input.bytes.size == 0 && reproduction.input.text.empty()) return commands;
+  // No tool prints descriptors.
+  if (!reproduction.findings.empty() && reproduction.findings[0].stage == "pseudo") return commands;
   for (const Party& party : panel.parties) {
+    const Oracle& oracle = *panel.oracles[0][&party - panel.parties.data()];
+    if (!oracle.can(reproduction.input.text.empty() ? ENCFUZZ_DECODE : ENCFUZZ_ASSEMBLE)) continue;
+    if (party.name == "ptxas") commands.push_back(ptxas_command(target, reproduction.input.text));
     if (party.name == "llvm") add_llvm_commands(target, party, reproduction, commands);
     const std::string mode = option(target, "capstone.cstool");
     if (party.name != "capstone" || mode.empty() || !reproduction.input.text.empty()) continue;

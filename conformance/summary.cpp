@@ -14,11 +14,11 @@ constexpr size_t kWidth = 120;
 
 std::string line(const std::string& text) { return printable(text, kWidth) + "\n"; }
 
+}  // namespace
+
 std::string counted(size_t count, std::string_view noun) {
   return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
 }
-
-}  // namespace
 
 std::string format_finding(const Finding& finding) {
   const Witness& witness = finding.witness();

@@ -7,6 +7,9 @@
 
 namespace encfuzz {
 
+// `1 fault`, `2 faults`.
+std::string counted(size_t count, std::string_view noun);
+
 // Two or three lines: what it is, and one case.
 std::string format_finding(const Finding& finding);
 

@@ -41,7 +41,8 @@ class Campaign {
     baseline.identify(checker);
     std::vector<RowId> rows(checker.target().table.rows.size());
     std::iota(rows.begin(), rows.end(), 0);
-    RunReport report = conclude(checker, progress, baseline, rows, checker.dialect_hits());
+    progress.dialect_hits = checker.take_dialect_hits();
+    RunReport report = conclude(checker, progress, baseline, rows);
     report.seed = options_.seed;
     if (!checker.target().has_encodings)
       report.notices.emplace_back("not fuzzed: the table has no encodings; use `check`");

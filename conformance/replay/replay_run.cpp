@@ -150,18 +150,16 @@ Result<Replay> run_replay(const Target& target, Panel& panel, Baseline baseline,
     replay_file(checkers[job], files[i], excerpts[i], progress[job], replay.files[i]);
     if (on_progress) on_progress(++done, files.size());
   });
-  std::vector<uint64_t> dialect_hits = checkers[0].dialect_hits();
-  for (size_t job = 1; job < checkers.size(); ++job) {
-    progress[0].merge(std::move(progress[job]));
-    std::ranges::transform(dialect_hits, checkers[job].dialect_hits(), dialect_hits.begin(),
-                           std::plus());
+  for (size_t job = 0; job < checkers.size(); ++job) {
+    progress[job].dialect_hits = checkers[job].take_dialect_hits();
+    if (job > 0) progress[0].merge(std::move(progress[job]));
   }
   for (const ReplayCounts& counts : replay.files) replay.total.add(counts);
 
   baseline.identify(checkers[0]);
   std::vector<RowId> rows(target.table.rows.size());
   std::iota(rows.begin(), rows.end(), 0);
-  replay.report = conclude(checkers[0], progress[0], baseline, rows, dialect_hits);
+  replay.report = conclude(checkers[0], progress[0], baseline, rows);
   if (replay.total.vectors == 0)
     replay.report.notices = {"not checked at all: no file has a vector for this target"};
   ENCFUZZ_CHECK(panel.health());

@@ -56,10 +56,11 @@ class SpecificationRun {
       }
       if (options_.on_progress) options_.on_progress(++done, tasks);
     });
-    for (size_t job = 1; job < progress_.size(); ++job) progress_[0].merge(std::move(progress_[job]));
+    for (size_t job = 1; job < progress_.size(); ++job)
+      progress_[0].merge(std::move(progress_[job]));
 
     baseline.identify(checkers_[0]);
-    RunReport report = conclude(checkers_[0], progress_[0], baseline, {}, {});
+    RunReport report = conclude(checkers_[0], progress_[0], baseline, {});
     report.seed = options_.seed;
     describe(report, outside);
     ENCFUZZ_CHECK(panel_.health());
@@ -102,7 +103,8 @@ class SpecificationRun {
       for (const Form& form : target_.table.rows[row].forms) {
         cases.push_back(case_of(target_.generator.plain(row, form), false, false));
         for (uint64_t index = 0; index < std::min(samples_, kSamplesOutside); ++index)
-          cases.push_back(case_of(target_.generator.sample(row, options_.seed, index), false, true));
+          cases.push_back(
+              case_of(target_.generator.sample(row, options_.seed, index), false, true));
       }
     }
     return cases;
@@ -153,8 +155,9 @@ class SpecificationRun {
         const RowId row = table_.row_index.find(name);
         if (row == kNoRow || places[row] == rows_.size()) continue;
         RowVerdict::Opinion& opinion = verdicts_[places[row]].opinions[party];
-        if (is_fault(finding.grade) ? opinion.status == Status::contradicted
-                                    : opinion.status != Status::not_checked || !opinion.reason.empty())
+        if (is_fault(finding.grade)
+                ? opinion.status == Status::contradicted
+                : opinion.status != Status::not_checked || !opinion.reason.empty())
           continue;
         if (is_fault(finding.grade)) opinion.status = Status::contradicted;
         opinion.reason = finding.summary;

@@ -1,0 +1,73 @@
+// encfuzz report and encfuzz faults
+#include "cli/results.h"
+#include "conformance/report/known_faults.h"
+#include "conformance/report/merge.h"
+#include "tables/file.h"
+
+namespace encfuzz {
+namespace {
+
+namespace fs = std::filesystem;
+
+struct Parts {
+  std::vector<fs::path> reports;
+  std::vector<fs::path> shards;
+};
+
+// A shard's own report only stands for the progress that is stored beside it.
+Result<> gather(const fs::path& run, std::map<std::string, Parts>& targets) {
+  ENCFUZZ_TRY(paths, find_reports(run));
+  for (const fs::path& path : paths) {
+    ENCFUZZ_TRY(json, read_report_json(path));
+    Parts& parts = targets[json["target"]];
+    if (!json.contains("shard")) {
+      parts.reports.push_back(path);
+      continue;
+    }
+    const std::vector<fs::path> shards = find_shards(path.parent_path());
+    if (shards.empty())
+      return bad_input("{}: it is of a shard, whose shard-I-of-N.json is missing", path.string());
+    parts.shards.insert(parts.shards.end(), shards.begin(), shards.end());
+  }
+  return {};
+}
+
+}  // namespace
+
+Result<Outcome> report_command(const Installation& installation, const ReportArguments& arguments) {
+  std::map<std::string, Parts> targets;
+  for (const fs::path& run : arguments.runs) ENCFUZZ_CHECK(gather(run, targets));
+  // Nothing is written until every target has merged.
+  std::map<std::string, Json> merged;
+  for (const auto& [target, parts] : targets) {
+    if (!parts.shards.empty() && !parts.reports.empty())
+      return bad_input("{} is of a whole run, and {} a shard; merge the shards first",
+                       parts.reports[0].string(), parts.shards[0].string());
+    if (parts.shards.empty()) {
+      ENCFUZZ_TRY(json, merge_reports(parts.reports));
+      merged[target] = std::move(json);
+    } else {
+      ENCFUZZ_TRY(report, merge_shards(installation, parts.shards, arguments.jobs));
+      merged[target] = to_json(report);
+    }
+  }
+  std::vector<std::string> names;
+  for (const auto& [target, json] : merged) {
+    ENCFUZZ_CHECK(write_file(report_path(arguments.out, target), dump(json, 1) + "\n"));
+    names.push_back(target);
+  }
+  return publish(arguments.out, names, arguments.formats);
+}
+
+Result<Outcome> faults_command(const Installation& installation, const FaultsArguments& arguments) {
+  KnownFaults faults;
+  for (const std::string& target :
+       arguments.targets.empty() ? list_targets(installation.data) : arguments.targets) {
+    ENCFUZZ_TRY(setup, Setup::open(installation, {.target = target, .oracles = arguments.oracles}));
+    faults.add(setup);
+  }
+  fmt::print("{}", faults.markdown());
+  return Outcome::clean;
+}
+
+}  // namespace encfuzz

@@ -1,0 +1,22 @@
+// How every run ends: its reports on disk, and a summary on the screen.
+#pragma once
+
+#include "cli/commands.h"
+#include "conformance/report_json.h"
+#include "conformance/shard_file.h"
+
+namespace encfuzz {
+
+// Writes report.json and prints the summary, with at most `limit` faults.
+Result<> record(const std::filesystem::path& out, const RunReport& report,
+                size_t limit = kFindingsOnScreen, const Json& more = Json::object());
+
+// Finishes a check or a sweep and records it. A shard also keeps its progress, for `report`.
+Result<> finish_and_record(const std::filesystem::path& out, const RunPlan& plan, Setup& setup,
+                           Progress progress, size_t limit = kFindingsOnScreen);
+
+// Renders the recorded targets, and says where they are.
+Result<Outcome> publish(const std::filesystem::path& out, const std::vector<std::string>& targets,
+                        const std::vector<std::string>& formats = {});
+
+}  // namespace encfuzz

@@ -1,0 +1,63 @@
+// encfuzz sweep
+#include "cli/results.h"
+#include "cli/status_line.h"
+#include "tables/file.h"
+
+namespace encfuzz {
+namespace {
+
+using Clock = std::chrono::steady_clock;
+
+constexpr std::chrono::seconds kBetweenCheckpoints{2};
+
+Result<Progress> sweep_with_checkpoints(const RunPlan& plan, Setup& setup, const ShardFile& file,
+                                        const std::filesystem::path& checkpoint) {
+  std::pair<Progress, uint64_t> state{Progress(*setup.target), 0};
+  auto& [progress, resumed] = state;
+  if (std::error_code error; std::filesystem::exists(checkpoint, error)) {
+    auto stored = file.read(checkpoint);
+    if (!stored) return bad_input("{}; remove it to begin again", stored.error().message);
+    state = std::move(*stored);
+    fmt::print(stderr, "resuming after {} words, from {}\n", progress.cases, checkpoint.string());
+  }
+  StatusLine status;
+  const Clock::time_point start = Clock::now();
+  Clock::time_point next_checkpoint = start;
+  ENCFUZZ_CHECK(
+      sweep(*setup.target, setup.panel, *plan.sweep, resumed, progress,
+            [&](uint64_t done, uint64_t total) -> Result<> {
+              const auto spent = std::chrono::duration<double>(Clock::now() - start).count();
+              const auto left = static_cast<uint64_t>(spent * static_cast<double>(total - done) /
+                                                      static_cast<double>(done - resumed));
+              status.show(fmt::format("sweeping {}: {}%, {} words, {}:{:02}:{:02} left",
+                                      plan.setup.target, done * 100 / total, progress.cases,
+                                      left / 3600, left / 60 % 60, left % 60));
+              if (Clock::now() < next_checkpoint) return {};
+              next_checkpoint = Clock::now() + kBetweenCheckpoints;
+              return file.write(checkpoint, progress, done);
+            }));
+  return std::move(progress);
+}
+
+}  // namespace
+
+Result<Outcome> sweep_command(const Installation& installation, const SweepArguments& arguments) {
+  ENCFUZZ_TRY(shard, Shard::parse(arguments.shard));
+  ENCFUZZ_TRY(words, arguments.pattern.empty() ? WordSet::of_range(arguments.range)
+                                               : WordSet::of_pattern(arguments.pattern));
+  const RunPlan plan{arguments.setup_for(arguments.target),
+                     {.seed = arguments.seed},
+                     SweepOptions{words, arguments.all_checks, shard}};
+  ENCFUZZ_TRY(setup, Setup::open(installation, plan.setup, arguments.jobs));
+  ENCFUZZ_CHECK(make_folder(arguments.out / arguments.target));
+  const ShardFile file(plan, setup);
+  const std::filesystem::path checkpoint =
+      arguments.out / arguments.target / file.checkpoint_name();
+  ENCFUZZ_TRY(progress, sweep_with_checkpoints(plan, setup, file, checkpoint));
+  ENCFUZZ_CHECK(finish_and_record(arguments.out, plan, setup, std::move(progress)));
+  std::error_code error;
+  std::filesystem::remove(checkpoint, error);
+  return publish(arguments.out, {arguments.target});
+}
+
+}  // namespace encfuzz

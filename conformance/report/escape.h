@@ -1,0 +1,18 @@
+// Keeps text from tables and oracles literal in each format.
+#pragma once
+
+#include <string>
+#include <string_view>
+
+namespace encfuzz {
+
+// For HTML and XML, in text or in a quoted attribute. Control characters become `?`.
+std::string markup_escaped(std::string_view text);
+// One line, also for a table's cell.
+std::string markdown_escaped(std::string_view text);
+// A Markdown code block.
+std::string fenced(const std::string& text);
+// One part of a relative URL.
+std::string url_escaped(std::string_view text);
+
+}  // namespace encfuzz

@@ -1,0 +1,28 @@
+// A Markdown list of the faults that the baselines hold to be real.
+#pragma once
+
+#include <map>
+#include <string>
+
+#include "conformance/setup.h"
+
+namespace encfuzz {
+
+class KnownFaults {
+ public:
+  void add(Setup& setup);
+  // A cause that several targets share stands once, with the first one's commands.
+  std::string markdown() const;
+
+ private:
+  struct Fault {
+    std::vector<std::string> targets;
+    std::string opcode;
+    std::vector<std::string> commands;
+  };
+
+  // By oracle series; and then by summary and comment.
+  std::map<std::string, std::map<std::pair<std::string, std::string>, Fault>> faults_;
+};
+
+}  // namespace encfuzz

@@ -1,0 +1,44 @@
+#include "conformance/report/render.h"
+
+#include "conformance/report/formats.h"
+#include "conformance/report_json.h"
+#include "tables/file.h"
+
+namespace encfuzz {
+
+Result<size_t> render(const std::filesystem::path& out, std::span<const std::string> targets,
+                      std::span<const std::string> formats) {
+  const auto wants = [&](std::string_view format) {
+    return formats.empty() || std::ranges::count(formats, format) > 0;
+  };
+  std::vector<StoredReport> reports;
+  size_t failed = 0;
+  ENCFUZZ_TRY(paths, find_reports(out));
+  for (const std::filesystem::path& path : paths) {
+    const std::string name = path.parent_path().filename();
+    const bool asked = std::ranges::count(targets, name) > 0;
+    auto report = read_stored_report(path);
+    if (!report && asked) return std::unexpected(report.error());
+    // What an earlier run left must not cost this one its pages, nor pass for sound.
+    if (!report)
+      report = StoredReport{.target = name, .notices = {"not checked: " + report.error().message}};
+    report->target = name;
+    if (asked && report->count(true, false) > 0) ++failed;
+    if (asked && wants("html"))
+      ENCFUZZ_CHECK(write_file(out / name / "report.html", html_report(*report)));
+    report->rows = {};
+    reports.push_back(std::move(*report));
+  }
+  if (wants("html")) ENCFUZZ_CHECK(write_file(out / "index.html", html_index(reports)));
+  if (wants("markdown")) ENCFUZZ_CHECK(write_file(out / "summary.md", markdown_summary(reports)));
+  if (wants("junit")) ENCFUZZ_CHECK(write_file(out / "junit.xml", junit_xml(reports)));
+  if (wants("sarif")) ENCFUZZ_CHECK(write_file(out / "report.sarif", sarif_log(reports)));
+  return failed;
+}
+
+std::filesystem::path first_page(const std::filesystem::path& out,
+                                 std::span<const std::string> targets) {
+  return targets.size() == 1 ? out / targets[0] / "report.html" : out / "index.html";
+}
+
+}  // namespace encfuzz
