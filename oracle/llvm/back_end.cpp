@@ -45,7 +45,8 @@ std::unique_ptr<BackEnd> BackEnd::open(const PluginOptions& options, std::string
   self->umbrella_feature = options.get("umbrella_feature");
   self->target = llvm::TargetRegistry::lookupTarget("", self->triple, error);
   if (self->target == nullptr) return nullptr;
-  self->subtarget = self->make_subtarget("");
+  self->subtarget.reset(self->target->createMCSubtargetInfo(triple_argument(self->triple),
+                                                            self->cpu, self->features));
   if (!self->cpu.empty() && !self->subtarget->isCPUStringValid(self->cpu)) {
     error = "it does not know the CPU " + self->cpu;
     return nullptr;
@@ -64,15 +65,14 @@ std::unique_ptr<BackEnd> BackEnd::open(const PluginOptions& options, std::string
 }
 
 std::unique_ptr<llvm::MCSubtargetInfo> BackEnd::make_subtarget(
-    const std::string& more_features) const {
-  const std::string all =
-      features + (features.empty() || more_features.empty() ? "" : ",") + more_features;
-  return std::unique_ptr<llvm::MCSubtargetInfo>(
-      target->createMCSubtargetInfo(triple_argument(triple), cpu, all));
+    const llvm::FeatureBitset& bits) const {
+  std::unique_ptr<llvm::MCSubtargetInfo> made(
+      target->createMCSubtargetInfo(triple_argument(triple), cpu, ""));
+  made->setFeatureBits(bits);
+  return made;
 }
 
-std::unique_ptr<llvm::MCSubtargetInfo> BackEnd::make_bare_subtarget(
-    const std::string& changes) const {
+std::optional<llvm::FeatureBitset> BackEnd::bare_features_with(const std::string& changes) const {
   const llvm::Triple least =
       bare_triple.empty() ? triple : llvm::Triple(llvm::Triple::normalize(bare_triple));
   std::unique_ptr<llvm::MCSubtargetInfo> bare(
@@ -84,11 +84,11 @@ std::unique_ptr<llvm::MCSubtargetInfo> BackEnd::make_bare_subtarget(
     const llvm::FeatureBitset before = bare->getFeatureBits();
     bare->setFeatureBits({});
     const llvm::FeatureBitset implied = bare->ToggleFeature(flag.drop_front());
-    if (implied.none()) return nullptr;
+    if (implied.none()) return std::nullopt;
     const llvm::FeatureBitset own = implied ^ bare->ToggleFeature(flag.drop_front());
     bare->setFeatureBits(flag.front() == '+' ? before | implied : before & ~own);
   }
-  return bare;
+  return bare->getFeatureBits();
 }
 
 // For some processors, merely asking is a fatal error, so a child process asks.

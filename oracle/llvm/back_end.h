@@ -12,6 +12,7 @@
 #include <llvm/MC/TargetRegistry.h>
 
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -26,10 +27,11 @@ struct BackEnd {
   // Null, with the cause in `error`, if this LLVM lacks the triple or the CPU.
   static std::unique_ptr<BackEnd> open(const PluginOptions& options, std::string& error);
 
-  std::unique_ptr<llvm::MCSubtargetInfo> make_subtarget(const std::string& more_features) const;
-  // With no optional feature but those that `changes` switch. Null if this LLVM lacks one of them.
+  // A back end may override a subtarget's functions, so one must never be copied.
+  std::unique_ptr<llvm::MCSubtargetInfo> make_subtarget(const llvm::FeatureBitset& bits) const;
+  // No optional feature but those that `changes` switch; nothing if this LLVM lacks one of them.
   // Unlike -mattr, a minus takes only that feature away: those that imply it may be the processor.
-  std::unique_ptr<llvm::MCSubtargetInfo> make_bare_subtarget(const std::string& changes) const;
+  std::optional<llvm::FeatureBitset> bare_features_with(const std::string& changes) const;
   bool has_disassembler() const;
 
   const llvm::Target* target = nullptr;

@@ -10,11 +10,11 @@
 
 namespace encfuzz {
 
-Machine::Machine(const BackEnd& back_end, const llvm::MCSubtargetInfo& subtarget, bool decodes)
+Machine::Machine(const BackEnd& back_end, const llvm::FeatureBitset& features, bool decodes)
     : back_end_(back_end),
-      subtarget_(subtarget),
-      context_(back_end, subtarget_),
-      disassembler_(decodes ? back_end.target->createMCDisassembler(subtarget_, context_.context)
+      subtarget_(back_end.make_subtarget(features)),
+      context_(back_end, *subtarget_),
+      disassembler_(decodes ? back_end.target->createMCDisassembler(*subtarget_, context_.context)
                             : nullptr),
       emitter_(make_emitter(*back_end.target, *back_end.instructions, context_.context)),
       printer_(back_end.target->createMCInstPrinter(
@@ -27,7 +27,7 @@ Machine::Machine(const BackEnd& back_end, const llvm::MCSubtargetInfo& subtarget
 
 std::unique_ptr<Assembler> Machine::make_assembler() const {
   if (!back_end_.target->hasMCAsmParser()) return nullptr;
-  auto subtarget = std::make_unique<llvm::MCSubtargetInfo>(subtarget_);
+  auto subtarget = back_end_.make_subtarget(subtarget_->getFeatureBits());
   for (const llvm::StringRef flag : llvm::split(back_end_.assembler_features, ','))
     if (!flag.empty()) subtarget->ApplyFeatureFlag(flag);
   return std::make_unique<Assembler>(back_end_, std::move(subtarget));
@@ -48,7 +48,7 @@ encfuzz_status Machine::encode(encfuzz_item& item) {
   if (!emitter_ || !restore_instruction(item)) return ENCFUZZ_NOT_CHECKED;
   item.size = 0;
   complained_ = false;
-  const encfuzz_status status = append_encoding(*emitter_, subtarget_, instruction_, item);
+  const encfuzz_status status = append_encoding(*emitter_, *subtarget_, instruction_, item);
   return complained_ ? ENCFUZZ_REFUSED : status;
 }
 
@@ -62,7 +62,7 @@ encfuzz_status Machine::assemble(encfuzz_item& item) {
 
 // An assembler reads the features only when it is made.
 std::optional<unsigned> Machine::opcode_with(const llvm::FeatureBitset& bits, encfuzz_item item) {
-  subtarget_.setFeatureBits(bits);
+  subtarget_->setFeatureBits(bits);
   if (item.text[0] == '\0')
     return disassemble(item) == ENCFUZZ_VALID ? std::optional(instruction_.getOpcode())
                                               : std::nullopt;
@@ -72,9 +72,9 @@ std::optional<unsigned> Machine::opcode_with(const llvm::FeatureBitset& bits, en
 }
 
 encfuzz_status Machine::features(encfuzz_item& item) {
-  const auto all = features_of(subtarget_);
+  const auto all = features_of(*subtarget_);
   if (all.empty()) return ENCFUZZ_NOT_CHECKED;
-  const llvm::FeatureBitset original = subtarget_.getFeatureBits();
+  const llvm::FeatureBitset original = subtarget_->getFeatureBits();
   const std::optional<unsigned> opcode = opcode_with(original, item);
   if (!opcode) return ENCFUZZ_REFUSED;
 
@@ -91,7 +91,7 @@ encfuzz_status Machine::features(encfuzz_item& item) {
     bits.set(feature.Value);
     needed.insert(0, feature.Key + std::string(needed.empty() ? "" : ","));
   }
-  subtarget_.setFeatureBits(original);
+  subtarget_->setFeatureBits(original);
   copy_text(needed, item.text, sizeof item.text);
   return ENCFUZZ_VALID;
 }
@@ -111,7 +111,7 @@ llvm::MCDisassembler::DecodeStatus Machine::disassemble_at(const encfuzz_item& i
 encfuzz_status Machine::disassemble(encfuzz_item& item) {
   if (!disassembler_) return ENCFUZZ_NOT_CHECKED;
   if (std::exchange(holds_state_, false))
-    disassembler_.reset(back_end_.target->createMCDisassembler(subtarget_, context_.context));
+    disassembler_.reset(back_end_.target->createMCDisassembler(*subtarget_, context_.context));
   uint64_t length = 0;
   if (item.lead > 0 && disassemble_at(item, 0, length) == llvm::MCDisassembler::Fail)
     return ENCFUZZ_NOT_CHECKED;
@@ -138,7 +138,7 @@ encfuzz_status Machine::write_text(encfuzz_item& item) {
   item.stage = ENCFUZZ_PRINT;
   text_.clear();
   llvm::raw_svector_ostream stream(text_);
-  printer_->printInst(&instruction_, item.address, "", subtarget_, stream);
+  printer_->printInst(&instruction_, item.address, "", *subtarget_, stream);
   llvm::StringRef text = text_.str().trim();
   // MIPS wraps rdhwr in directives.
   while (text.contains('\n') && text.front() == '.') text = text.split('\n').second.trim();

@@ -16,7 +16,7 @@ namespace encfuzz {
 // Its contexts only grow, so its owner replaces it from time to time.
 class Machine {
  public:
-  Machine(const BackEnd& back_end, const llvm::MCSubtargetInfo& subtarget, bool decodes);
+  Machine(const BackEnd& back_end, const llvm::FeatureBitset& features, bool decodes);
   Machine(const Machine&) = delete;
   Machine& operator=(const Machine&) = delete;
   ~Machine() = default;
@@ -40,7 +40,7 @@ class Machine {
   std::optional<unsigned> opcode_with(const llvm::FeatureBitset& bits, encfuzz_item item);
 
   const BackEnd& back_end_;
-  llvm::MCSubtargetInfo subtarget_;
+  std::unique_ptr<llvm::MCSubtargetInfo> subtarget_;
   Context context_;
   std::unique_ptr<llvm::MCDisassembler> disassembler_;
   std::unique_ptr<llvm::MCCodeEmitter> emitter_;

@@ -37,7 +37,8 @@ class LlvmOracle {
 
  private:
   void renew() {
-    machine_ = std::make_unique<Machine>(*back_end_, *back_end_->subtarget, decodes_);
+    machine_ =
+        std::make_unique<Machine>(*back_end_, back_end_->subtarget->getFeatureBits(), decodes_);
     variants_.clear();
     items_ = 0;
   }
@@ -46,8 +47,8 @@ class LlvmOracle {
     if (variants_.size() > kMaxVariants) variants_.clear();
     const auto [entry, fresh] = variants_.try_emplace(item.message);
     item.message[0] = '\0';
-    if (const auto subtarget = fresh ? back_end_->make_bare_subtarget(entry->first) : nullptr)
-      entry->second = std::make_unique<Machine>(*back_end_, *subtarget, decodes_);
+    if (const auto features = fresh ? back_end_->bare_features_with(entry->first) : std::nullopt)
+      entry->second = std::make_unique<Machine>(*back_end_, *features, decodes_);
     return entry->second.get();
   }
 
