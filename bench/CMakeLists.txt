@@ -27,3 +27,9 @@ if(ENCFUZZ_HAS_LIBFUZZER)
   target_compile_options(encfuzz-bench-plain-fuzzer PRIVATE -fsanitize=fuzzer-no-link)
   target_link_libraries(encfuzz-bench-plain-fuzzer PRIVATE llvm-bare-decoder -fsanitize=fuzzer)
 endif()
+
+add_executable(encfuzz-bench-recall recall.cpp)
+target_link_libraries(encfuzz-bench-recall PRIVATE encfuzz-measures)
+
+add_executable(encfuzz-bench-throughput throughput.cpp)
+target_link_libraries(encfuzz-bench-throughput PRIVATE encfuzz-measures)

@@ -18,7 +18,8 @@ Result<> check_target(const Installation& installation, const std::string& name,
     status->show(fmt::format("checking {}: {}%", name, done * 100 / total));
   };
   const RunPlan plan{arguments.setup_for(name),
-                     {arguments.seed, arguments.samples, arguments.only, show, shard}};
+                     {arguments.seed, arguments.samples, arguments.only, show, shard},
+                     std::nullopt};
   if (setup.panel.only_specifications) {
     if (shard.count > 1) return bad_input("a specification is checked whole; leave out --shard");
     ENCFUZZ_TRY(report, run_specification(*setup.target, setup.panel, setup.baseline, plan.check));

@@ -125,7 +125,7 @@ std::vector<View> views_of(const Batch& batch) {
   for (size_t party = 0; party < batch.panel.parties.size(); ++party)
     views.push_back(oracle_view(batch, party));
   for (const auto& specification : batch.panel.specifications)
-    views.push_back(specification_view(*specification, input));
+    views.push_back(specification_view(*specification, batch.cases[0].input));
   return views;
 }
 

@@ -58,7 +58,8 @@ RunPlan plan_of(const Json& json) {
                 .witnesses = paths.at("witnesses")},
                {.seed = identity.at("seed"),
                 .only = identity.at("only"),
-                .shard = {json.at("shard"), identity.at("shards")}}};
+                .shard = {json.at("shard"), identity.at("shards")}},
+               std::nullopt};
   if (!identity.at("samples").is_null()) plan.check.samples = identity["samples"].get<uint64_t>();
   if (const Json& words = identity.at("words"); !words.is_null())
     plan.sweep = {{words.at(0), words.at(1), words.at(2), words.at(3)},

@@ -13,6 +13,9 @@ jobs:
     runs-on: ubuntu-latest
     container: debian:12
     timeout-minutes: 300
+    permissions:
+      contents: read
+      security-events: write
     steps:
       - uses: actions/checkout@v4
       - uses: ./.github/actions/prepare
@@ -31,11 +34,10 @@ jobs:
         with:
           path: fuzz-corpus
           key: corpus-${{ github.run_id }}-${{ github.run_attempt }}
-      - uses: actions/upload-artifact@v4
+      - uses: ./.github/actions/publish
         if: always()
         with:
-          name: reports
-          path: encfuzz-out
+          name: fuzz
 
   sanitizers:
     runs-on: ubuntu-latest

@@ -22,11 +22,18 @@ jobs:
     runs-on: ubuntu-latest
     container: debian:12
     timeout-minutes: 60
+    permissions:
+      contents: read
+      security-events: write
     steps:
       - uses: actions/checkout@v4
       - uses: ./.github/actions/prepare
       - run: ci/install && ci/build -DENCFUZZ_TESTS=OFF
       - run: build/encfuzz check --all --out encfuzz-out/check
+      - uses: ./.github/actions/publish
+        if: always()
+        with:
+          name: check
       - uses: actions/cache/restore@v4
         with:
           path: fuzz-corpus
@@ -35,8 +42,7 @@ jobs:
       - run: ci/fuzz 300 -- --out encfuzz-out/fuzz
         env:
           ENCFUZZ_CACHE: fuzz-corpus
-      - uses: actions/upload-artifact@v4
+      - uses: ./.github/actions/publish
         if: always()
         with:
-          name: reports
-          path: encfuzz-out
+          name: fuzz

@@ -44,7 +44,8 @@ void join_findings(Json& total, const Json& more) {
   // With one oracle, a finding's own list stands for that oracle's.
   const auto reaches_of = [](const Json& finding) {
     Json reaches = finding.at("seen_in");
-    for (Json& reach : reaches) reach.emplace("opcodes", finding.at("opcodes"));
+    for (Json& reach : reaches)
+      if (!reach.contains("opcodes")) reach["opcodes"] = finding.at("opcodes");
     return reaches;
   };
   total["seen_in"] = reaches_of(total);
@@ -97,7 +98,7 @@ void join_reports(Json& total, const Json& more) {
       add_words(row, other, "checked", " ");
       add_words(row, other, "accepted_by", "|");
     });
-  total.emplace("seeds", Json::array({total.at("seed")}));
+  if (!total.contains("seeds")) total["seeds"] = Json::array({total.at("seed")});
   total["seeds"].push_back(more.at("seed"));
   count_again(total);
 }

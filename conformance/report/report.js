@@ -201,7 +201,7 @@ element("space", HTMLElement).hidden = data.mapBits.length === 0;
 element("caption", HTMLElement).textContent =
   `The encoding space: bits ${data.mapBits.slice(0, -acrossBits).join(", ")} down, and ` +
   `${data.mapBits.slice(-acrossBits).join(", ")} across. Click a cell for its rows.`;
-map.onclick = (event) => {
+map.onclick = (/** @type {MouseEvent} */ event) => {
   const x = Math.floor((event.offsetX * across) / map.clientWidth);
   const y = Math.floor((event.offsetY * down) / map.clientHeight);
   const bits = (y * across + x).toString(2).padStart(data.mapBits.length, "0");

@@ -1,0 +1,89 @@
+// encfuzz-bench-recall FILE [--only-its-opcode]: how many reported faults `check` finds unaided.
+// FILE is a TSV with the columns id, target, oracle, opcode and kinds.
+#include <fmt/ranges.h>
+
+#include <thread>
+
+#include "conformance/check_run.h"
+#include "conformance/setup.h"
+#include "tables/file.h"
+#include "tables/text.h"
+
+namespace encfuzz {
+namespace {
+
+using Fault = std::map<std::string, std::string>;  // By column.
+
+Result<std::vector<Fault>> read_faults(const char* path) {
+  ENCFUZZ_TRY(text, read_text_file(path));
+  const std::vector<std::string_view> lines = split(text, "\r\n");
+  std::vector<Fault> faults;
+  for (size_t line = 1; line < lines.size(); ++line) {
+    Fault& fault = faults.emplace_back();
+    std::string_view rest = lines[line];
+    for (const std::string_view column : split(lines[0], "\t")) {
+      fault[std::string(column)] = cut(rest, "\t").first;
+      rest = cut(rest, "\t").second;
+    }
+    for (const char* column : {"id", "target", "oracle", "opcode", "kinds"})
+      if (fault[column].empty()) return bad_input("{}:{}: it has no {}", path, line + 1, column);
+  }
+  return faults;
+}
+
+// Against an older version a note counts, since the fault may pass for a change.
+const Finding* find_fault(const RunReport& report, const Fault& fault) {
+  const std::string& series =
+      std::ranges::find(report.oracles, fault.at("oracle"), &RunReport::OracleInfo::name)->series;
+  const bool older = fault.at("oracle").contains('-');
+  const auto found = std::ranges::find_if(report.findings, [&](const Finding& finding) {
+    const auto reach = finding.reaches.find(series);
+    return (older || is_fault(finding.grade)) &&
+           std::ranges::count(split(fault.at("kinds"), ","), name_of(finding.kind)) > 0 &&
+           reach != finding.reaches.end() && reach->second.opcodes.contains(fault.at("opcode"));
+  });
+  return found == report.findings.end() ? nullptr : &*found;
+}
+
+Result<> measure(const char* path, bool only_its_opcode) {
+  ENCFUZZ_TRY(faults, read_faults(path));
+  std::map<std::pair<std::string, std::string>, std::vector<Fault>> runs;
+  for (const Fault& fault : faults) runs[{fault.at("target"), fault.at("oracle")}].push_back(fault);
+  size_t found = 0;
+  for (const auto& [key, wanted] : runs) {
+    const SetupOptions options{
+        .target = key.first, .oracles = {"llvm", key.second}, .baseline = {.none = true}};
+    ENCFUZZ_TRY(setup, Setup::open(Installation::beside_program(), options,
+                                   std::thread::hardware_concurrency()));
+    if (!setup.panel.absences.empty()) return bad_setup("{}", setup.panel.absences[0]);
+    CheckOptions check;
+    for (const Fault& fault : wanted)
+      if (only_its_opcode) check.only.push_back(fault.at("opcode"));
+    const auto report = run_check(*setup.target, setup.panel, {}, check);
+    for (const Fault& fault : wanted) {
+      const Finding* finding = report ? find_fault(*report, fault) : nullptr;
+      found += finding != nullptr ? 1 : 0;
+      fmt::print("{:<32} {}\n", fault.at("id"),
+                 finding != nullptr
+                     ? fmt::format("{}: {}", name_of(finding->grade), finding->summary)
+                 : report ? "MISSED"
+                          : "NOT CHECKED: " + report.error().message);
+    }
+    std::fflush(stdout);
+  }
+  fmt::print("{} of {} found\n", found, faults.size());
+  return {};
+}
+
+}  // namespace
+}  // namespace encfuzz
+
+int main(int count, char** arguments) {
+  if (count < 2 || (count > 2 && std::string_view(arguments[2]) != "--only-its-opcode")) {
+    fmt::print(stderr, "usage: encfuzz-bench-recall FILE [--only-its-opcode]\n");
+    return 2;
+  }
+  const auto measured = encfuzz::measure(arguments[1], count > 2);
+  if (!measured) fmt::print(stderr, "{}\n", measured.error().message);
+  return measured ? 0 : 3;
+}

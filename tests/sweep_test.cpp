@@ -1,0 +1,106 @@
+// Sweeps, checkpoints and shards.
+#include <gmock/gmock.h>
+#include <gtest/gtest.h>
+
+#include "conformance/report_json.h"
+#include "conformance/sweep_run.h"
+#include "tests/support.h"
+
+namespace encfuzz {
+namespace {
+
+using testing::HasSubstr;
+
+TEST(Words, AreNumberedAsTheManualsPrintThem) {
+  EXPECT_EQ(bytes_of_word(0xd503201f, {4}), hex("1f2003d5"));
+  EXPECT_EQ(bytes_of_word(0x0c000004, {4, true, true}), hex("0c000004"));
+  EXPECT_EQ(bytes_of_word(0xf3ef8010, {2, false, true}), hex("eff31080"));
+  EXPECT_EQ(bytes_of_word(0x4770, {2, false, true}), hex("70470000"));
+  const WordSet words = must(WordSet::of_pattern("1.00 0000 0000 00.1"));
+  ASSERT_EQ(words.size(), 4);
+  EXPECT_THAT((std::array{words.at(0), words.at(1), words.at(2), words.at(3)}),
+              testing::ElementsAre(0x8001, 0x8003, 0xc001, 0xc003));
+}
+
+TEST(Sweep, TheSixteenBitSpacesHaveNoNewFault) {
+  if (!has_capstone_5() || !Bench("arm").panel.parties[0].is_lifted_from)
+    GTEST_SKIP() << "not checked with other oracles than the baselines'";
+  for (const char* target : {"thumb", "thumb-m", "riscv32", "riscv64"}) {
+    const Ran ran = run(fmt::format("encfuzz sweep {} --range 0:0xffff --all-checks -j1", target));
+    EXPECT_EQ(ran.status, 0) << ran.out << ran.err;
+    EXPECT_THAT(ran.out, HasSubstr(" 65536 cases"));
+  }
+}
+
+TEST(Sweep, FindsAFaultOnOneWordAtEitherEndOfItsRange) {
+  const Planted planted("ffffffff 12345513 flip 0x100000");
+  const auto status = [](const char* range) {
+    return run(fmt::format("encfuzz sweep riscv64 -j1 --oracle {} --range {}",
+                           planted_plugin("llvm").string(), range))
+        .status;
+  };
+  EXPECT_EQ(status("0x12345513:0x12345520"), 1);
+  EXPECT_EQ(status("0x12340000:0x12345513"), 1);
+  EXPECT_EQ(status("0x12340000:0x12345512"), 0);
+}
+
+TEST(Sweep, RefusesWhatItCannotSweep) {
+  for (const char* arguments : {"gfx900", "arm --range 5:4", "arm --range 0:0x100000000",
+                                "arm --pattern 01", "arm --shard 2/2"})
+    EXPECT_EQ(run(std::string("encfuzz sweep ") + arguments).status, 2) << arguments;
+}
+
+TEST(Sweep, ResumesAfterAKillWithNothingLostOrCountedTwice) {
+  const Ran ran =
+      run("sweep='encfuzz sweep aarch64 --range 0x05000000:0x051fffff -j1'; $sweep -o whole >&2; "
+          "$sweep -o parts >&2 & until ls parts/*/*.checkpoint; do kill -0 $! || exit 9; sleep "
+          "0.02; done >/dev/null 2>&1; "
+          "kill -KILL $!; wait; $sweep -o parts >&2; cmp {whole,parts}/aarch64/report.json && ls "
+          "parts/aarch64");
+  EXPECT_EQ(ran.out, "report.html\nreport.json\n") << ran.err;
+  EXPECT_THAT(ran.err, HasSubstr("resuming after"));
+}
+
+TEST(Shards, MergeIntoExactlyTheReportOfOneRun) {
+  for (const char* command :
+       {"check arm --samples 8 --no-baseline", "sweep thumb --range 0:0xffff --no-baseline"}) {
+    const Ran ran =
+        run(fmt::format("exec >&2; encfuzz {0} -o whole -j1; for i in 0 1 2; do encfuzz {0} "
+                        "--shard $i/3 -o s$((i / 2)) -j1; done; "
+                        "encfuzz report s1 s0 -o merged -j1; diff -r whole merged",
+                        command));
+    EXPECT_EQ(ran.status, 0) << command << ran.err.substr(0, 4000);
+  }
+}
+
+TEST(Shards, AMissingRepeatedOrMismatchedOneIsNamed) {
+  const Scratch scratch;
+  run("cd " + scratch / "" +
+      "; shard() { encfuzz check riscv64 --only 'A*' --samples 1 -j1 \"$@\"; }; "
+      "shard --shard 0/2 -o a; shard --shard 0/2 -o again; shard --shard 1/2 --seed 2 -o other");
+  for (const auto& [runs, message] :
+       {std::pair{"a", "missing shard 1/2"},
+        {"a again", "shard 0/2 of riscv64 is repeated"},
+        {"a other", "other/riscv64/shard-1-of-2.json: a mismatched shard: it has seed 2"}}) {
+    const Ran ran = run(fmt::format(
+        "cd {}; encfuzz report {} -o out; status=$?; ls out; exit $status", scratch / "", runs));
+    EXPECT_EQ(ran.status, 2);
+    EXPECT_EQ(ran.out, "");
+    EXPECT_THAT(ran.err, HasSubstr(message));
+  }
+}
+
+TEST(Slurm, AJobArrayGivesTheReportOfOneRun) {
+  if (run("PATH=$PATH:/usr/sbin; command -v slurmctld && command -v slurmd && command -v sbatch")
+          .status != 0)
+    GTEST_SKIP() << "not checked without Slurm";
+  const Ran ran = run(fmt::format(
+      "sweep='sweep riscv64 --range 0:0xffff'; PATH=$PATH:/usr/sbin ENCFUZZ=encfuzz {} {} 3 out "
+      "$sweep; "
+      "encfuzz $sweep -o whole -j1; cat out/*.log >&2; cmp {{whole,out}}/riscv64/report.json",
+      source_path("tests/one-node-slurm").string(), source_path("ci/slurm").string()));
+  EXPECT_EQ(ran.status, 0) << ran.err;
+}
+
+}  // namespace
+}  // namespace encfuzz
