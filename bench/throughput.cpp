@@ -62,7 +62,7 @@ Result<> measure_sweep() {
   ENCFUZZ_TRY(words, WordSet::of_pattern(kSample));
   const auto run_sweep = [&](Setup& setup) {
     Progress progress(*setup.target);
-    return sweep(*setup.target, setup.panel, {words}, 0, progress,
+    return sweep(*setup.target, setup.panel, {.words = words}, 0, progress,
                  [](uint64_t, uint64_t) { return Result<>{}; });
   };
   ENCFUZZ_TRY(bare, cost_of("aarch64", 1, true,

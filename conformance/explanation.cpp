@@ -12,6 +12,10 @@ Explanation explain(const Batch& batch, const Finding& finding) {
   Explanation explanation{
       .views = reproduction.views,
       .commands = stand_alone_commands(batch.target, batch.panel, reproduction)};
+  if (std::ranges::none_of(finding.reaches,
+                           [](const auto& reach) { return reach.first.starts_with("capstone"); }))
+    std::erase_if(explanation.commands,
+                  [](const std::string& command) { return command.starts_with("cstool"); });
   const bool has_bytes = input.text.empty() && input.bytes.size > 0;
   if (has_bytes) explanation.diagram = format_diagram(batch.target, input);
 

@@ -65,11 +65,11 @@ void add_feature_commands(const Target& target, const std::string& tool,
   const std::string cpu = option(target, "llvm.cpu");
   const std::string features = fmt::format("{},{}", option(target, "llvm.bare_features"),
                                            switches == "with none" ? "" : switches.substr(5));
-  const std::string command =
-      fmt::format("{} {} {} {}", tool,
-                  shell_quoted("-triple=" + (bare.empty() ? option(target, "llvm.triple") : bare)),
-                  shell_quoted("-mcpu=" + cpu),
-                  shell_quoted(fmt::format("-mattr={}", fmt::join(split(features, ","), ","))));
+  std::string command =
+      tool + " " + shell_quoted("-triple=" + (bare.empty() ? option(target, "llvm.triple") : bare));
+  if (!cpu.empty()) command += " " + shell_quoted("-mcpu=" + cpu);
+  if (const auto names = split(features, ","); !names.empty())
+    command += " " + shell_quoted(fmt::format("-mattr={}", fmt::join(names, ",")));
   commands.push_back(fmt::format("echo {} | {} --disassemble",
                                  byte_list(shown_bytes(reproduction), ","), command));
   commands.push_back(

@@ -33,15 +33,15 @@ TEST(Sweep, TheSixteenBitSpacesHaveNoNewFault) {
 }
 
 TEST(Sweep, FindsAFaultOnOneWordAtEitherEndOfItsRange) {
-  const Planted planted("ffffffff 12345513 flip 0x100000");
+  const Planted planted("ffffffff 12340513 flip 0x100000");
   const auto status = [](const char* range) {
     return run(fmt::format("encfuzz sweep riscv64 -j1 --oracle {} --range {}",
                            planted_plugin("llvm").string(), range))
         .status;
   };
-  EXPECT_EQ(status("0x12345513:0x12345520"), 1);
-  EXPECT_EQ(status("0x12340000:0x12345513"), 1);
-  EXPECT_EQ(status("0x12340000:0x12345512"), 0);
+  EXPECT_EQ(status("0x12340513:0x12340520"), 1);
+  EXPECT_EQ(status("0x1233f000:0x12340513"), 1);
+  EXPECT_EQ(status("0x1233f000:0x12340512"), 0);
 }
 
 TEST(Sweep, RefusesWhatItCannotSweep) {
@@ -52,7 +52,7 @@ TEST(Sweep, RefusesWhatItCannotSweep) {
 
 TEST(Sweep, ResumesAfterAKillWithNothingLostOrCountedTwice) {
   const Ran ran =
-      run("sweep='encfuzz sweep aarch64 --range 0x05000000:0x051fffff -j1'; $sweep -o whole >&2; "
+      run("sweep='encfuzz sweep aarch64 --range 0x11000000:0x111fffff -j1'; $sweep -o whole >&2; "
           "$sweep -o parts >&2 & until ls parts/*/*.checkpoint; do kill -0 $! || exit 9; sleep "
           "0.02; done >/dev/null 2>&1; "
           "kill -KILL $!; wait; $sweep -o parts >&2; cmp {whole,parts}/aarch64/report.json && ls "

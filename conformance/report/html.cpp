@@ -8,6 +8,7 @@
 #include "conformance/report/assets.h"
 #include "conformance/report/escape.h"
 #include "conformance/report/formats.h"
+#include "conformance/summary.h"
 #include "conformance/tokens.h"
 #include "tables/text.h"
 
@@ -141,10 +142,10 @@ std::string finding_html(const StoredFinding& finding, size_t index, bool open) 
       std::span(finding.opcodes).first(std::min(kOpcodesShown, finding.opcodes.size()));
   return html +
          fmt::format(
-             R"(<p class="dim">{} cases in {}, on {}{} <button type="button" class="rows">Show in the matrix</button></p></details>)"
+             R"(<p class="dim">{} in {}, on {}{} <button type="button" class="rows">Show in the matrix</button></p></details>)"
              "\n",
-             finding.count, escaped_list(finding.series, " and "), escaped_list(some, " "),
-             some.size() < finding.opcodes.size() ? " ..." : "");
+             counted(finding.count, "case"), escaped_list(finding.series, " and "),
+             escaped_list(some, " "), some.size() < finding.opcodes.size() ? " ..." : "");
 }
 
 std::string findings_html(const StoredReport& report, std::string_view title, bool fault,
