@@ -4,6 +4,7 @@ include(cmake/Compiler.cmake)
 project(encfuzz VERSION 0.1.0 LANGUAGES C CXX)
 
 option(ENCFUZZ_TESTS "Build the tests and the benchmarks" ON)
+option(ENCFUZZ_PRECOMPILE "Precompile the libraries' headers, which defeats a compiler cache" ON)
 option(ENCFUZZ_WERROR "Treat compiler warnings as errors" OFF)
 
 if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
@@ -35,16 +36,23 @@ find_package(CLI11 REQUIRED)
 find_package(LibLZMA REQUIRED)
 find_library(ENCFUZZ_YAML_LIBRARY yaml REQUIRED)
 
+# The libraries' headers take a third of a file's time.
+function(encfuzz_precompile target)
+  if(ENCFUZZ_PRECOMPILE)
+    target_precompile_headers(${target} PRIVATE <algorithm> <chrono> <expected> <filesystem>
+      <functional> <map> <memory> <optional> <set> <span> <unordered_map> <vector> <fmt/ranges.h>
+      ${ARGN})
+  endif()
+endfunction()
+
 function(encfuzz_sources variable)
   file(GLOB found CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} ${ARGN})
   set(${variable} ${found} PARENT_SCOPE)
 endfunction()
 
 add_subdirectory(tables)
-target_link_libraries(encfuzz-tables PRIVATE LibLZMA::LibLZMA)
 add_subdirectory(oracle)
 add_subdirectory(conformance)
-target_link_libraries(encfuzz-conformance PRIVATE ${ENCFUZZ_YAML_LIBRARY})
 add_subdirectory(fuzzers)
 add_subdirectory(cli)
 

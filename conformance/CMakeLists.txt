@@ -1,6 +1,8 @@
 encfuzz_sources(sources *.cpp */*.cpp)
 add_library(encfuzz-conformance STATIC ${sources})
-target_link_libraries(encfuzz-conformance PUBLIC encfuzz-oracle nlohmann_json::nlohmann_json)
+target_link_libraries(encfuzz-conformance PUBLIC encfuzz-oracle nlohmann_json::nlohmann_json
+  PRIVATE ${ENCFUZZ_YAML_LIBRARY})
+encfuzz_precompile(encfuzz-conformance <nlohmann/json.hpp>)
 
 foreach(asset style=report.css matrix=matrix.html script=report.js)
   string(REGEX MATCH "(.*)=(.*)" asset ${asset})

@@ -31,7 +31,7 @@ class TableCheck {
       report(Kind::validity, "lacks an opcode that the table's origin has", Grade::skew);
     } else if (ours_.valid()) {
       report(Kind::validity, "refuses an encoding that the table accepts", Grade::medium);
-    } else if (is_valid(item_) && their_row_ != kNoRow && !table_.rows[their_row_].forms.empty()) {
+    } else if (is_valid(item_) && their_row_ != kNoRow && states_encodings(their_row_)) {
       report(Kind::validity, "accepts an encoding that the table's row excludes", Grade::medium);
     } else if (is_valid(item_)) {
       report(Kind::validity, "accepts an instruction that the table does not describe",
@@ -40,6 +40,11 @@ class TableCheck {
   }
 
  private:
+  // A row without forms says nothing of them, unless an erratum took them away.
+  bool states_encodings(RowId row) const {
+    return !table_.rows[row].forms.empty() || !table_.rows[row].erratum.empty();
+  }
+
   bool knows_row() const { return party_.opcode_of_row[ours_.row] != kNone; }
   bool lacks_row() const { return party_.name == table_.origin && !knows_row(); }
 
@@ -93,7 +98,8 @@ class TableCheck {
                       .detail = fmt::format("{}; the table has {}", their_view(), our_view()),
                       .blame = Blame::party_and_table,
                       .evidence = "nothing singles out either"};
-    if (ours_.valid() && !table_.rows[ours_.row].erratum.empty()) {
+    if (const RowId row = ours_.valid() ? ours_.row : their_row_;
+        row != kNoRow && !table_.rows[row].erratum.empty()) {
       mismatch.blame = Blame::party;
       mismatch.evidence = "an erratum corrects this row";
     } else if (party_.is_origin && (is_partial(ours_.row) || is_partial(their_row_))) {

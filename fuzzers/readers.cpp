@@ -6,11 +6,13 @@
 
 #include "conformance/baseline_file.h"
 #include "conformance/lint.h"
+#include "conformance/replay/vectors.h"
+#include "conformance/report/formats.h"
 #include "conformance/report_json.h"
 #include "conformance/saved_input.h"
 #include "conformance/tokens.h"
 #include "tables/hex.h"
-#include "tables/import/tablegen/tablegen.h"
+#include "tables/import/import.h"
 #include "tables/table_reader.h"
 #include "tables/table_writer.h"
 
@@ -41,7 +43,18 @@ void use_table(const Table& table) {
   lint(table);
 }
 
-// The readers of TOML and JSON take a path.
+void read_vectors(std::string_view text) {
+  const Profile profile{
+      .name = "aarch64",
+      .oracle_options = {{"llvm.triple", "aarch64"}, {"capstone.cstest", "CS_ARCH_AARCH64"}}};
+  VectorFile file;
+  read_lit_test(text, profile, file);
+  for (const auto read : {read_capstone_list, read_capstone_yaml})
+    std::ignore = read({"input", text}, profile, file);
+  if (text.starts_with("\177ELF")) std::ignore = read_elf({"input", text}, profile, file);
+}
+
+// Some readers take a path.
 std::string as_file(std::string_view text) {
   static const int file = memfd_create("encfuzz-input", MFD_CLOEXEC);
   require(ftruncate(file, 0) == 0 && pwrite(file, text.data(), text.size(), 0) == std::ssize(text),
@@ -53,9 +66,9 @@ std::string as_file(std::string_view text) {
 
 extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
   const std::string_view text(reinterpret_cast<const char*>(data), size);
-  if (const auto table = parse_table({"input", text})) use_table(*table);
-  if (is_tablegen_output(text))
-    if (const auto table = import_tablegen({"input", text}, std::nullopt)) use_table(*table);
+  const std::string file = as_file(text);
+  if (const auto table = import_table(file)) use_table(*table);
+  read_vectors(text);
   for (const Units units : {Units{4}, Units{2, false, true}, Units{4, true, true}})
     if (const auto bytes = parse_hex(text, units))
       require(parse_hex(to_hex(*bytes), units).value_or(Encoding{}) == *bytes,
@@ -64,10 +77,10 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
   require(parse_records(format_records(records, SIZE_MAX)).size() == records.size(),
           "written records do not read back");
   tokenise(text);
-  if (text.starts_with('{')) std::ignore = read_report(as_file(text));
+  if (text.starts_with('{')) std::ignore = read_report(file);
+  if (const auto report = read_stored_report(file)) html_report(*report);
   // An include could name any file of this machine.
-  if (text.contains("format") && !text.contains("include"))
-    std::ignore = read_baseline(as_file(text));
+  if (text.contains("format") && !text.contains("include")) std::ignore = read_baseline(file);
   return 0;
 }
 

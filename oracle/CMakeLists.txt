@@ -2,6 +2,7 @@ encfuzz_sources(sources *.cpp lift/*.cpp lift/*/*.cpp)
 list(REMOVE_ITEM sources worker_main.cpp)
 add_library(encfuzz-oracle STATIC ${sources})
 target_link_libraries(encfuzz-oracle PUBLIC encfuzz-tables Threads::Threads ${CMAKE_DL_LIBS})
+encfuzz_precompile(encfuzz-oracle)
 
 add_executable(encfuzz-worker worker_main.cpp)
 target_link_libraries(encfuzz-worker PRIVATE encfuzz-oracle)

@@ -8,6 +8,7 @@ target_link_libraries(encfuzz-tests PRIVATE encfuzz-measures GTest::gmock GTest:
 target_compile_definitions(encfuzz-tests PRIVATE ENCFUZZ_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 # The tests spend their time in the libraries, and compile twice as fast this way.
 target_compile_options(encfuzz-tests PRIVATE -O0)
+encfuzz_precompile(encfuzz-tests <gmock/gmock.h> <gtest/gtest.h> <nlohmann/json.hpp>)
 add_dependencies(encfuzz-tests encfuzz)
 if(ENCFUZZ_HAS_LIBFUZZER)
   target_sources(encfuzz-tests PRIVATE fuzz_test.cpp)

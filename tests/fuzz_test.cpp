@@ -47,6 +47,7 @@ TEST(Fuzz, TheReadersSurviveABriefRun) {
   const Ran ran = run(fmt::format(
       "mkdir seeds; cp {0}/toy.tbl {0}/tablegen/1[09]*.inc seeds; head -n 30 "
       "{1}/arm/llvm-22.baseline.toml >seeds/baseline; "
+      "printf 'name,width,mask,value\\nnop,32,ffffffff,d503201f\\n' >seeds/list; "
       "echo '[0x01,0x02]' >seeds/hex; encfuzz-fuzz-readers seeds -seed=1 -runs=10000 -max_len=4096",
       source_path("tests/fixtures").string(), installation().corpus.string()));
   EXPECT_EQ(ran.status, 0) << ran.err.substr(std::max<size_t>(ran.err.size(), 3000) - 3000);
