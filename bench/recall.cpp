@@ -31,18 +31,21 @@ Result<std::vector<Fault>> read_faults(const char* path) {
   return faults;
 }
 
-// Against an older version a note counts, since the fault may pass for a change.
-const Finding* find_fault(const RunReport& report, const Fault& fault) {
-  const std::string& series =
-      std::ranges::find(report.oracles, fault.at("oracle"), &RunReport::OracleInfo::name)->series;
-  const bool older = fault.at("oracle").contains('-');
-  const auto found = std::ranges::find_if(report.findings, [&](const Finding& finding) {
-    const auto reach = finding.reaches.find(series);
-    return (older || is_fault(finding.grade)) &&
-           std::ranges::count(split(fault.at("kinds"), ","), name_of(finding.kind)) > 0 &&
-           reach != finding.reaches.end() && reach->second.opcodes.contains(fault.at("opcode"));
-  });
-  return found == report.findings.end() ? nullptr : &*found;
+// Against an older version a note counts, since the fault may pass for a change. One that the named
+// oracle shows comes first.
+const Finding* find_fault(const RunReport& report, const Fault& fault, const std::string& series) {
+  const Finding* found = nullptr;
+  for (const Finding& finding : report.findings) {
+    if ((!fault.at("oracle").contains('-') && !is_fault(finding.grade)) ||
+        std::ranges::count(split(fault.at("kinds"), ","), name_of(finding.kind)) == 0)
+      continue;
+    for (const auto& [name, reach] : finding.reaches) {
+      if (!reach.opcodes.contains(fault.at("opcode"))) continue;
+      if (name == series) return &finding;
+      if (found == nullptr) found = &finding;
+    }
+  }
+  return found;
 }
 
 Result<> measure(const char* path, bool only_its_opcode) {
@@ -61,13 +64,16 @@ Result<> measure(const char* path, bool only_its_opcode) {
       if (only_its_opcode) check.only.push_back(fault.at("opcode"));
     const auto report = run_check(*setup.target, setup.panel, {}, check);
     for (const Fault& fault : wanted) {
-      const Finding* finding = report ? find_fault(*report, fault) : nullptr;
-      found += finding != nullptr ? 1 : 0;
-      fmt::print("{:<32} {}\n", fault.at("id"),
-                 finding != nullptr
-                     ? fmt::format("{}: {}", name_of(finding->grade), finding->summary)
-                 : report ? "MISSED"
-                          : "NOT CHECKED: " + report.error().message);
+      const std::string& series = setup.panel.parties.back().series;
+      const Finding* finding = report ? find_fault(*report, fault, series) : nullptr;
+      std::string outcome = report ? "MISSED" : "NOT CHECKED: " + report.error().message;
+      if (finding != nullptr) {
+        ++found;
+        outcome =
+            fmt::format("{}{}: {}", finding->reaches.contains(series) ? "" : "in another oracle, ",
+                        name_of(finding->grade), finding->summary);
+      }
+      fmt::print("{:<32} {}\n", fault.at("id"), outcome);
     }
     std::fflush(stdout);
   }

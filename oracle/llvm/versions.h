@@ -13,7 +13,7 @@
 namespace encfuzz {
 
 #if LLVM_VERSION_MAJOR >= 22
-inline const llvm::Triple& triple_argument(const llvm::Triple& triple) { return triple; }
+inline llvm::Triple triple_argument(const llvm::Triple& triple) { return triple; }
 
 inline int class_of(const llvm::MCInstrInfo& instructions, const llvm::MCSubtargetInfo& subtarget,
                     const llvm::MCOperandInfo& info) {
@@ -21,7 +21,7 @@ inline int class_of(const llvm::MCInstrInfo& instructions, const llvm::MCSubtarg
                                       subtarget.getHwMode(llvm::MCSubtargetInfo::HwMode_RegInfo));
 }
 #else
-inline const std::string& triple_argument(const llvm::Triple& triple) { return triple.str(); }
+inline std::string triple_argument(const llvm::Triple& triple) { return triple.str(); }
 
 // A pointer's class is known only to the code generator.
 inline int class_of(const llvm::MCInstrInfo& /*instructions*/,
