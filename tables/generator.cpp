@@ -243,6 +243,7 @@ Encoding Generator::mutate(const Form& form, const Encoding& bytes, unsigned siz
 
 Word Generator::sample(RowId row, uint64_t seed, uint64_t index) const {
   const std::vector<Form>& forms = table_->rows[row].forms;
+  if (forms.empty()) return Random(seed, index).word();
   const Form& form = forms[index % forms.size()];
   const uint64_t key = Random(seed, row_hashes_[row]).next();
   Random random(key, index);

@@ -29,7 +29,8 @@ class Generator {
   void neighbours(const Form& form, const Word& base, std::vector<Word>& words) const;
 
   // A random encoding of the row, which depends on nothing but the arguments. Consecutive indices
-  // take each field through all of its values before any repeats.
+  // take each field through all of its values before any repeats. A row without forms gets any
+  // word.
   Word sample(RowId row, uint64_t seed, uint64_t index) const;
 
   // All of the above for each form, and `samples` random ones.
