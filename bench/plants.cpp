@@ -106,6 +106,7 @@ bool change_descriptor(Defect defect, const Site& site, Table& table, Row& row, 
 }  // namespace
 
 std::optional<Table> plant_in_table(const Target& target, RowId id, Defect defect, Random& random) {
+  if (target.table.rows[id].forms.empty()) return std::nullopt;
   Layout layout = target.table.layout_of(target.table.rows[id].forms[0]);
   const auto site =
       needs_field(defect) ? choose_site(target.table, layout, defect, random) : Site{};
@@ -138,6 +139,7 @@ std::optional<Table> plant_in_table(const Target& target, RowId id, Defect defec
 std::optional<OraclePlant> plant_in_oracle(const Target& target, const Party& party, RowId id,
                                            Defect defect, Random& random) {
   const Row& row = target.table.rows[id];
+  if (row.forms.empty()) return std::nullopt;
   const Form& form = row.forms[0];
   const Layout& layout = target.table.layout_of(form);
   const auto site =

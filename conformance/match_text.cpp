@@ -103,10 +103,11 @@ bool MatchText::could_match(const MatchText& other, size_t variation) const {
   for (size_t i = 0; i < other.parts_.size(); ++i)
     if (!other.members(i).empty()) ids.push_back(other.chosen(variation, i));
   size_t next = 0;
-  for (const Part& part : parts_)
-    if (!part.members.empty() &&
-        (next == ids.size() || std::ranges::count(part.members, ids[next++]) == 0))
-      return false;
+  for (const Part& part : parts_) {
+    if (part.members.empty()) continue;
+    if (next == ids.size() || std::ranges::count(part.members, ids[next]) == 0) return false;
+    ++next;
+  }
   return next == ids.size() && tokens(match_) == tokens(other.match_);
 }
 

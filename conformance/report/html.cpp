@@ -252,8 +252,9 @@ std::string html_index(std::span<const StoredReport> reports) {
         R"(<tr><td><a href="{}/report.html">{}</a></td><td class="{}">{}</td><td class="number">{}</td><td class="number">{}</td><td class="number">{}</td><td>{}</td></tr>)"
         "\n",
         url_escaped(report->target), markup_escaped(report->target),
-        verdict_class(report->count(true, false)), report->verdict(), report->count(true, true),
-        report->count(false, true), report->fixed.size(), markup_escaped(report->scope()));
+        report->oracles.empty() ? "dim" : verdict_class(report->count(true, false)),
+        report->verdict(), report->count(true, true), report->count(false, true),
+        report->fixed.size(), markup_escaped(report->scope()));
   }
   return page("encfuzz",
               fmt::format("<header class=\"{}\"><h1>encfuzz: {} "
