@@ -10,7 +10,8 @@ using testing::HasSubstr;
 Ran check_example(const std::string& flags) {
   return run(fmt::format(
       "cmake --install {} --prefix prefix --component plugin-header >/dev/null && cp {} . && "
-      "$(command -v clang-22 || echo cc) -std=c99 -Wall -Wextra -Werror -shared -fPIC -Iprefix/include {} "
+      "$(command -v clang-22 || echo cc) -std=c99 -Wall -Wextra -Werror -shared -fPIC "
+      "-Iprefix/include {} "
       "branch_decoder.c -o branches.so || exit 9; "
       "encfuzz check riscv64 --only 'B*' --samples 32 --oracle llvm --oracle ./branches.so",
       shell_quoted(installation().plugins.parent_path().string()),

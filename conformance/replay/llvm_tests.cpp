@@ -162,7 +162,8 @@ class LitReader {
     if (vector.bytes.empty() && labelled) ++file_.incomplete;
     // The text ends where the comment with the encoding begins.
     std::string_view text = trim(before);
-    text = trim(text.substr(0, text.ends_with(" !") ? text.size() - 1 : text.find_last_not_of("#/;@") + 1));
+    text = trim(
+        text.substr(0, text.ends_with(" !") ? text.size() - 1 : text.find_last_not_of("#/;@") + 1));
     if (labelled && !text.empty() && !text.contains("{{") && !text.contains("[["))
       vector.texts.emplace_back(text);
     add(std::move(vector));

@@ -16,13 +16,15 @@ struct RowVerdict {
                                                                    "contradicted"};
   struct Opinion {
     Status status = Status::not_checked;
-    std::string reason;   // Unless it is confirmed.
-    std::string finding;  // The id of the one that gives the reason, if any.
+    std::string reason;                  // Unless it is confirmed.
+    std::string finding;                 // The id of the one that gives the reason, if any.
     std::vector<std::string> unchecked;  // The parts that a confirmation leaves out.
   };
 
   // One contradiction outweighs any confirmation.
-  const Opinion& overall() const { return *std::ranges::max_element(opinions, {}, &Opinion::status); }
+  const Opinion& overall() const {
+    return *std::ranges::max_element(opinions, {}, &Opinion::status);
+  }
 
   std::string row;
   std::vector<Opinion> opinions;  // By party.

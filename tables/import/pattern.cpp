@@ -84,7 +84,8 @@ uint32_t PatternTable::layout_for(const Pattern& pattern, const std::string& nam
   for (const Pattern::Condition& condition : pattern.conditions) {
     auto set = std::ranges::find(table_.sets, condition.values, &NamedSet::values);
     if (set == table_.sets.end())
-      set = table_.sets.insert(set, {fmt::format("values{}", table_.sets.size()), condition.values});
+      set =
+          table_.sets.insert(set, {fmt::format("values{}", table_.sets.size()), condition.values});
     layout.guards.push_back(
         {place(condition.bits, layout.size), static_cast<uint32_t>(set - table_.sets.begin())});
     key += fmt::format(" if {}={}", set->name, fmt::join(condition.bits.limbs, ","));
@@ -132,7 +133,8 @@ Table PatternTable::finish(Overlaps overlaps) && {
   };
   std::vector<std::pair<RowId, RowId>> pairs;  // The row that wins, and the one that yields.
   for (const Overlap& overlap : find_overlaps(table_)) {
-    const auto [narrow, wide] = std::ranges::minmax({overlap.first.row, overlap.second.row}, {}, order_of);
+    const auto [narrow, wide] =
+        std::ranges::minmax({overlap.first.row, overlap.second.row}, {}, order_of);
     const Word extra = form_of(narrow).mask & ~form_of(wide).mask;
     const bool special_case = extra.any() && !(form_of(wide).mask & ~form_of(narrow).mask).any() &&
                               !(extra & table_.ignored_bits(form_of(wide))).any();
