@@ -31,5 +31,6 @@ endif()
 add_executable(encfuzz-bench-recall recall.cpp)
 target_link_libraries(encfuzz-bench-recall PRIVATE encfuzz-measures)
 
-add_executable(encfuzz-bench-throughput throughput.cpp)
-target_link_libraries(encfuzz-bench-throughput PRIVATE encfuzz-measures)
+add_executable(encfuzz-bench-throughput throughput.cpp cost.cpp)
+target_link_libraries(encfuzz-bench-throughput PRIVATE encfuzz-measures llvm-bare-decoder)
+add_dependencies(encfuzz-bench-throughput encfuzz)

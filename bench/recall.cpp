@@ -1,5 +1,5 @@
 // encfuzz-bench-recall FILE [--only-its-opcode]: how many reported faults `check` finds unaided.
-// FILE is a TSV with the columns id, target, oracle, opcode and kinds.
+// FILE is a TSV with the columns id, target, oracle, bytes, opcode and kinds.
 #include <fmt/ranges.h>
 
 #include <thread>
@@ -7,6 +7,7 @@
 #include "conformance/check_run.h"
 #include "conformance/setup.h"
 #include "tables/file.h"
+#include "tables/hex.h"
 #include "tables/text.h"
 
 namespace encfuzz {
@@ -25,27 +26,47 @@ Result<std::vector<Fault>> read_faults(const char* path) {
       fault[std::string(column)] = cut(rest, "\t").first;
       rest = cut(rest, "\t").second;
     }
-    for (const char* column : {"id", "target", "oracle", "opcode", "kinds"})
+    for (const char* column : {"id", "target", "oracle", "bytes", "opcode", "kinds"})
       if (fault[column].empty()) return bad_input("{}:{}: it has no {}", path, line + 1, column);
   }
   return faults;
 }
 
-// Against an older version a note counts, since the fault may pass for a change. One that the named
-// oracle shows comes first.
-const Finding* find_fault(const RunReport& report, const Fault& fault, const std::string& series) {
-  const Finding* found = nullptr;
+// Those of the findings that the reported bytes themselves give.
+Result<std::set<std::string>> causes_of(Setup& setup, const Fault& fault) {
+  ENCFUZZ_TRY(bytes, parse_hex(fault.at("bytes"), setup.target->table.units));
+  Checker checker(*setup.target, setup.panel, 0);
+  const Batch& batch = checker.check_afresh({.bytes = bytes},
+                                            setup.target->table.row_index.find(fault.at("opcode")));
+  std::set<std::string> ids;
+  for (const Mismatch& mismatch : batch.mismatches) ids.insert(finding_id(batch, mismatch));
+  return ids;
+}
+
+struct Recalled {
+  const Finding* finding = nullptr;
+  bool same_cause = false;
+  bool same_oracle = false;
+};
+
+// Against an older version a note counts, since the fault may pass for a change. One with the cause
+// of the reported bytes comes first, and then one that the named oracle shows.
+Recalled find_fault(const RunReport& report, const Fault& fault, const std::string& series,
+                    const std::set<std::string>& causes) {
+  Recalled best;
   for (const Finding& finding : report.findings) {
     if ((!fault.at("oracle").contains('-') && !is_fault(finding.grade)) ||
         std::ranges::count(split(fault.at("kinds"), ","), name_of(finding.kind)) == 0)
       continue;
     for (const auto& [name, reach] : finding.reaches) {
-      if (!reach.opcodes.contains(fault.at("opcode"))) continue;
-      if (name == series) return &finding;
-      if (found == nullptr) found = &finding;
+      const Recalled match{&finding, causes.contains(finding.id), name == series};
+      if (reach.opcodes.contains(fault.at("opcode")) &&
+          (best.finding == nullptr || std::pair(match.same_cause, match.same_oracle) >
+                                          std::pair(best.same_cause, best.same_oracle)))
+        best = match;
     }
   }
-  return found;
+  return best;
 }
 
 Result<> measure(const char* path, bool only_its_opcode) {
@@ -53,6 +74,7 @@ Result<> measure(const char* path, bool only_its_opcode) {
   std::map<std::pair<std::string, std::string>, std::vector<Fault>> runs;
   for (const Fault& fault : faults) runs[{fault.at("target"), fault.at("oracle")}].push_back(fault);
   size_t found = 0;
+  size_t found_for_cause = 0;
   for (const auto& [key, wanted] : runs) {
     const SetupOptions options{
         .target = key.first, .oracles = {"llvm", key.second}, .baseline = {.none = true}};
@@ -64,20 +86,24 @@ Result<> measure(const char* path, bool only_its_opcode) {
       if (only_its_opcode) check.only.push_back(fault.at("opcode"));
     const auto report = run_check(*setup.target, setup.panel, {}, check);
     for (const Fault& fault : wanted) {
-      const std::string& series = setup.panel.parties.back().series;
-      const Finding* finding = report ? find_fault(*report, fault, series) : nullptr;
+      ENCFUZZ_TRY(causes, causes_of(setup, fault));
+      const auto [finding, same_cause, same_oracle] =
+          report ? find_fault(*report, fault, setup.panel.parties.back().series, causes)
+                 : Recalled{};
       std::string outcome = report ? "MISSED" : "NOT CHECKED: " + report.error().message;
       if (finding != nullptr) {
         ++found;
-        outcome =
-            fmt::format("{}{}: {}", finding->reaches.contains(series) ? "" : "in another oracle, ",
-                        name_of(finding->grade), finding->summary);
+        if (same_cause) ++found_for_cause;
+        outcome = fmt::format("{}{}{}: {}", same_cause ? "" : "for another cause, ",
+                              same_oracle ? "" : "in another oracle, ", name_of(finding->grade),
+                              finding->summary);
       }
       fmt::print("{:<32} {}\n", fault.at("id"), outcome);
     }
     std::fflush(stdout);
   }
-  fmt::print("{} of {} found\n", found, faults.size());
+  fmt::print("{} of {} found, {} of them in a finding that the reported bytes give too\n", found,
+             faults.size(), found_for_cause);
   return {};
 }
 

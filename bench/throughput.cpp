@@ -1,103 +1,241 @@
-// encfuzz-bench-throughput: how much of a run's CPU time is the harness's, as ratios within one
-// run.
-#include <sys/resource.h>
+// encfuzz-bench-throughput [start | samples | sweep | check]...: how much the harness adds to the
+// oracles' own time. Each ratio has both sides measured in this run; docs/figures.md has the
+// method.
+#include <fmt/ranges.h>
+#include <unistd.h>
 
+#include "bench/cost.h"
 #include "conformance/check_run.h"
 #include "conformance/setup.h"
 #include "conformance/sweep_run.h"
+#include "oracle/llvm/bare_decoder.h"
 
 namespace encfuzz {
 namespace {
 
-// Four million words, spread over the whole space.
-constexpr std::string_view kSample = "................ ..1.0.1. 0.110101";
+constexpr size_t kTurns = 4;  // The sides take turns, so that a busy machine slows both alike.
+constexpr size_t kStarts = 7;
+constexpr size_t kCrashes = 400;
 
-double cpu_seconds(int who) {
-  rusage usage{};
-  getrusage(who, &usage);
-  return static_cast<double>(usage.ru_utime.tv_sec + usage.ru_stime.tv_sec) +
-         (static_cast<double>(usage.ru_utime.tv_usec + usage.ru_stime.tv_usec) / 1e6);
+Result<Setup> open_setup(const char* target, size_t jobs) {
+  return Setup::open(Installation::beside_program(), {.target = target}, jobs);
 }
 
-struct Cost {
-  double total() const { return own + workers; }
+// Workers are counted once they have ended, so their start is measured alone and taken off.
+Result<Cost> cost_with_workers(const char* target, size_t jobs,
+                               const std::function<Result<Cost>(Setup&)>& work) {
+  Cost inside;
+  ENCFUZZ_TRY(idle, cost_of([&]() -> Result<> {
+                ENCFUZZ_CHECK(open_setup(target, jobs));
+                return {};
+              }));
+  ENCFUZZ_TRY(busy, cost_of([&]() -> Result<> {
+                ENCFUZZ_TRY(setup, open_setup(target, jobs));
+                ENCFUZZ_TRY(cost, work(setup));
+                inside = cost;
+                return {};
+              }));
+  inside.workers_user = busy.workers_user - idle.workers_user;
+  inside.workers_system = busy.workers_system - idle.workers_system;
+  return inside;
+}
 
-  double own;
-  double workers;
-  double wall;
-};
-
-// Workers are counted once they have ended, so the set-up is opened and closed within.
-template <typename Work>
-Result<Cost> cost_of(const char* target, size_t jobs, bool in_process, const Work& work) {
-  const double workers = cpu_seconds(RUSAGE_CHILDREN);
-  Cost cost{};
-  {
-    ENCFUZZ_TRY(setup,
-                Setup::open(Installation::beside_program(), {.target = target}, jobs, in_process));
-    const double own = cpu_seconds(RUSAGE_SELF);
-    const auto start = std::chrono::steady_clock::now();
-    ENCFUZZ_CHECK(work(setup));
-    cost.own = cpu_seconds(RUSAGE_SELF) - own;
-    cost.wall = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+// LLVM's getInstruction and printInst, and cs_disasm_iter through its plugin, in this process.
+class BareLoop {
+ public:
+  static Result<BareLoop> open(const Target& target) {
+    const Installation installation = Installation::beside_program();
+    ENCFUZZ_TRY(config, installation.configure("capstone", target.profile));
+    ENCFUZZ_TRY(capstone, Plugin::open(config));
+    const std::vector<const char*> options = option_pointers(config);
+    return BareLoop(open_bare_decoder({config.target.c_str(), options.data()}, true),
+                    std::move(capstone));
   }
-  cost.workers = cpu_seconds(RUSAGE_CHILDREN) - workers;
-  return cost;
-}
 
-Result<> decode_and_print(Setup& setup, const WordSet& words) {
-  for (const auto& oracle : setup.panel.oracles[0]) {
-    const std::span<Item> items = oracle->lane(0).first(16);  // Few enough to stay in the cache.
-    for (uint64_t first = 0; first < words.size(); first += items.size()) {
-      for (size_t i = 0; i < items.size(); ++i)
-        ask_decode(items[i], bytes_of_word(words.at(first + i), setup.target->table.units),
-                   ENCFUZZ_WANT_TEXT);
-      oracle->run(ENCFUZZ_DECODE, items);
+  void run(std::span<const Word> inputs, unsigned size) const {
+    llvm_({inputs[0].bytes(), inputs.size_bytes()}, sizeof(Word), size);
+    Item item{};
+    item.size = size;
+    for (const Word& input : inputs) {
+      std::memcpy(item.bytes, input.bytes(), sizeof input);
+      capstone_.run(ENCFUZZ_DECODE, {&item, 1});
     }
   }
+
+ private:
+  BareLoop(BareDecoder llvm, Plugin capstone)
+      : llvm_(std::move(llvm)), capstone_(std::move(capstone)) {}
+
+  BareDecoder llvm_;
+  Plugin capstone_;
+};
+
+Result<> run_sweep(Setup& setup, const SweepOptions& options) {
+  Progress progress(*setup.target);
+  return sweep(*setup.target, setup.panel, options, 0, progress,
+               [](uint64_t, uint64_t) { return Result<>{}; });
+}
+
+std::vector<Word> inputs_of(const Target& target, const SweepOptions& options) {
+  std::vector<Word> inputs(options.words.size());
+  Case each;
+  for (size_t i = 0; i < inputs.size(); ++i) {
+    fill_cases(target, options, i, {&each, 1});
+    inputs[i] = each.input.bytes.word;
+  }
+  return inputs;
+}
+
+// A sweep's processes end with it, so their time is all counted, their start included.
+Result<> compare_with_bare_loop(const char* name, const SweepOptions& whole) {
+  ENCFUZZ_TRY(setup, open_setup(name, 1));
+  Cost bare;
+  Cost ours;
+  const uint64_t share = whole.words.size() / kTurns;
+  for (size_t turn = 0; turn < kTurns; ++turn) {
+    SweepOptions part = whole;
+    part.seed = turn;
+    part.words.first = turn * share;
+    part.words.last = part.words.first + share - 1;
+    // The sweep goes first, since the bare loop would not survive a crash.
+    ENCFUZZ_TRY(sweeping, cost_of([&] { return run_sweep(setup, part); }));
+    if (setup.panel.crashes() > 0) return bad_setup("an oracle crashes on these inputs");
+    ENCFUZZ_TRY(loop, BareLoop::open(*setup.target));
+    const std::vector<Word> inputs = inputs_of(*setup.target, part);
+    ENCFUZZ_TRY(looping, cost_of([&] {
+                  loop.run(inputs, setup.target->max_length);
+                  return Result<>{};
+                }));
+    ours += sweeping;
+    bare += looping;
+  }
+  const double millions = static_cast<double>(whole.words.size()) / 1e6;
+  fmt::print(
+      "sweep {}{}: {:.2f} of a bare loop ({:.2f} against {:.2f} million inputs a CPU second)\n",
+      name, whole.words.random ? " --random --lengths-only" : "", bare.cpu() / ours.cpu(),
+      millions / ours.cpu(), millions / bare.cpu());
   return {};
 }
 
 Result<> measure_sweep() {
-  ENCFUZZ_TRY(words, WordSet::of_pattern(kSample));
-  const auto run_sweep = [&](Setup& setup) {
-    Progress progress(*setup.target);
-    return sweep(*setup.target, setup.panel, {.words = words}, 0, progress,
-                 [](uint64_t, uint64_t) { return Result<>{}; });
-  };
-  ENCFUZZ_TRY(bare, cost_of("aarch64", 1, true,
-                            [&](Setup& setup) { return decode_and_print(setup, words); }));
-  ENCFUZZ_TRY(one, cost_of("aarch64", 1, false, run_sweep));
-  ENCFUZZ_TRY(two, cost_of("aarch64", 2, false, run_sweep));
-  const double millions = static_cast<double>(words.size()) / 1e6;
-  fmt::print(
-      "sweep aarch64: {:.2f} of a bare loop ({:.2f} against {:.2f} million words a CPU second)\n",
-      bare.total() / one.total(), millions / one.total(), millions / bare.total());
-  fmt::print("sweep aarch64: 2 jobs are {:.2f} times as fast as 1\n", one.wall / two.wall);
+  // Sixteen million words, spread over the whole space, with the lowest bits varying as they do in
+  // a whole sweep.
+  ENCFUZZ_TRY(words, WordSet::of_pattern("............0.1.01..0.1.0..1...."));
+  ENCFUZZ_CHECK(compare_with_bare_loop("aarch64", {.words = words}));
+  ENCFUZZ_CHECK(compare_with_bare_loop(
+      "x86-64", {.words = WordSet::of_random(1 << 23), .scope = Scope::lengths}));
+  std::array<double, 2> wall{};
+  for (const size_t jobs : {1, 2}) {
+    ENCFUZZ_TRY(setup, open_setup("aarch64", jobs));
+    ENCFUZZ_TRY(cost, cost_of([&] { return run_sweep(setup, {.words = words}); }));
+    wall[jobs - 1] = cost.wall;
+  }
+  fmt::print("sweep aarch64: 2 jobs are {:.2f} times as fast as 1\n", wall[0] / wall[1]);
   return {};
+}
+
+// Of one crash and the new worker, which then touches the code that the old one had.
+Result<double> cost_of_a_crash(const char* target, const Input& input) {
+  ENCFUZZ_TRY(cost, cost_with_workers(target, 1, [&](Setup& setup) {
+                return cost_of([&] {
+                  Checker checker(*setup.target, setup.panel, 0);
+                  const std::vector<Case> cases = {
+                      {.input = input},
+                      {.input = {.bytes = setup.target->plain_encoding(
+                                     setup.target->table.rows.size() / 2)}}};
+                  while (setup.panel.crashes() < kCrashes && setup.panel.health())
+                    checker.check(cases);
+                  return setup.panel.health();
+                });
+              }));
+  return cost.cpu() / kCrashes;
 }
 
 Result<> measure_check(const char* target) {
-  ENCFUZZ_TRY(cost, cost_of(target, 2, false, [](Setup& setup) {
-                return run_check(*setup.target, setup.panel, setup.baseline, {});
+  RunReport report;
+  uint64_t crashes = 0;
+  ENCFUZZ_TRY(cost, cost_of([&]() -> Result<> {
+                ENCFUZZ_TRY(setup, open_setup(target, 2));
+                ENCFUZZ_TRY(run, run_check(*setup.target, setup.panel, setup.baseline, {}));
+                report = std::move(run);
+                crashes = setup.panel.crashes();
+                return {};
               }));
-  fmt::print("check {}: {:.0f}% of {:.0f} CPU seconds in the oracles' workers, crashes included\n",
-             target, 100 * cost.workers / cost.total(), cost.total());
+  double recovery = 0;
+  const auto crash = std::ranges::find(report.findings, Grade::critical, &Finding::grade);
+  if (crash != report.findings.end()) {
+    ENCFUZZ_TRY(each, cost_of_a_crash(target, crash->witness().input));
+    recovery = each * static_cast<double>(crashes);
+  }
+  fmt::print(
+      "check {}: {:.0f} CPU seconds; {:.0f}% inside the oracles; {:.1f}% recovering from {} "
+      "crashes\n",
+      target, cost.cpu(), 100 * cost.workers_user / cost.cpu(), 100 * recovery / cost.cpu(),
+      crashes);
   return {};
 }
 
-Result<> measure() {
-  ENCFUZZ_CHECK(measure_sweep());
-  std::fflush(stdout);
-  for (const char* target : {"aarch64", "gfx1010"}) ENCFUZZ_CHECK(measure_check(target));
+Result<> measure_checks() {
+  ENCFUZZ_CHECK(measure_check("aarch64"));
+  return measure_check("gfx1010");
+}
+
+Result<> measure_start() {
+  const std::vector<std::vector<std::string>> commands = {
+      {"decode", "x86-64", "c5f81128"},         {"decode", "gfx1010", "000080bf"},
+      {"decode", "gfx1100", "000080bf"},        {"repro", "x86-64", "c5f81128"},
+      {"repro", "gfx1010", "f996957df0e367b2"}, {"repro", "gfx1200", "000080bf"}};
+  for (const auto& command : commands) {
+    std::array<double, kStarts> walls{};
+    for (double& wall : walls) {
+      ENCFUZZ_TRY(cost, cost_of_command(command));
+      wall = cost.wall;
+    }
+    std::ranges::sort(walls);
+    fmt::print("{}: {:.3f} s\n", fmt::join(command, " "), walls[kStarts / 2]);
+  }
+  return {};
+}
+
+Result<> measure_samples() {
+  const auto out =
+      std::filesystem::temp_directory_path() / fmt::format("encfuzz-bench-{}", getpid());
+  const auto check = [&](const char* samples) {
+    return cost_of_command(
+        {"check", "aarch64", "--only", "LDR*", "--samples", samples, "--jobs", "1", "--out", out});
+  };
+  ENCFUZZ_TRY(few, check("4000"));
+  ENCFUZZ_TRY(many, check("40000"));
+  std::filesystem::remove_all(out);
+  fmt::print(
+      "ten times the samples: {:.1f} times the CPU time, {:.2f} times the memory ({:.0f} MB)\n",
+      many.cpu() / few.cpu(), many.megabytes / few.megabytes, many.megabytes);
+  return {};
+}
+
+// A command's peak memory begins at this process's own, so those come first, while that is small.
+constexpr std::array<std::pair<std::string_view, Result<> (*)()>, 4> kMeasures = {
+    {{"start", measure_start},
+     {"samples", measure_samples},
+     {"sweep", measure_sweep},
+     {"check", measure_checks}}};
+
+Result<> measure(std::span<char*> wanted) {
+  for (const std::string_view name : wanted)
+    if (std::ranges::count(kMeasures, name, [](const auto& each) { return each.first; }) == 0)
+      return bad_input("usage: encfuzz-bench-throughput [start | samples | sweep | check]...");
+  for (const auto& [name, run] : kMeasures) {
+    if (wanted.empty() || std::ranges::count(wanted, name) > 0) ENCFUZZ_CHECK(run());
+    std::fflush(stdout);
+  }
   return {};
 }
 
 }  // namespace
 }  // namespace encfuzz
 
-int main() {
-  const auto measured = encfuzz::measure();
+int main(int count, char** arguments) {
+  const auto measured = encfuzz::measure({arguments + 1, arguments + count});
   if (!measured) fmt::print(stderr, "{}\n", measured.error().message);
   return measured ? 0 : 3;
 }

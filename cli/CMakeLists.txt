@@ -2,8 +2,9 @@ encfuzz_sources(sources *.cpp)
 add_executable(encfuzz ${sources})
 target_link_libraries(encfuzz PRIVATE encfuzz-campaign CLI11::CLI11)
 set_property(SOURCE main.cpp PROPERTY COMPILE_DEFINITIONS ENCFUZZ_VERSION="${PROJECT_VERSION}")
-# Parsing a command line needs no speed, and optimising CLI11 takes longer than any other file.
-set_property(SOURCE main.cpp PROPERTY COMPILE_OPTIONS -O0)
+# Optimising CLI11 fully takes longer than any other file. Not -O0, though: the linker may take this
+# file's copy of a template, such as std::string's, for the whole program.
+set_property(SOURCE main.cpp PROPERTY COMPILE_OPTIONS $<$<NOT:$<CONFIG:Debug>>:-O1>)
 set_property(SOURCE main.cpp PROPERTY SKIP_PRECOMPILE_HEADERS ON)
 encfuzz_precompile(encfuzz <nlohmann/json.hpp>)
 

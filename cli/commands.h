@@ -61,7 +61,9 @@ struct SweepArguments : RunArguments {
   std::string range = "0:0xffffffff";
   std::string pattern;
   std::string shard = "0/1";
+  uint64_t random = 0;
   bool all_checks = false;
+  bool lengths_only = false;
 };
 Result<Outcome> sweep_command(const Installation& installation, const SweepArguments& arguments);
 

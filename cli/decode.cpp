@@ -12,6 +12,8 @@
 namespace encfuzz {
 namespace {
 
+constexpr size_t kLinesBeforeTree = 500;
+
 Result<> decode_one(const Decoder& decoder, std::string_view hex, bool json) {
   const Table& table = decoder.table();
   ENCFUZZ_TRY(bytes, parse_hex(hex, table.units));
@@ -41,7 +43,7 @@ Result<> decode_one(const Decoder& decoder, std::string_view hex, bool json) {
 
 Result<Outcome> decode_command(const Installation& installation, const DecodeArguments& arguments) {
   ENCFUZZ_TRY(table, load_table(installation, arguments));
-  const Decoder decoder(table);
+  Decoder decoder(table, Decoder::Search::list);
   if (!arguments.hex.empty()) {
     ENCFUZZ_CHECK(
         decode_one(decoder, fmt::to_string(fmt::join(arguments.hex, " ")), arguments.json));
@@ -50,6 +52,7 @@ Result<Outcome> decode_command(const Installation& installation, const DecodeArg
   std::ios::sync_with_stdio(false);
   std::string line;
   for (size_t number = 1; std::getline(std::cin, line); ++number) {
+    if (number == kLinesBeforeTree) decoder = Decoder(table);
     if (trim(line).empty()) continue;
     if (const auto decoded = decode_one(decoder, line, arguments.json); !decoded)
       return bad_input("standard input:{}: {}", number, decoded.error().message);

@@ -156,10 +156,17 @@ class CommandLine {
     sweep.add_option("TARGET", arguments.target, "The target")->required();
     CLI::Option* range =
         sweep.add_option("--range", arguments.range, "FIRST:LAST, both included (default: all)");
-    sweep.add_option("--pattern", arguments.pattern, "16 or 32 bits, with . for any")
-        ->excludes(range);
-    sweep.add_flag("--all-checks", arguments.all_checks,
-                   "Also encode, assemble and compare descriptors and effects");
+    CLI::Option* pattern =
+        sweep.add_option("--pattern", arguments.pattern, "16 or 32 bits, with . for any")
+            ->excludes(range);
+    sweep
+        .add_option("--random", arguments.random, "This many random inputs instead, on any target")
+        ->check(CLI::Range(uint64_t{1}, uint64_t{1} << 48))
+        ->excludes(range, pattern);
+    CLI::Option* all = sweep.add_flag("--all-checks", arguments.all_checks,
+                                      "Also encode, assemble and compare descriptors and effects");
+    sweep.add_flag("--lengths-only", arguments.lengths_only, "Compare only validity and length")
+        ->excludes(all);
     add_shard(sweep, arguments.shard);
     add_run_options(sweep, arguments);
   }

@@ -45,9 +45,11 @@ Result<Outcome> sweep_command(const Installation& installation, const SweepArgum
   ENCFUZZ_TRY(shard, Shard::parse(arguments.shard));
   ENCFUZZ_TRY(words, arguments.pattern.empty() ? WordSet::of_range(arguments.range)
                                                : WordSet::of_pattern(arguments.pattern));
+  if (arguments.random > 0) words = WordSet::of_random(arguments.random);
   const RunPlan plan{arguments.setup_for(arguments.target),
                      {.seed = arguments.seed},
-                     SweepOptions{words, arguments.all_checks, shard}};
+                     SweepOptions{words, scope_of(arguments.all_checks, arguments.lengths_only),
+                                  shard, arguments.seed}};
   ENCFUZZ_TRY(setup, Setup::open(installation, plan.setup, arguments.jobs));
   ENCFUZZ_CHECK(make_folder(arguments.out / arguments.target));
   const ShardFile file(plan, setup);

@@ -14,6 +14,13 @@ namespace encfuzz {
 // What each lane of an oracle holds during a batch.
 enum Lane : uint8_t { kDecodedLane, kEncodedLane, kRedecodedLane, kProbeLane };
 
+// How much is compared. Each has the checks of those before it.
+enum class Scope : uint8_t {
+  lengths,   // Crash, validity and length.
+  decoding,  // Decode.
+  everything,
+};
+
 // Asks an oracle about some of a batch's cases, and remembers which.
 class Questions {
  public:
@@ -33,16 +40,14 @@ class Questions {
  private:
   Oracle& oracle_;
   std::span<Item> items_;
-  std::array<size_t, Oracle::kLaneSize> indices_{};
+  std::array<uint16_t, Oracle::kLaneSize> indices_;  // Only the first `count_` are set.
   size_t count_ = 0;
 };
 
 struct Batch {
   const Party& party(size_t index) const { return panel.parties[index]; }
   Oracle& oracle(size_t index) const { return *panel.oracles[job][index]; }
-  const Item& decoded(size_t party, size_t index) const {
-    return oracle(party).lane(kDecodedLane)[index];
-  }
+  const Item& decoded(size_t party, size_t index) const { return decodes[party][index]; }
   bool in_block(size_t index) const { return cases[index].input.lead > 0; }
   // The instruction that the party decoded, with the lead before it.
   Encoding consumed(size_t party, size_t index) const {
@@ -56,7 +61,7 @@ struct Batch {
     return panel.parties[party].is_lifted_from && cases[index].seeded;
   }
 
-  void ran(size_t index, Kind kind) { checked[index] |= 1U << static_cast<unsigned>(kind); }
+  void ran(size_t index, Kind kind) { checked[index] |= bit_of(kind); }
   void report(size_t index, Mismatch mismatch) {
     mismatch.index = index;
     mismatches.push_back(std::move(mismatch));
@@ -65,12 +70,14 @@ struct Batch {
   const Target& target;
   Panel& panel;
   size_t job;
+  Scope scope;
   std::span<const Case> cases;
   std::vector<Instruction> ours;  // By the table, which does not model blocks.
   // What the reference's assembler makes of its own text; empty if nothing.
   std::vector<Encoding> controls;
   std::vector<KindSet> checked;  // The kinds of check that the case went through.
   std::vector<Mismatch> mismatches;
+  std::vector<std::span<Item>> decodes;  // Each party's kDecodedLane.
 };
 
 }  // namespace encfuzz

@@ -13,6 +13,8 @@ namespace {
 
 constexpr uint64_t kRandomBlocks = 64;  // In a default run.
 constexpr size_t kRowsPerTask = 4;
+// A row without encodings is a single case, and some oracles are slow to start on a batch.
+constexpr size_t kBareRowsPerTask = 256;
 
 class CheckRun {
  public:
@@ -50,8 +52,7 @@ class CheckRun {
   }
 
   void check_rows() {
-    // A row without encodings is a single case, and some oracles are slow to start on a batch.
-    const size_t per_task = target_.has_encodings ? kRowsPerTask : Checker::kBatchSize;
+    const size_t per_task = target_.has_encodings ? kRowsPerTask : kBareRowsPerTask;
     const size_t row_tasks = (rows_.size() + per_task - 1) / per_task;
     const size_t tasks = options_.shard.share_of(row_tasks + random_blocks());
     std::atomic<size_t> done = 0;

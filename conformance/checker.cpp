@@ -10,10 +10,11 @@
 namespace encfuzz {
 
 Checker::Checker(const Target& target, Panel& panel, size_t job, Scope scope)
-    : batch_{target, panel, job, {}, std::vector<Instruction>(kBatchSize), {}, {}, {}},
-      scope_(scope),
+    : batch_{target, panel, job, scope, {}, std::vector<Instruction>(kBatchSize), {}, {}, {}, {}},
       triage_(target, panel),
       dialect_hits_(target.rules.dialects.size()) {
+  for (const auto& oracle : panel.oracles[job])
+    batch_.decodes.push_back(oracle->lane(kDecodedLane));
   for (size_t party = 0; party < panel.parties.size(); ++party)
     if (panel.reference != kNone && party != panel.reference)
       peers_.push_back({party, TextComparer(target, panel.parties[party], dialect_hits_),
@@ -46,10 +47,10 @@ void Checker::decode_all() {
   const auto has_bytes = [](const Case& each) {
     return each.input.text.empty() && each.input.bytes.size > each.input.lead;
   };
-  const unsigned want =
-      ENCFUZZ_WANT_TEXT | (peers_.empty() || scope_ == Scope::decoding ? 0 : ENCFUZZ_WANT_EFFECTS);
+  unsigned want = ENCFUZZ_WANT_TEXT;
+  if (batch_.scope == Scope::everything && !peers_.empty()) want |= ENCFUZZ_WANT_EFFECTS;
   for (size_t party = 0; party < batch_.panel.parties.size(); ++party) {
-    const std::span<Item> items = batch_.oracle(party).lane(kDecodedLane);
+    const std::span<Item> items = batch_.decodes[party];
     for (size_t first = 0; first < cases.size();) {
       size_t end = first;
       for (; end < cases.size() && has_bytes(cases[end]); ++end)
@@ -120,7 +121,7 @@ void Checker::compare_all() {
     // The table says nothing of text, so a mere decoder gets more from the reference.
     if (batch_.party(party).has_opcodes() || batch_.panel.reference == kNone)
       check_against_table(batch_, party);
-    if (scope_ == Scope::decoding) continue;
+    if (batch_.scope != Scope::everything) continue;
     check_descriptors(batch_, party);
     check_rows(batch_, party);
     check_reencoding(batch_, party);
@@ -131,9 +132,10 @@ void Checker::compare_all() {
     check_encoder(batch_, party);
     check_printer(batch_, party);
   }
+  if (batch_.scope >= Scope::decoding) check_register_lists(batch_);
   for (Peer& peer : peers_) {
     check_against_reference(batch_, peer.party, peer.text);
-    if (scope_ == Scope::everything) peer.effects.run(batch_, peer.party);
+    if (batch_.scope == Scope::everything) peer.effects.run(batch_, peer.party);
   }
 }
 

@@ -20,8 +20,6 @@ class Checker {
  public:
   static constexpr size_t kBatchSize = Oracle::kLaneSize;
 
-  enum class Scope : uint8_t { everything, decoding };  // Crash, length, validity and decode.
-
   Checker(const Target& target, Panel& panel, size_t job, Scope scope = Scope::everything);
   Checker(const Checker&) = delete;
   Checker& operator=(const Checker&) = delete;
@@ -55,7 +53,6 @@ class Checker {
   std::string mnemonic_stem(std::string_view text) const;
 
   Batch batch_;
-  Scope scope_;
   Triage triage_;
   std::vector<uint64_t> dialect_hits_;
   std::vector<Peer> peers_;

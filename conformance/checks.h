@@ -16,6 +16,9 @@ void report_crash(Batch& batch, size_t party, size_t index, const Item& item);
 // table_check.cpp: validity, length and decode, between the table and a party.
 void check_against_table(Batch& batch, size_t party);
 
+// register_list_check.cpp: for all parties.
+void check_register_lists(Batch& batch);
+
 // descriptor_check.cpp
 void check_descriptors(Batch& batch, size_t party);
 

@@ -30,8 +30,13 @@ bool shifts_targets(const Dialect& dialect) {
 
 TextComparer::TextComparer(const Target& target, const Party& party, std::span<uint64_t> hits)
     : dialects_(&target.rules.dialects), hits_(hits) {
-  for (size_t i = 0; i < dialects_->size(); ++i)
-    if (allows((*dialects_)[i].oracles, party.series)) active_.push_back(i);
+  for (size_t i = 0; i < dialects_->size(); ++i) {
+    const Dialect& dialect = (*dialects_)[i];
+    if (!allows(dialect.oracles, party.series)) continue;
+    active_.push_back(i);
+    if (shifts_targets(dialect) || !dialect.ignored_words.empty() || dialect.address_sums)
+      on_equal_tokens_.push_back(i);
+  }
 }
 
 bool TextComparer::applies(size_t dialect, const std::string& opcode) {
@@ -101,6 +106,9 @@ bool TextComparer::matches_expected(std::string_view actual, const std::string& 
 
 bool TextComparer::equal(std::string_view expected, std::string_view actual,
                          const std::string& opcode, unsigned length) {
+  if (std::ranges::none_of(on_equal_tokens_, [&](size_t id) { return applies(id, opcode); }) &&
+      same_tokens(expected, actual))
+    return true;
   tokenise(expected, expected_);
   normalise(expected_, opcode);
   if (matches_expected(actual, opcode, length)) return true;

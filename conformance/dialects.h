@@ -38,6 +38,7 @@ class TextComparer {
 
   const std::vector<Dialect>* dialects_;
   std::vector<size_t> active_;
+  std::vector<size_t> on_equal_tokens_;  // Those of them that have a say though the tokens agree.
   std::span<uint64_t> hits_;
   std::vector<Token> expected_;
   std::vector<Token> actual_;

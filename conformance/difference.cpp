@@ -1,10 +1,19 @@
 // Words for how decodes differ, which the checks share.
+#include <algorithm>
+
 #include "conformance/checks.h"
 #include "tables/text.h"
 
 namespace encfuzz {
 
-std::string in_quotes(std::string_view text) { return "`" + printable(text, 160) + "`"; }
+std::string in_quotes(std::string_view text) {
+  constexpr size_t kLimit = 160;
+  if (text.size() > kLimit) return "`" + printable(text, kLimit) + "`";
+  // Most mismatches come through here, so it allocates once.
+  std::string quoted(text.size() + 2, '`');
+  std::ranges::transform(text, quoted.begin() + 1, printable_character);
+  return quoted;
+}
 
 std::string field_type(const Table& table, const Field& field) {
   return table.types[field.type].has(Value::Kind::reg)

@@ -1,7 +1,6 @@
 #include "conformance/effects_check.h"
 
 #include <algorithm>
-#include <cctype>
 
 #include "conformance/checks.h"
 #include "conformance/tokens.h"
@@ -21,11 +20,6 @@ std::string rename(const Dialect& dialect, const std::string& name) {
   return fmt::format("{}{}{}", before, name.substr(digits), after);
 }
 
-std::string upper_case(std::string text) {
-  for (char& c : text) c = static_cast<char>(std::toupper(static_cast<unsigned char>(c)));
-  return text;
-}
-
 bool contains(const std::vector<RegisterId>& ids, RegisterId id) {
   return std::ranges::find(ids, id) != ids.end();
 }
@@ -42,6 +36,12 @@ std::string_view flow_of(const Item& item) {
   if ((item.effects & ENCFUZZ_CALL) != 0) return "a call";
   if ((item.effects & ENCFUZZ_RETURN) != 0) return "a return";
   return (item.effects & ENCFUZZ_BRANCH) != 0 ? "a branch" : "no branch";
+}
+
+std::string_view memory_access_of(const Item& item) {
+  const bool loads = (item.effects & ENCFUZZ_LOADS) != 0;
+  if ((item.effects & ENCFUZZ_STORES) != 0) return loads ? "read and written" : "written";
+  return loads ? "read" : "untouched";
 }
 
 std::string format_accesses(const Party& party, const Item& item) {
@@ -135,22 +135,22 @@ void EffectsCheck::gather(const Item& item, const std::vector<Register>& registe
 
 // Whether a register has two roles by chance, in which case one access could hide the lack of
 // another.
-bool EffectsCheck::has_coinciding_registers(const Item& item) const {
+bool EffectsCheck::has_coinciding_registers(const Item& item) {
   const Row& row = reference_->description.rows[item.opcode];
   if (row.signature == kNone) return false;
   const auto& declared = reference_->description.signatures[row.signature].operands;
-  std::vector<RegisterId> seen;
+  seen_.clear();
   for (const std::vector<RegisterId>* ids : {&row.implicit_uses, &row.implicit_defs})
     for (const RegisterId id : *ids)
-      std::ranges::copy(expected_registers_[id].parts, std::back_inserter(seen));
+      std::ranges::copy(expected_registers_[id].parts, std::back_inserter(seen_));
   for (size_t i = 0; i < item.operand_count; ++i) {
     if (item.operands[i].kind != ENCFUZZ_REGISTER || item.operands[i].value == kNoRegister ||
         (i < declared.size() &&
          (declared[i].tied_to != kNone || declared[i].predicate || declared[i].optional_def)))
       continue;
     for (const RegisterId part : expected_registers_[item.operands[i].value].parts) {
-      if (contains(seen, part)) return true;
-      seen.push_back(part);
+      if (contains(seen_, part)) return true;
+      seen_.push_back(part);
     }
   }
   return false;
@@ -211,7 +211,7 @@ void EffectsCheck::run(Batch& batch, size_t party) {
     const Item& theirs = batch.decoded(party, i);
     const unsigned known = expected.effects & theirs.effects;
     if (!is_valid(expected) || !is_valid(theirs) || differs[i] ||
-        (known & (ENCFUZZ_KNOWS_REGISTERS | ENCFUZZ_KNOWS_FLOW)) == 0)
+        (known & (ENCFUZZ_KNOWS_REGISTERS | ENCFUZZ_KNOWS_FLOW | ENCFUZZ_KNOWS_MEMORY)) == 0)
       continue;
     batch.ran(i, Kind::effects);
     if ((known & ENCFUZZ_KNOWS_REGISTERS) != 0 &&
@@ -225,6 +225,15 @@ void EffectsCheck::run(Batch& batch, size_t party) {
                        .detail = in_quotes(theirs.text),
                        .blame = Blame::party_and_reference,
                        .evidence = "nothing singles out either"});
+    if ((known & ENCFUZZ_KNOWS_MEMORY) != 0 &&
+        memory_access_of(expected) != memory_access_of(theirs))
+      batch.report(i, {.kind = Kind::effects,
+                       .party = party,
+                       .stage = "memory",
+                       .shape = fmt::format("has {} memory as {}", memory_access_of(expected),
+                                            memory_access_of(theirs)),
+                       .detail = in_quotes(theirs.text),
+                       .evidence = "a compiler relies on the reference's descriptor"});
   }
 }
 

@@ -1,5 +1,5 @@
-// effects: an oracle and the reference agree on the registers read and written, and on branch, call
-// and return.
+// effects: an oracle and the reference agree on the registers and the memory that are read and
+// written, and on branch, call and return.
 #pragma once
 
 #include <array>
@@ -12,6 +12,8 @@ namespace encfuzz {
 
 // `a call`, `a return`, `a branch` or `no branch`.
 std::string_view flow_of(const Item& item);
+// `read`, `written`, `read and written` or `untouched`.
+std::string_view memory_access_of(const Item& item);
 // `reads w1, writes w0 nzcv`.
 std::string format_accesses(const Party& party, const Item& item);
 
@@ -36,7 +38,7 @@ class EffectsCheck {
 
   Register resolve(RegisterId id, const std::vector<const Dialect*>& dialects) const;
   void gather(const Item& item, const std::vector<Register>& registers, Accesses& accesses);
-  bool has_coinciding_registers(const Item& item) const;
+  bool has_coinciding_registers(const Item& item);
   void compare_registers(Batch& batch, size_t party, size_t index);
   std::string role_of(const Item& item, RegisterId part, bool written, bool missing) const;
 
@@ -47,6 +49,7 @@ class EffectsCheck {
   std::vector<Register> their_registers_;
   Accesses expected_;
   Accesses theirs_;
+  std::vector<RegisterId> seen_;
 };
 
 }  // namespace encfuzz

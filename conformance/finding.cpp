@@ -118,8 +118,11 @@ void Tally::add(const Batch& batch, const Mismatch& mismatch) {
   const Case& source = batch.cases[mismatch.index];
   const auto [place, first] = finding.reaches.try_emplace(batch.party(mismatch.party).series);
   Reach& reach = place->second;
-  if (!mismatch.opcode.empty())
-    reach.opcodes.try_emplace(mismatch.opcode, true).first->second &= source.seeded;
+  if (!mismatch.opcode.empty()) {
+    // A row's cases come together, and most often after those of the rows before it by name.
+    const auto last = reach.opcodes.empty() ? reach.opcodes.end() : std::prev(reach.opcodes.end());
+    reach.opcodes.try_emplace(last, mismatch.opcode, true)->second &= source.seeded;
+  }
   if (const Instruction& ours = batch.ours[mismatch.index];
       source.seeded && ours.valid() && is_fault(mismatch.grade))
     keep_trigger(finding, batch.target.table.form_of(ours).layout, source.input);

@@ -13,8 +13,8 @@ namespace encfuzz {
 // One job's checker, fed a case at a time.
 class Job {
  public:
-  Job(const Target& target, Panel& panel, size_t index, Checker::Scope scope)
-      : checker(target, panel, index, scope), progress(target) {}
+  Job(const Target& target, Panel& panel, size_t its_index, Scope scope)
+      : index(its_index), checker(target, panel, index, scope), progress(target) {}
 
   void push(Case next) {
     pending_.push_back(std::move(next));
@@ -30,6 +30,14 @@ class Job {
     return [this](Case next) { push(std::move(next)); };
   }
 
+  // All since the last call.
+  Progress take_progress() {
+    std::ranges::transform(progress.dialect_hits, checker.take_dialect_hits(),
+                           progress.dialect_hits.begin(), std::plus{});
+    return std::exchange(progress, Progress(checker.target()));
+  }
+
+  size_t index;
   Checker checker;
   Progress progress;
 
@@ -39,8 +47,7 @@ class Job {
 
 class Jobs {
  public:
-  Jobs(const Target& target, Panel& panel, Checker::Scope scope = Checker::Scope::everything)
-      : target_(target) {
+  Jobs(const Target& target, Panel& panel, Scope scope = Scope::everything) {
     for (size_t job = 0; job < panel.oracles.size(); ++job)
       jobs_.emplace_back(target, panel, job, scope);
   }
@@ -52,17 +59,13 @@ class Jobs {
       task(jobs_[job], index);
       jobs_[job].flush();
     });
-    for (Job& job : jobs_) {
-      job.progress.dialect_hits = job.checker.take_dialect_hits();
-      total.merge(std::exchange(job.progress, Progress(target_)));
-    }
+    for (Job& job : jobs_) total.merge(job.take_progress());
   }
 
   size_t size() const { return jobs_.size(); }
   Checker& first_checker() { return jobs_[0].checker; }
 
  private:
-  const Target& target_;
   std::deque<Job> jobs_;
 };
 

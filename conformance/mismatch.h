@@ -26,6 +26,7 @@ inline constexpr std::array<std::string_view, 9> kKindNames = {
     "crash",      "length",     "validity", "decode", "reencode",
     "reassemble", "descriptor", "effects",  "feature"};
 using KindSet = uint16_t;  // A bit for each.
+constexpr KindSet bit_of(Kind kind) { return 1U << static_cast<unsigned>(kind); }
 
 // A fault has a severity, gravest first. A note has instead the reason why it is not a fault.
 enum class Grade : uint8_t {

@@ -40,6 +40,7 @@ Result<> seat(const std::string& name, const Installation& installation, const T
   if (label == "table" || std::ranges::count(panel.parties, label, &Party::label) > 0)
     label += fmt::format("#{}", panel.parties.size() + 1);
   panel.parties.emplace_back(label, *copies[0], std::move(description), target);
+  panel.configs.push_back(config);
   Party& party = panel.parties.back();
   party.is_lifted_from = built_in && label == party.name && target.has_own_table &&
                          party.is_origin && party.version == target.table.origin_version;
@@ -75,6 +76,13 @@ Result<Panel> Panel::open(const Installation& installation, const Target& target
           fmt::format("not checked against {}: {}", name, seated.error().message));
   }
   return panel;
+}
+
+uint64_t Panel::crashes() const {
+  uint64_t count = 0;
+  for (const auto& job : oracles)
+    for (const auto& oracle : job) count += oracle->crashes();
+  return count;
 }
 
 Result<> Panel::health() const {

@@ -26,8 +26,10 @@ struct Panel {
 
   // The first failure of any oracle, after which a run's results are void.
   Result<> health() const;
+  uint64_t crashes() const;  // Of all oracles, so far.
 
   std::vector<Party> parties;
+  std::vector<PluginConfig> configs;  // By party.
   // The first party that decodes to opcodes, or kNone. The others' text is compared with its own.
   size_t reference = kNone;
   std::vector<std::vector<std::unique_ptr<Oracle>>> oracles;  // By job, then by party.

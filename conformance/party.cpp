@@ -69,6 +69,18 @@ Operands Party::table_operands(const Item& item) const {
   return operands;
 }
 
+bool Party::has_operands(const Item& item, const Operands& operands) const {
+  if (item.operand_count != operands.size()) return false;
+  bool same = true;
+  for (size_t i = 0; i < operands.size(); ++i) {
+    Value value = operand_of(item, i);
+    const RegisterId id = table_register[value.is_reg() ? value.number : kNoRegister];
+    value.number = value.is_reg() ? id : value.number;
+    same &= same_operand(value, operands[i]);
+  }
+  return same;
+}
+
 std::optional<Operands> Party::own_operands(Operands operands) const {
   for (size_t i = 0; i < operands.size(); ++i) {
     if (!operands[i].is_reg()) continue;

@@ -20,6 +20,8 @@ struct Party {
   // A decode's operands with the table's register numbers. A register that the table lacks is
   // kNone.
   Operands table_operands(const Item& item) const;
+  // Whether those would be the same as `operands`.
+  bool has_operands(const Item& item, const Operands& operands) const;
   // The reverse; nothing if the oracle lacks one of the registers.
   std::optional<Operands> own_operands(Operands operands) const;
   // Whether the class has the register, or the one of which it is a generation's copy.

@@ -5,6 +5,8 @@
 namespace encfuzz {
 namespace {
 
+constexpr size_t kUsualDetail = 120;
+
 class PeerCheck {
  public:
   PeerCheck(Batch& batch, size_t party, TextComparer& comparer)
@@ -69,7 +71,7 @@ class PeerCheck {
              theirs(i).length < expected(i).length ? "reads fewer bytes" : "reads more bytes");
       return false;
     }
-    if (theirs(i).text[0] == '\0') return false;
+    if (batch_.scope == Scope::lengths || theirs(i).text[0] == '\0') return false;
     batch_.ran(i, Kind::decode);
     return !same_text(i);
   }
@@ -97,19 +99,23 @@ class PeerCheck {
 
   Mismatch describe(size_t i, Kind kind, Grade grade, std::string operand,
                     std::string shape) const {
-    const auto view = [&](const Item& item) {
-      if (!is_decoded(item)) return std::string("nothing");
-      return kind == Kind::length ? fmt::format("{} ({} bytes)", in_quotes(item.text), item.length)
-                                  : in_quotes(item.text);
+    std::string detail;
+    detail.reserve(kUsualDetail);
+    const auto add_view = [&](const Item& item) {
+      detail += is_decoded(item) ? in_quotes(item.text) : "nothing";
+      if (is_decoded(item) && kind == Kind::length)
+        detail += fmt::format(" ({} bytes)", item.length);
     };
+    add_view(theirs(i));
+    detail.append("; ").append(batch_.party(reference_).label).append(" has ");
+    add_view(expected(i));
     return {.kind = kind,
             .grade = grade,
             .party = party_,
             .stage = "decode",
             .operand = std::move(operand),
             .shape = std::move(shape),
-            .detail = fmt::format("{}; {} has {}", view(theirs(i)), batch_.party(reference_).label,
-                                  view(expected(i))),
+            .detail = std::move(detail),
             .blame = Blame::party_and_reference,
             .evidence = "nothing singles out either"};
   }

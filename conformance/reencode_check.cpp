@@ -47,7 +47,7 @@ class Reencoding {
     const Instruction& ours = batch_.ours[i];
     return ours.valid() && party_.has_opcodes() &&
            party_.row_of_opcode[decoded.opcode] == ours.row &&
-           same_operands(party_.table_operands(decoded), ours.operands);
+           party_.has_operands(decoded, ours.operands);
   }
 
   bool same_by_table(size_t i, const Encoding& bytes) const {

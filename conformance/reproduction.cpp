@@ -113,6 +113,9 @@ View oracle_view(const Batch& batch, size_t index) {
     view.operands = format_operands(operands_of(item), party.description.registers);
   }
   if ((item.effects & ENCFUZZ_KNOWS_REGISTERS) != 0) view.effects = format_accesses(party, item);
+  if ((item.effects & ENCFUZZ_KNOWS_MEMORY) != 0)
+    view.effects +=
+        fmt::format("{}memory {}", view.effects.empty() ? "" : "; ", memory_access_of(item));
   if ((item.effects & ENCFUZZ_KNOWS_FLOW) != 0)
     view.effects += fmt::format("{}{}", view.effects.empty() ? "" : "; ", flow_of(item));
   return view;

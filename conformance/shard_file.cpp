@@ -33,7 +33,7 @@ Json identity_of(const RunPlan& plan, const Setup& setup, const std::string& tab
                {"samples", plan.check.samples ? Json(*plan.check.samples) : Json()},
                {"only", plan.check.only},
                {"words", Json()},
-               {"all_checks", plan.sweep && plan.sweep->all_checks},
+               {"all_checks", plan.sweep && plan.sweep->scope == Scope::everything},
                {"no_baseline", plan.setup.baseline.none},
                {"shards", plan.shard().count},
                {"table", table_hash},
@@ -41,6 +41,9 @@ Json identity_of(const RunPlan& plan, const Setup& setup, const std::string& tab
                {"oracles", Json::array()}};
   if (const auto& sweep = plan.sweep)
     json["words"] = {sweep->words.open, sweep->words.value, sweep->words.first, sweep->words.last};
+  // Absent unless set, as in the files from before there were such sweeps.
+  if (plan.sweep && plan.sweep->words.random) json["random"] = true;
+  if (plan.sweep && plan.sweep->scope == Scope::lengths) json["lengths_only"] = true;
   for (const Party& party : setup.panel.parties)
     json["oracles"].push_back(party.label + " " + party.version);
   for (const auto& specification : setup.panel.specifications)
@@ -62,9 +65,10 @@ RunPlan plan_of(const Json& json) {
                std::nullopt};
   if (!identity.at("samples").is_null()) plan.check.samples = identity["samples"].get<uint64_t>();
   if (const Json& words = identity.at("words"); !words.is_null())
-    plan.sweep = {{words.at(0), words.at(1), words.at(2), words.at(3)},
-                  identity.at("all_checks"),
-                  plan.check.shard};
+    plan.sweep = {{words.at(0), words.at(1), words.at(2), words.at(3), identity.contains("random")},
+                  scope_of(identity.at("all_checks"), identity.contains("lengths_only")),
+                  plan.check.shard,
+                  plan.check.seed};
   return plan;
 }
 
@@ -115,8 +119,12 @@ Result<> ShardFile::write(const fs::path& path, const Progress& progress,
 Result<std::pair<Progress, uint64_t>> ShardFile::read(const fs::path& path) const {
   return with_shard(path, [&](const Json& json) -> Result<std::pair<Progress, uint64_t>> {
     const Json identity = identity_of(plan_, setup_, table_hash_);
-    for (const auto& [key, value] : identity.items())
-      if (const Json& theirs = json.at("run").at(key); theirs != value)
+    Json both = json.at("run");
+    both.update(identity);
+    for (const auto& [key, unused] : both.items())
+      if (const Json theirs = json.at("run").value(key, Json()),
+          value = identity.value(key, Json());
+          theirs != value)
         return bad_input(
             "a mismatched shard: it has {} {}, where the first shard or this machine has {}", key,
             dump(theirs), dump(value));

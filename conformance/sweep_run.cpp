@@ -1,13 +1,15 @@
 #include "conformance/sweep_run.h"
 
-#include "conformance/jobs.h"
+#include "conformance/forked_job.h"
+#include "conformance/length_screen.h"
 #include "tables/text.h"
 
 namespace encfuzz {
 namespace {
 
 constexpr uint64_t kBlockSize = 1 << 12;
-constexpr uint64_t kBlocksPerRound = 128;  // For each job.
+constexpr uint64_t kBlocksPerRound = 256;  // For each job.
+constexpr size_t kCachedBatchSize = 32;    // Few enough for the first-level cache.
 
 }  // namespace
 
@@ -48,39 +50,65 @@ uint32_t WordSet::at(uint64_t index) const {
 }
 
 Encoding bytes_of_word(uint32_t word, const Units& units) {
-  Encoding bytes{.size = 4};
-  if (!units.high_first && !units.big_endian) {
-    bytes.word.limbs[0] = word;
-    return bytes;
-  }
+  if (!units.high_first && !units.big_endian) return {4, {{word}}};
+  uint64_t bytes = 0;
   const unsigned size = units.high_first && word <= low_bits(units.size * 8) ? units.size : 4;
-  for (unsigned byte = 0; byte < size; ++byte)
-    bytes.word.bytes()[units.place(byte * 8, size) / 8] = word >> (byte * 8);
-  return bytes;
+  for (unsigned bit = 0; bit < size * 8; bit += 8)
+    bytes |= uint64_t{(word >> bit) & 0xff} << units.place(bit, size);
+  return {4, {{bytes}}};
+}
+
+void fill_cases(const Target& target, const SweepOptions& options, uint64_t first,
+                std::span<Case> cases) {
+  const WordSet& words = options.words;
+  if (words.random) {
+    for (Case& each : cases)
+      each.input.bytes = Encoding::of(Random(options.seed, first++).word(), target.max_length);
+    return;
+  }
+  uint32_t word = words.at(first);
+  for (Case& each : cases) {
+    each.input.bytes = bytes_of_word(word, target.table.units);
+    word = (((word | ~words.open) + 1) & words.open) | words.value;
+  }
 }
 
 Result<> sweep(const Target& target, Panel& panel, const SweepOptions& options, uint64_t done,
                Progress& progress, const SweepObserver& observe) {
-  if (target.max_length > 4 || !target.has_encodings)
-    return bad_input(
-        "{} cannot be swept: its instructions do not fit in 32 bits; use `check` or `fuzz`",
-        target.profile.name);
   const WordSet& words = options.words;
+  if (!target.has_encodings)
+    return bad_input("{} cannot be swept: it has no encodings", target.profile.name);
+  if (target.max_length > 4 && !words.random)
+    return bad_input(
+        "{} cannot be swept: its instructions do not fit in 32 bits; use --random, `check` or "
+        "`fuzz`",
+        target.profile.name);
   const uint64_t blocks = options.shard.share_of((words.size() + kBlockSize - 1) / kBlockSize);
-  Jobs jobs(target, panel,
-            options.all_checks ? Checker::Scope::everything : Checker::Scope::decoding);
+  const bool screens = options.scope == Scope::lengths && can_screen(panel);
+  const auto sweep_block = [&](Job& job, uint64_t block, size_t batch_size) {
+    std::vector<Case> cases(batch_size, {.whole_row = false});
+    const uint64_t first = options.shard.task(block) * kBlockSize;
+    const uint64_t end = std::min(first + kBlockSize, words.size());
+    for (uint64_t next = first; next < end; next += batch_size) {
+      const std::span batch = std::span(cases).first(std::min<uint64_t>(batch_size, end - next));
+      fill_cases(target, options, next, batch);
+      if (screens) screen_lengths(job, batch);
+      if (!screens) job.progress.add(job.checker.check(batch));
+    }
+  };
+  Jobs jobs(target, panel, options.scope);
+  std::vector<ForkedJob> forks(jobs.size());
   while (done < blocks) {
     const uint64_t round = std::min(blocks - done, kBlocksPerRound * jobs.size());
-    jobs.run(round, progress, [&](Job& job, size_t block) {
-      std::vector<Case> cases(Checker::kBatchSize, {.whole_row = false});
-      const uint64_t first = options.shard.task(done + block) * kBlockSize;
-      const uint64_t end = std::min(first + kBlockSize, words.size());
-      for (uint64_t next = first; next < end; next += cases.size()) {
-        const size_t count = std::min<uint64_t>(cases.size(), end - next);
-        for (size_t i = 0; i < count; ++i)
-          cases[i].input.bytes = bytes_of_word(words.at(next + i), target.table.units);
-        job.progress.add(job.checker.check(std::span(cases).first(count)));
-      }
+    const size_t shares = std::min<uint64_t>(round, forks.size());
+    for (ForkedJob& fork : std::span(forks).first(shares))
+      fork.start(target, panel, options.scope,
+                 [&](Job& job, uint64_t block) { sweep_block(job, block, kCachedBatchSize); });
+    jobs.run(shares, progress, [&](Job& job, size_t share) {
+      const ForkedJob::Tasks tasks{done + share, done + round, shares};
+      if (forks[share].run(tasks, target, job.progress)) return;
+      for (uint64_t block = tasks.first; block < tasks.end; block += tasks.step)
+        sweep_block(job, block, Checker::kBatchSize);
     });
     ENCFUZZ_CHECK(panel.health());
     done += round;
@@ -94,12 +122,17 @@ Result<RunReport> finish_sweep(const Target& target, Panel& panel, Baseline base
   Checker checker(target, panel, 0);
   baseline.identify(checker);
   RunReport report = conclude(checker, progress, baseline, {});
-  std::erase_if(report.notices, [&](const std::string& notice) {
-    return !options.all_checks && notice.starts_with("not checked, for want");
-  });
-  if (!options.all_checks)
-    report.notices.emplace_back(
-        "not checked without --all-checks: reencode, reassemble, descriptor, effects");
+  if (options.scope != Scope::everything) {
+    std::erase_if(report.notices, [](const std::string& notice) {
+      return notice.starts_with("not checked, for want");
+    });
+    report.notices.push_back(
+        fmt::format("not checked {}reencode, reassemble, descriptor, effects, feature",
+                    options.scope == Scope::lengths ? "with --lengths-only: decode, "
+                                                    : "without --all-checks: "));
+  }
+  if (options.scope == Scope::lengths && can_screen(panel))
+    report.notices.emplace_back("not checked against the table: inputs on which the oracles agree");
   ENCFUZZ_CHECK(panel.health());
   return report;
 }

@@ -1,4 +1,4 @@
-// The run behind `encfuzz sweep`: every word of a range or a pattern.
+// The run behind `encfuzz sweep`: every word of a range or a pattern, or many random inputs.
 #pragma once
 
 #include <functional>
@@ -13,6 +13,8 @@ namespace encfuzz {
 struct WordSet {
   static Result<WordSet> of_range(std::string_view text);
   static Result<WordSet> of_pattern(std::string_view text);
+  // Random inputs as long as the target's longest instruction, in place of words.
+  static WordSet of_random(uint64_t count) { return {.last = count - 1, .random = true}; }
 
   uint64_t size() const { return last - first + 1; }
   uint32_t at(uint64_t index) const;
@@ -21,6 +23,7 @@ struct WordSet {
   uint32_t value = 0;
   uint64_t first = 0;
   uint64_t last = UINT32_MAX;
+  bool random = false;
 };
 
 // Four bytes. Where the first unit holds the highest bits, a number that fits one unit is that
@@ -29,9 +32,19 @@ Encoding bytes_of_word(uint32_t word, const Units& units);
 
 struct SweepOptions {
   WordSet words;
-  bool all_checks = false;
+  Scope scope = Scope::decoding;
   Shard shard;
+  uint64_t seed = 1;
 };
+
+constexpr Scope scope_of(bool all_checks, bool lengths_only) {
+  if (all_checks) return Scope::everything;
+  return lengths_only ? Scope::lengths : Scope::decoding;
+}
+
+// Gives the cases the bytes of the sweep's inputs from number `first` on.
+void fill_cases(const Target& target, const SweepOptions& options, uint64_t first,
+                std::span<Case> cases);
 
 // Told, between rounds, how many of the shard's blocks `progress` holds, of how many.
 using SweepObserver = std::function<Result<>(uint64_t done, uint64_t total)>;

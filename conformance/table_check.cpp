@@ -21,7 +21,6 @@ class TableCheck {
                                                              : kNoRow) {}
 
   void run() {
-    batch_.ran(index_, Kind::validity);
     if (ours_.valid() && is_valid(item_)) {
       compare_instructions();
     } else if (ours_.valid() && is_decoded(item_)) {
@@ -55,8 +54,9 @@ class TableCheck {
       return;
     }
     // Rows are joined by name, so a table with names of its own can only vouch for the length.
-    if (!knows_row()) return;
+    if (batch_.scope == Scope::lengths || !knows_row()) return;
     batch_.ran(index_, Kind::decode);
+    if (their_row_ == ours_.row && party_.has_operands(item_, ours_.operands)) return;
     const Operands theirs = party_.table_operands(item_);
     if (their_row_ != ours_.row) {
       report(Kind::decode, "gives another opcode than the table", Grade::high);
@@ -131,10 +131,12 @@ class TableCheck {
 }  // namespace
 
 void check_against_table(Batch& batch, size_t party) {
-  for (size_t i = 0; i < batch.cases.size(); ++i)
-    if (const Item& item = batch.decoded(party, i);
-        !batch.in_block(i) && (is_decoded(item) || item.status == ENCFUZZ_REFUSED))
-      TableCheck(batch, party, i).run();
+  for (size_t i = 0; i < batch.cases.size(); ++i) {
+    const Item& item = batch.decoded(party, i);
+    if (batch.in_block(i) || (!is_decoded(item) && item.status != ENCFUZZ_REFUSED)) continue;
+    batch.ran(i, Kind::validity);
+    if (is_decoded(item) || batch.ours[i].valid()) TableCheck(batch, party, i).run();
+  }
 }
 
 }  // namespace encfuzz

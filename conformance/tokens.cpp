@@ -1,9 +1,11 @@
 #include "conformance/tokens.h"
 
 #include <algorithm>
+#include <array>
 #include <bit>
 #include <charconv>
 #include <cmath>
+#include <cstring>
 
 #include "tables/text.h"
 #include "tables/type.h"
@@ -13,9 +15,16 @@ namespace {
 
 bool is_digit(char c) { return c >= '0' && c <= '9'; }
 char folded(char c) { return c >= 'A' && c <= 'Z' ? static_cast<char>(c | 0x20) : c; }
-bool in_word(char c) {
-  return is_digit(c) || (folded(c) >= 'a' && folded(c) <= 'z') || c == '_' || c == '.';
-}
+bool is_blank(char c) { return c == ' ' || c == '\t'; }
+
+constexpr auto kInWord = [] {
+  std::array<bool, 256> table{};
+  for (const unsigned char c :
+       std::string_view("abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_."))
+    table[c] = true;
+  return table;
+}();
+bool in_word(char c) { return kInWord[static_cast<unsigned char>(c)]; }
 
 Token read_number(std::string_view text) {
   if (const auto integer = parse_integer(text)) return {Token::Type::integer, text, *integer, 0};
@@ -25,29 +34,50 @@ Token read_number(std::string_view text) {
   return {Token::Type::word, text, 0, 0};
 }
 
+// Takes the first token off `text`. It has no text if there is none.
+Token take_token(std::string_view& text) {
+  while (!text.empty() && (is_blank(text[0]) || text[0] == '#')) text.remove_prefix(1);
+  if (text.empty()) return {};
+  const char c = text[0];
+  const bool numeric = is_digit(c) || (c == '-' && text.size() > 1 && is_digit(text[1]));
+  size_t end = 1;
+  const auto in_exponent = [&] {
+    return numeric && (text[end] == '-' || text[end] == '+') && text[end - 1] == 'e' &&
+           text.substr(0, end).contains('.');
+  };
+  if (numeric || in_word(c))
+    while (end < text.size() && (in_word(text[end]) || in_exponent())) ++end;
+  const std::string_view piece = text.substr(0, end);
+  text.remove_prefix(end);
+  if (numeric) return read_number(piece);
+  return {in_word(c) ? Token::Type::word : Token::Type::mark, piece, 0, 0};
+}
+
+// How many characters two texts begin with alike, taking a tab for a space.
+size_t common_length(std::string_view a, std::string_view b) {
+  const size_t limit = std::min(a.size(), b.size());
+  size_t at = 0;
+  while (at < limit) {
+    if (at + 8 <= limit) {
+      std::array<uint64_t, 2> chunks{};
+      std::memcpy(chunks.data(), &a[at], 8);
+      std::memcpy(&chunks[1], &b[at], 8);
+      const unsigned alike = std::countr_zero(chunks[0] ^ chunks[1]) / 8;
+      at += alike;
+      if (alike == 8) continue;
+    }
+    if (a[at] != b[at] && (!is_blank(a[at]) || !is_blank(b[at]))) break;
+    ++at;
+  }
+  return at;
+}
+
 }  // namespace
 
 void tokenise(std::string_view text, std::vector<Token>& tokens) {
   tokens.clear();
-  for (size_t at = 0; at < text.size();) {
-    const char c = text[at];
-    const bool numeric =
-        is_digit(c) || (c == '-' && at + 1 < text.size() && is_digit(text[at + 1]));
-    size_t end = at + 1;
-    const auto in_exponent = [&] {
-      return numeric && (text[end] == '-' || text[end] == '+') && text[end - 1] == 'e' &&
-             text.substr(at, end - at).contains('.');
-    };
-    while ((numeric || in_word(c)) && end < text.size() && (in_word(text[end]) || in_exponent()))
-      ++end;
-    const std::string_view piece = text.substr(at, end - at);
-    if (numeric) {
-      tokens.push_back(read_number(piece));
-    } else if (c != ' ' && c != '\t' && c != '#') {
-      tokens.push_back({in_word(c) ? Token::Type::word : Token::Type::mark, piece, 0, 0});
-    }
-    at = end;
-  }
+  for (Token token = take_token(text); !token.text.empty(); token = take_token(text))
+    tokens.push_back(token);
 }
 
 std::vector<Token> tokenise(std::string_view text) {
@@ -67,6 +97,18 @@ bool same_token(const Token& a, const Token& b) {
   };
   // Printers keep as few as seven digits.
   return std::abs(value(a) - value(b)) <= 1e-6 * std::abs(value(a));
+}
+
+bool same_tokens(std::string_view a, std::string_view b) {
+  for (;;) {
+    size_t skip = common_length(a, b);
+    if (skip == a.size() && skip == b.size()) return true;
+    // Back to where a token surely begins.
+    while (skip > 0 && (in_word(a[skip - 1]) || a[skip - 1] == '-' || a[skip - 1] == '+')) --skip;
+    a.remove_prefix(skip);
+    b.remove_prefix(skip);
+    if (!same_token(take_token(a), take_token(b))) return false;
+  }
 }
 
 std::string without_numbers(std::string_view text) {

@@ -23,6 +23,8 @@ void tokenise(std::string_view text, std::vector<Token>& tokens);
 std::vector<Token> tokenise(std::string_view text);
 
 bool same_token(const Token& a, const Token& b);
+// Whether that holds for each pair of the two texts' tokens. It reads only those where they differ.
+bool same_tokens(std::string_view a, std::string_view b);
 
 // What sort of token it is, without its value: `number`, `v#.#h`, `lsl`.
 std::string token_class(const Token& token);

@@ -68,7 +68,10 @@ enum encfuzz_effect {
   ENCFUZZ_KNOWS_FLOW = 2,      /* The next three bits are. */
   ENCFUZZ_BRANCH = 4,
   ENCFUZZ_CALL = 8,
-  ENCFUZZ_RETURN = 16
+  ENCFUZZ_RETURN = 16,
+  ENCFUZZ_KNOWS_MEMORY = 32, /* The next two bits are. */
+  ENCFUZZ_LOADS = 64,
+  ENCFUZZ_STORES = 128
 };
 
 typedef struct encfuzz_operand {

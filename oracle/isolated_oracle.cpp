@@ -1,5 +1,4 @@
 // The asking side of a Channel. worker_main.cpp is the other.
-#include <fcntl.h>
 #include <poll.h>
 #include <spawn.h>
 #include <sys/mman.h>
@@ -14,32 +13,13 @@
 
 #include "oracle/channel.h"
 #include "oracle/oracle.h"
+#include "oracle/process.h"
 
 namespace encfuzz {
 namespace {
 
 constexpr std::chrono::milliseconds kTick{100};
 constexpr int kSlowRequestFactor = 12;  // Opening and describing may take this much longer.
-
-class Descriptor {
- public:
-  // Moves `fd` out of the way of the numbers that the worker inherits.
-  explicit Descriptor(int fd = -1) : fd_(fd < 0 ? fd : fcntl(fd, F_DUPFD_CLOEXEC, kBellFd + 1)) {
-    if (fd >= 0) close(fd);
-  }
-  Descriptor(Descriptor&& other) noexcept : fd_(std::exchange(other.fd_, -1)) {}
-  Descriptor& operator=(Descriptor&& other) noexcept {
-    std::swap(fd_, other.fd_);
-    return *this;
-  }
-  ~Descriptor() {
-    if (fd_ >= 0) close(fd_);
-  }
-  int get() const { return fd_; }
-
- private:
-  int fd_;
-};
 
 std::unexpected<Error> system_failure(std::string_view action, int code = errno) {
   return bad_setup("cannot {}: {}", action, std::generic_category().message(code));

@@ -28,7 +28,7 @@ inline constexpr std::array<std::string_view, 7> kStatusNames = {
 // Empties the item, touching little of it.
 inline void clear(Item& item) {
   std::memset(static_cast<void*>(&item), 0, offsetof(Item, text) + 1);
-  item.message[0] = '\0';
+  if (item.message[0] != '\0') item.message[0] = '\0';
 }
 
 inline void set_bytes(Item& item, const Encoding& encoding) {

@@ -36,11 +36,14 @@ class InProcessOracle final : public Oracle {
 
 }  // namespace
 
-const char* Oracle::defect(encfuzz_stage operation, const Item& item, unsigned available) const {
+[[gnu::always_inline]] inline const char* Oracle::defect(encfuzz_stage operation, const Item& item,
+                                                         unsigned available) const {
   if (item.status == ENCFUZZ_PENDING || item.status > ENCFUZZ_CRASHED)
     return "an answer without a status";
   if (!is_decoded(item)) return nullptr;
-  if (std::memchr(item.text, 0, sizeof item.text) == nullptr) return "text without an end";
+  if (item.text[sizeof item.text - 1] != '\0' &&
+      std::memchr(item.text, 0, sizeof item.text) == nullptr)
+    return "text without an end";
   if (operation == ENCFUZZ_ASSEMBLE && can_vary_features() && item.opcode >= opcodes_ &&
       opcodes_ > 0)
     return "an opcode that it does not describe";
@@ -53,29 +56,37 @@ const char* Oracle::defect(encfuzz_stage operation, const Item& item, unsigned a
       item.write_count > ENCFUZZ_MAX_EFFECTS)
     return "more operands than an item holds";
   if (opcodes_ > 0 && item.opcode >= opcodes_) return "an opcode that it does not describe";
-  const auto is_unknown = [&](uint64_t id) { return id >= registers_; };
+  // Without branches, since operands differ from one answer to the next and defects are rare.
+  unsigned kinds = 0;
+  uint64_t highest = 0;
   for (const encfuzz_operand& operand : std::span(item.operands, item.operand_count)) {
-    if (operand.kind > ENCFUZZ_LITERAL) return "an operand of no known kind";
-    if (opcodes_ > 0 && operand.kind == ENCFUZZ_REGISTER && is_unknown(operand.value))
-      return "a register that it does not describe";
+    kinds = std::max<unsigned>(kinds, operand.kind);
+    highest = std::max<uint64_t>(
+        highest, operand.value * static_cast<int>(operand.kind == ENCFUZZ_REGISTER));
   }
-  if (std::any_of(item.reads, item.reads + item.read_count, is_unknown) ||
-      std::any_of(item.writes, item.writes + item.write_count, is_unknown))
+  if (kinds > ENCFUZZ_LITERAL) return "an operand of no known kind";
+  const auto is_unknown = [&](uint64_t id) { return id >= registers_; };
+  if ((opcodes_ > 0 && is_unknown(highest)) ||
+      (item.read_count > 0 && std::any_of(item.reads, item.reads + item.read_count, is_unknown)) ||
+      (item.write_count > 0 &&
+       std::any_of(item.writes, item.writes + item.write_count, is_unknown)))
     return "a register that it does not describe";
   return nullptr;
 }
 
 void Oracle::run(encfuzz_stage operation, std::span<Item> items) {
-  std::array<uint8_t, kLaneSize> available{};
+  std::array<uint8_t, kLaneSize> available;
   for (size_t i = 0; i < items.size(); ++i) {
     items[i].status = ENCFUZZ_PENDING;
     items[i].stage = operation;
     available[i] = items[i].size - items[i].lead;
   }
   if (!items.empty() && can(operation) && !failure_) answer(operation, items);
+  const bool answered = !failure_ && can(operation);
   for (size_t i = 0; i < items.size(); ++i) {
     Item& item = items[i];
-    if (failure_ || !can(operation)) item.status = ENCFUZZ_NOT_CHECKED;
+    if (!answered) item.status = ENCFUZZ_NOT_CHECKED;
+    if (item.status == ENCFUZZ_CRASHED) ++crashes_;
     if (const char* cause = defect(operation, item, available[i])) {
       item.status = ENCFUZZ_CRASHED;
       item.stage = operation;
@@ -83,8 +94,9 @@ void Oracle::run(encfuzz_stage operation, std::span<Item> items) {
     }
     if (is_decoded(item)) continue;
     if (item.stage > ENCFUZZ_EFFECTS) item.stage = operation;
-    item.text[sizeof item.text - 1] = '\0';
-    item.message[sizeof item.message - 1] = '\0';
+    // A write would take the memory from the worker's cache, and most refusals are silent.
+    if (item.text[0] != '\0') item.text[sizeof item.text - 1] = '\0';
+    if (item.message[0] != '\0') item.message[sizeof item.message - 1] = '\0';
   }
 }
 

@@ -20,7 +20,8 @@ class Oracle {
  public:
   // The answers in one lane stay readable while other lanes are run.
   static constexpr size_t kLanes = 4;
-  static constexpr size_t kLaneSize = 256;
+  // Waking a worker on another core costs as much as fifty decodes, so a lane holds many more.
+  static constexpr size_t kLaneSize = 2048;
 
   Oracle() = default;
   Oracle(const Oracle&) = delete;
@@ -47,6 +48,9 @@ class Oracle {
   // Discards whatever state earlier items may have left.
   virtual void restart() = 0;
 
+  // How many items have crashed it, each at the cost of a new worker.
+  uint64_t crashes() const { return crashes_; }
+
   // Set once the oracle can no longer be asked. Items then come back ENCFUZZ_NOT_CHECKED.
   const std::optional<Error>& failure() const { return failure_; }
 
@@ -66,6 +70,7 @@ class Oracle {
   std::span<Item> items_;
   size_t opcodes_ = 0;
   size_t registers_ = 0;
+  uint64_t crashes_ = 0;
   std::optional<Error> failure_;
 };
 

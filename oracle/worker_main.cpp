@@ -2,11 +2,9 @@
 //
 // This process opens the plugin and then only supervises. Forked workers do the answering, so each
 // starts from the same fresh state, and a new one costs the fork of a small process.
-#include <fcntl.h>
 #include <sys/mman.h>
 #include <sys/personality.h>
 #include <sys/prctl.h>
-#include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -16,6 +14,7 @@
 #include <cstring>
 
 #include "oracle/channel.h"
+#include "oracle/process.h"
 
 namespace encfuzz {
 namespace {
@@ -110,16 +109,6 @@ void fix_addresses(char** arguments) {
     execv(arguments[0], arguments);
 }
 
-void silence() {
-  const rlimit no_core{0, 0};
-  setrlimit(RLIMIT_CORE, &no_core);
-  prctl(PR_SET_DUMPABLE, 0);  // The limit does not stop a core pattern that pipes to a program.
-  const int null = open("/dev/null", O_RDWR | O_CLOEXEC);
-  dup2(null, STDIN_FILENO);
-  dup2(null, STDOUT_FILENO);
-  if (std::getenv("ENCFUZZ_ORACLE_STDERR") == nullptr) dup2(null, STDERR_FILENO);
-}
-
 int run_worker(std::span<char*> arguments) {
   void* mapped = mmap(nullptr, sizeof(Channel), PROT_READ | PROT_WRITE, MAP_SHARED, kChannelFd, 0);
   if (arguments.size() < 3 || mapped == MAP_FAILED) {
@@ -129,7 +118,7 @@ int run_worker(std::span<char*> arguments) {
   fix_addresses(arguments.data());
   prctl(PR_SET_PDEATHSIG, SIGKILL);
   std::signal(SIGINT, SIG_IGN);  // Ctrl-C is for encfuzz, and would pass for a crash here.
-  silence();
+  silence_process();
   auto& channel = *static_cast<Channel*>(mapped);
   const auto plugin =
       Plugin::open({arguments[1], arguments[2], {arguments.begin() + 3, arguments.end()}});

@@ -4,6 +4,7 @@
 #include <array>
 #include <bit>
 #include <cmath>
+#include <numeric>
 
 #include "tables/scheme.h"
 
@@ -24,24 +25,34 @@ struct Split {
 };
 
 // How many forms fix each bit to 0 and to 1.
-using BitCounts = std::array<std::array<size_t, 2>, 64>;
+using BitCounts = std::array<std::array<uint32_t, 2>, 64>;
 
 // The run of bits that tells most forms apart. A bit that a form leaves open copies it into two
 // children, so such bits count against a run.
 Split best_split(const BitCounts& counts, size_t forms) {
   const unsigned max_width = std::min<unsigned>(kMaxSplitWidth, std::bit_width(forms) + 2);
+  std::array<double, 64> open{};
+  std::array<double, 64> gains{};
+  uint64_t fixed = 0;
+  for (unsigned bit = 0; bit < 64; ++bit) {
+    const auto [zeros, ones] = counts[bit];
+    if (zeros + ones == 0) continue;
+    fixed |= uint64_t{1} << bit;
+    open[bit] = 1 - (static_cast<double>(zeros + ones) / static_cast<double>(forms));
+    gains[bit] = (static_cast<double>(std::min(zeros, ones)) / static_cast<double>(forms)) *
+                 (1 - open[bit]) * (1 - open[bit]);
+  }
   Split best;
   double best_gain = 0;
-  for (unsigned shift = 0; shift < 64; ++shift) {
+  for (uint64_t rest = fixed; rest != 0; rest &= rest - 1) {
+    const unsigned shift = std::countr_zero(rest);
+    const unsigned limit = std::min<unsigned>(max_width, std::countr_one(fixed >> shift));
     double gain = 0;
     double copies = 1;
-    for (unsigned width = 1; width <= max_width && shift + width <= 64; ++width) {
-      const auto [zeros, ones] = counts[shift + width - 1];
-      const double open = 1 - (static_cast<double>(zeros + ones) / static_cast<double>(forms));
-      copies *= 1 + open;
-      if (zeros + ones == 0 || (width > 1 && copies > 4)) break;
-      gain += (static_cast<double>(std::min(zeros, ones)) / static_cast<double>(forms)) *
-              (1 - open) * (1 - open);
+    for (unsigned width = 1; width <= limit; ++width) {
+      copies *= 1 + open[shift + width - 1];
+      if (width > 1 && copies > 4) break;
+      gain += gains[shift + width - 1];
       if (gain > best_gain) {
         best_gain = gain;
         best = {shift, width};
@@ -53,7 +64,7 @@ Split best_split(const BitCounts& counts, size_t forms) {
 
 }  // namespace
 
-Decoder::Decoder(const Table& table) : table_(&table) {
+Decoder::Decoder(const Table& table, Search search) : table_(&table) {
   std::vector<Candidate> by_layout;
   for (const Layout& layout : table.layouts) {
     Candidate candidate;
@@ -66,6 +77,7 @@ Decoder::Decoder(const Table& table) : table_(&table) {
     by_layout.push_back(candidate);
   }
   std::vector<Candidate> all;
+  all.reserve(table.rows.size());
   for (RowId row = 0; row < table.rows.size(); ++row) {
     for (size_t i = 0; i < table.rows[row].forms.size(); ++i) {
       const Form& form = table.rows[row].forms[i];
@@ -78,12 +90,20 @@ Decoder::Decoder(const Table& table) : table_(&table) {
       all.push_back(candidate);
     }
   }
-  std::ranges::stable_sort(all, {}, [&](const Candidate& candidate) {
-    return table.rows[candidate.row].forms[candidate.form].fallback;
-  });
+  std::vector<const Candidate*> order;
+  order.reserve(all.size());
+  for (const Candidate& candidate : all) order.push_back(&candidate);
+  const auto rank = [&](const Candidate* candidate) {
+    return table.rows[candidate->row].forms[candidate->form].fallback;
+  };
+  const auto fallbacks =
+      std::ranges::stable_partition(order, [&](const Candidate* each) { return rank(each) == 0; });
+  std::ranges::stable_sort(fallbacks, {}, rank);
   nodes_.emplace_back();
+  candidates_.reserve(all.size() * 4);
   candidates_.emplace_back();  // Every empty leaf.
-  build(0, all, 0);
+  if (search == Search::tree) build(0, order, 0);
+  if (search == Search::list) make_leaf(0, order);
 }
 
 bool Decoder::compile_guards(const Layout& layout) {
@@ -124,47 +144,59 @@ bool Decoder::compile_steps(const Layout& layout) {
   return true;
 }
 
-void Decoder::build(uint32_t node, const std::vector<Candidate>& candidates, uint64_t decided) {
+void Decoder::make_leaf(uint32_t node, Candidates candidates) {
+  nodes_[node].first = candidates_.size();
+  for (const Candidate* candidate : candidates) candidates_.push_back(*candidate);
+  candidates_.emplace_back();
+}
+
+void Decoder::build(uint32_t node, Candidates candidates, uint64_t decided) {
   if (candidates.empty()) return;
   Split split;
   if (candidates.size() > 1) {
     BitCounts counts{};
-    for (const Candidate& candidate : candidates)
-      for (uint64_t rest = candidate.mask & ~decided; rest != 0; rest &= rest - 1)
-        ++counts[std::countr_zero(rest)][(candidate.value >> std::countr_zero(rest)) & 1];
+    for (const Candidate* candidate : candidates)
+      for (uint64_t rest = candidate->mask & ~decided; rest != 0; rest &= rest - 1)
+        ++counts[std::countr_zero(rest)][(candidate->value >> std::countr_zero(rest)) & 1];
     split = best_split(counts, candidates.size());
   }
   if (split.width == 0) {
-    nodes_[node].first = candidates_.size();
-    candidates_.insert(candidates_.end(), candidates.begin(), candidates.end());
-    candidates_.emplace_back();
+    make_leaf(node, candidates);
     return;
   }
 
   const uint64_t mask = low_bits(split.width);
-  std::vector<std::vector<Candidate>> children(mask + 1);
-  for (const Candidate& candidate : candidates) {
-    const uint64_t open = ~(candidate.mask >> split.shift) & mask;
-    const uint64_t fixed = (candidate.value >> split.shift) & mask;
-    uint64_t choice = 0;
-    do {
-      children[fixed | choice].push_back(candidate);
-      choice = (choice - open) & open;
-    } while (choice != 0);
-  }
+  const auto for_each_placement = [&](const auto& place) {
+    for (const Candidate* candidate : candidates) {
+      const uint64_t open = ~(candidate->mask >> split.shift) & mask;
+      const uint64_t fixed = (candidate->value >> split.shift) & mask;
+      uint64_t choice = 0;
+      do {
+        place(fixed | choice, candidate);
+        choice = (choice - open) & open;
+      } while (choice != 0);
+    }
+  };
+  // The children lie side by side, each from its start to the next one's.
+  std::vector<uint32_t> starts(mask + 3);
+  for_each_placement([&](uint64_t child, const Candidate*) { ++starts[child + 2]; });
+  std::partial_sum(starts.begin(), starts.end(), starts.begin());
+  std::vector<const Candidate*> placed(starts.back());
+  for_each_placement(
+      [&](uint64_t child, const Candidate* candidate) { placed[starts[child + 1]++] = candidate; });
+  const auto child = [&](uint32_t i) {
+    return Candidates(placed).subspan(starts[i], starts[i + 1] - starts[i]);
+  };
+
   const uint32_t first = nodes_.size();
   nodes_[node] = {first, static_cast<uint16_t>(mask), static_cast<uint8_t>(split.shift)};
-  nodes_.resize(first + children.size());
-  const auto same_form = [](const Candidate& a, const Candidate& b) {
-    return a.row == b.row && a.form == b.form;
-  };
-  for (uint32_t i = 0; i < children.size(); ++i) {
+  nodes_.resize(first + mask + 1);
+  for (uint32_t i = 0; i <= mask; ++i) {
     // A child that differs from an earlier one only in a bit that no form fixes shares its subtree.
     uint32_t twin = i;
     for (uint32_t rest = i; rest != 0 && twin == i; rest &= rest - 1)
-      if (std::ranges::equal(children[i], children[i ^ (rest & -rest)], same_form))
-        twin = i ^ (rest & -rest);
-    if (twin == i) build(first + i, children[i], decided | (mask << split.shift));
+      if (std::ranges::equal(child(i), child(i ^ (rest & -rest)))) twin = i ^ (rest & -rest);
+    if (twin == i) build(first + i, child(i), decided | (mask << split.shift));
     nodes_[first + i] = nodes_[first + twin];
   }
 }

@@ -12,8 +12,11 @@ namespace encfuzz {
 
 class Decoder {
  public:
+  // A list gives the same answers. It is ready at once, and better for a few hundred decodes.
+  enum class Search : uint8_t { tree, list };
+
   // The table must outlive the decoder, unchanged.
-  explicit Decoder(const Table& table);
+  explicit Decoder(const Table& table, Search search = Search::tree);
 
   // Decodes the instruction at the start of the `size` bytes in `word`. Allocates nothing.
   // Under a scheme, this takes a word that is already unpacked, and gives its layout's size.
@@ -69,10 +72,13 @@ class Decoder {
     size_t first_flag;
   };
 
+  using Candidates = std::span<const Candidate* const>;
+
   bool decode_by_scheme(const Encoding& encoding, Instruction& instruction) const;
   bool compile_guards(const Layout& layout);
   bool compile_steps(const Layout& layout);
-  void build(uint32_t node, const std::vector<Candidate>& candidates, uint64_t decided);
+  void make_leaf(uint32_t node, Candidates candidates);
+  void build(uint32_t node, Candidates candidates, uint64_t decided);
   unsigned run_steps(const Candidate& candidate, const Word& word, Operands& operands) const;
   unsigned read_in_full(const Candidate& candidate, const Word& word, Operands& operands) const;
 

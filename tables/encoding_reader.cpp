@@ -1,6 +1,7 @@
 #include "tables/encoding_reader.h"
 
 #include <algorithm>
+#include <array>
 #include <bit>
 #include <utility>
 
@@ -61,6 +62,7 @@ bool is_pattern(std::string_view word) {
 // Joins the pattern words at the front of `words`, with `.{3}` written out as `...`.
 Result<std::string> take_pattern(Words& words) {
   std::string pattern;
+  pattern.reserve(kMaxLayoutBits);
   for (; !words.empty() && is_pattern(words[0]); words = words.subspan(1)) {
     for (std::string_view rest = words[0]; !rest.empty();) {
       const auto [plain, counted] = cut(rest, "{");
@@ -77,15 +79,39 @@ Result<std::string> take_pattern(Words& words) {
   return pattern;
 }
 
+struct PatternByte {
+  uint8_t open;
+  uint8_t ignored;
+  uint8_t ones;
+  uint8_t should_be;
+};
+
+// Eight characters of a pattern, the highest bit first.
+PatternByte read_pattern_byte(const char* characters) {
+  static constexpr auto kMeanings = [] {
+    std::array<uint32_t, 256> meanings{};
+    const auto mean = [&](char c, PatternByte bits) {
+      meanings[c] = std::bit_cast<uint32_t>(bits);
+    };
+    mean('.', {1, 0, 0, 0});
+    mean('-', {0, 1, 0, 0});
+    mean('1', {0, 0, 1, 0});
+    mean('z', {0, 0, 0, 1});
+    mean('o', {0, 0, 1, 1});
+    return meanings;
+  }();
+  uint32_t all = 0;
+  for (const unsigned char c : std::string_view(characters, 8)) all = (all << 1) | kMeanings[c];
+  return std::bit_cast<PatternByte>(all);
+}
+
 }  // namespace
 
 Result<std::span<const Value>> EncodingReader::read_run(std::string_view text) {
-  auto run = runs_.find(text);
-  if (run == runs_.end()) {
-    ENCFUZZ_TRY(values, parse_run(text, table_.registers));
-    run = runs_.emplace(text, std::move(values)).first;
-  }
-  return run->second;
+  if (const uint32_t known = run_index_.find(text); known != kNone) return runs_[known];
+  ENCFUZZ_TRY(values, parse_run(text, table_.registers));
+  run_index_.add(text, runs_.size());
+  return runs_.emplace_back(std::move(values));
 }
 
 Result<std::vector<RegisterId>> EncodingReader::read_registers(Words words) {
@@ -166,6 +192,7 @@ Result<> EncodingReader::read_set(std::string_view name, Words words) {
 
 Result<BitField> EncodingReader::read_bits(std::string_view text, const Layout& layout) const {
   std::vector<uint8_t> positions;
+  positions.reserve(16);
   for (const std::string_view range : split(text, ",")) {
     const auto [high_text, low_text] = cut(range, ":");
     ENCFUZZ_TRY(high, read_number(high_text));
@@ -301,18 +328,20 @@ Result<Form> EncodingReader::read_form(std::string_view row, Words& words) const
   if (pattern.size() != size_t{8} * layout.size)
     return bad_input("{} has a pattern of {} bits, but layout {} has {}", row, pattern.size(),
                      layout.name, layout.size * 8);
-  for (unsigned bit = 0; bit < pattern.size(); ++bit) {
-    const char c = pattern[pattern.size() - 1 - bit];
-    const unsigned position = table_.units.place(bit, layout.size);
-    const bool used = used_bits_[form.layout].bit(position);
-    if (c == '.' && !used)
+  for (unsigned low = 0; low < pattern.size(); low += 8) {
+    const PatternByte bits = read_pattern_byte(&pattern[pattern.size() - 8 - low]);
+    const unsigned byte = table_.units.place(low, layout.size) / 8;
+    const unsigned used = used_bits_[form.layout].bytes()[byte];
+    if (const unsigned wrong = (bits.open & ~used) | (bits.ignored & used); wrong != 0) {
+      const unsigned bit = std::countr_zero(wrong);
+      if (((used >> bit) & 1) != 0)
+        return bad_input("{} ignores bit {}, which layout {} uses", row, low + bit, layout.name);
       return bad_input("{} leaves bit {} unassigned; give it a field or mark it ignored with -",
-                       row, bit);
-    if (c == '-' && used)
-      return bad_input("{} ignores bit {}, which layout {} uses", row, bit, layout.name);
-    if (c != '.' && c != '-') form.mask.set(position);
-    if (c == '1' || c == 'o') form.value.set(position);
-    if (c == 'z' || c == 'o') form.should_be.set(position);
+                       row, low + bit);
+    }
+    form.mask.bytes()[byte] = ~(bits.open | bits.ignored);
+    form.value.bytes()[byte] = bits.ones;
+    form.should_be.bytes()[byte] = bits.should_be;
   }
   return form;
 }

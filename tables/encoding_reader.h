@@ -1,7 +1,6 @@
 // Reads the statements of a table that describe bits: types, sets, layouts and patterns.
 #pragma once
 
-#include <map>
 #include <span>
 #include <string>
 #include <string_view>
@@ -39,8 +38,9 @@ class EncodingReader {
   NameIndex types_;
   NameIndex sets_;
   NameIndex layouts_;
-  std::vector<Word> used_bits_;                                  // By layout.
-  std::map<std::string, std::vector<Value>, std::less<>> runs_;  // Most runs recur in many types.
+  std::vector<Word> used_bits_;  // By layout.
+  NameIndex run_index_;          // Most runs recur in many types.
+  std::vector<std::vector<Value>> runs_;
 };
 
 }  // namespace encfuzz

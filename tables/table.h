@@ -3,7 +3,6 @@
 
 #include <array>
 #include <cstdint>
-#include <functional>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -11,6 +10,7 @@
 #include <vector>
 
 #include "tables/bit_field.h"
+#include "tables/name_index.h"
 #include "tables/type.h"
 #include "tables/value.h"
 #include "tables/value_set.h"
@@ -19,25 +19,6 @@
 namespace encfuzz {
 
 class Scheme;
-
-inline constexpr uint32_t kNone = ~uint32_t{0};
-
-// Finds an index by name without making a string of the key.
-class NameIndex {
- public:
-  uint32_t find(std::string_view name) const {
-    const auto found = indices_.find(name);
-    return found == indices_.end() ? kNone : found->second;
-  }
-  // False if the name is taken.
-  bool add(std::string_view name, uint32_t index) { return indices_.emplace(name, index).second; }
-
- private:
-  struct Hash : std::hash<std::string_view> {
-    using is_transparent = void;
-  };
-  std::unordered_map<std::string, uint32_t, Hash, std::equal_to<>> indices_;
-};
 
 class Registers {
  public:

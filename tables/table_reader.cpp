@@ -12,6 +12,9 @@
 namespace encfuzz {
 namespace {
 
+constexpr size_t kBytesPerRow = 100;  // Few have less.
+constexpr size_t kMaxRowsReserved = 1 << 17;
+
 Result<uint32_t> read_count(std::string_view text, uint32_t limit) {
   const int64_t count = parse_integer(text).value_or(-1);
   if (count < 0 || count > limit)
@@ -28,7 +31,9 @@ Result<> read_hints(std::string_view key, std::string_view value, Hints& hints) 
     if (!hints.target_flags) return bad_input("'{}' is not a number", printable(value, 40));
   } else {
     hints.flags = 0;
-    for (const std::string_view name : split(value, ",")) {
+    for (std::string_view rest = value; !rest.empty(); rest = cut(rest, ",").second) {
+      const std::string_view name = cut(rest, ",").first;
+      if (name.empty()) continue;
       const auto* hint = std::ranges::find(kHintNames, name);
       if (hint == kHintNames.end()) return bad_input("unknown hint '{}'", printable(name, 40));
       *hints.flags |= 1U << (hint - kHintNames.begin());
@@ -302,6 +307,8 @@ class TableReader {
 
 Result<Table> parse_table(TableSource source, TableSource errata) {
   Table table;
+  // Rows are large, and moving them as the vector grows shows in the time to start.
+  table.rows.reserve(std::min(source.text.size() / kBytesPerRow, kMaxRowsReserved));
   TableReader reader(table);
   ENCFUZZ_CHECK(reader.read(source));
   if (!errata.name.empty()) ENCFUZZ_CHECK(reader.read(errata));

@@ -38,6 +38,12 @@ std::string lower_case(std::string_view text) {
   return lowered;
 }
 
+std::string upper_case(std::string_view text) {
+  std::string raised(text);
+  for (char& c : raised) c = static_cast<char>(std::toupper(static_cast<unsigned char>(c)));
+  return raised;
+}
+
 std::optional<int64_t> parse_integer(std::string_view text) {
   const bool negative = text.starts_with('-');
   if (negative || text.starts_with('+')) text.remove_prefix(1);
@@ -61,10 +67,7 @@ bool matches_any_glob(std::span<const std::string> patterns, const std::string& 
 
 std::string printable(std::string_view text, size_t limit) {
   std::string safe(text.substr(0, limit));
-  for (char& c : safe) {
-    if (c == '\t' || c == '\n') c = ' ';
-    if (c < ' ' || c > '~') c = '?';
-  }
+  std::ranges::transform(safe, safe.begin(), printable_character);
   if (text.size() > limit && limit > 3) safe.replace(limit - 3, 3, "...");
   return safe;
 }

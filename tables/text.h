@@ -18,6 +18,7 @@ std::pair<std::string_view, std::string_view> cut(std::string_view text,
                                                   std::string_view separator);
 std::string_view trim(std::string_view text);
 std::string lower_case(std::string_view text);
+std::string upper_case(std::string_view text);
 
 // Decimal or 0x hex with an optional sign. Values from 2^63 up wrap to negative ones.
 std::optional<int64_t> parse_integer(std::string_view text);
@@ -28,5 +29,9 @@ bool matches_any_glob(std::span<const std::string> patterns, const std::string& 
 
 // Text from a file or an oracle, safe for one line of a terminal and cut to `limit` characters.
 std::string printable(std::string_view text, size_t limit = 200);
+inline constexpr auto printable_character = [](char c) {
+  if (c == '\t' || c == '\n') return ' ';
+  return c < ' ' || c > '~' ? '?' : c;
+};
 
 }  // namespace encfuzz

@@ -92,6 +92,7 @@ Result<std::vector<Value>> parse_range(std::string_view from, std::string_view t
     return bad_input("cannot count from {} to {} in steps of {}", printable(from, 40),
                      printable(to, 40), step);
   std::vector<Value> values;
+  values.reserve(std::abs(distance / step) + 1);
   for (int64_t i = 0; i <= std::abs(distance / step); ++i) {
     const int64_t offset = distance < 0 ? -i * step : i * step;
     values.push_back(by_name ? Value::reg(registers.intern(first_name.toward(last_name, offset)))
@@ -160,6 +161,7 @@ Result<std::vector<Value>> parse_run(std::string_view text, Registers& registers
   ENCFUZZ_TRY(values, parse_range(from, from == range ? from : to, step, registers));
   if (values.size() * repeat > kMaxRun)
     return bad_input("'{}' stands for more than {} values", printable(text, 60), kMaxRun);
+  if (repeat == 1) return values;
   std::vector<Value> repeated;
   for (const Value& value : values) repeated.insert(repeated.end(), repeat, value);
   return repeated;

@@ -54,6 +54,38 @@ TEST(Check, FindsFaultsOfCapstoneUnaided) {
               testing::EndsWith("writes nzcv"));
 }
 
+TEST(Check, FindsAStoreWhoseMemoryIsGivenAsRead) {
+  if (!has_capstone_5()) GTEST_SKIP() << "not checked without Capstone 5";
+  Bench bench("x86-64");
+  const auto on_memory = [&](const char* opcode) {
+    auto faults = faults_of(bench.check({.only = {opcode}}), Kind::effects, opcode);
+    std::erase_if(faults, [](const Finding& fault) { return fault.stage != "memory"; });
+    return faults;
+  };
+  EXPECT_EQ(on_memory("VMOVUPSmr").at(0).summary, "capstone has written memory as read");
+  for (const char* sound : {"MOV32mr", "MOV32rm", "ADD32mr", "PUSH64rmm", "LEA64r"})
+    EXPECT_THAT(on_memory(sound), testing::IsEmpty()) << sound;
+}
+
+TEST(Check, FindsARegisterListThatRunsPastItsClassThoughAllPrintItAlike) {
+  Bench bench("thumb");
+  const auto faults = faults_of(bench.check({.only = {"VTBL3"}}), Kind::validity, "VTBL3");
+  ASSERT_EQ(faults.size(), 2);
+  for (const Finding& fault : faults)
+    EXPECT_THAT(fault.witness().detail, HasSubstr("d31, fpinst2"));
+  for (const char* sound : {"bdff8dfa", "2de9f047", "2ded108b"})  // vtbl up to d31, push, vpush.
+    for (const Finding& finding : bench.findings_on(sound))
+      EXPECT_NE(finding.kind, Kind::validity) << sound;
+}
+
+TEST(Check, FindsAPrefixThatChoosesTheOpcodeBeingOverlookedWhenItIsNotLast) {
+  const auto faults = faults_of(Bench("x86-64").check({.samples = 0, .only = {"ADCX32rm"}}),
+                                Kind::decode, "ADCX32rm");
+  EXPECT_TRUE(std::ranges::any_of(faults, [](const Finding& fault) {
+    return fault.witness().detail.contains("the table has ADOX32rm");
+  }));
+}
+
 TEST(Check, SaysWhatItDidNotCheck) {
   const RunReport report = Bench("arm", {{"capstone"}}).check({.only = {"ADDri"}});
   EXPECT_EQ(report.rows_checked[static_cast<size_t>(Kind::reassemble)], 0);

@@ -128,6 +128,24 @@ TEST_P(CommittedTable, AgreesWithLlvmOnFreshEncodings) {
   }
 }
 
+TEST(Codec, AListDecodesAsTheTreeDoes) {
+  for (const char* target : {"thumb", "gfx803", "x86-64"}) {
+    const Codec codec = codec_of(target);
+    const Decoder list(codec.table, Decoder::Search::list);
+    Random random(1);
+    size_t valid = 0;
+    for (int i = 0; i < 3000; ++i) {
+      const Encoding bytes = Encoding::of(random.word(), codec.table.max_length());
+      const Instruction expected = codec.decoder.decode(bytes);
+      const Instruction found = list.decode(bytes);
+      ASSERT_TRUE(found.row == expected.row && same_operands(found.operands, expected.operands))
+          << target << " " << to_hex(bytes);
+      if (found.valid()) ++valid;
+    }
+    EXPECT_GT(valid, 300) << target;
+  }
+}
+
 TEST_P(CommittedTable, IsWholeAndSoundAndWrittenAsItReads) {
   // What an independent prototype found with the same profiles.
   const std::map<std::string, size_t> counted = {

@@ -44,15 +44,56 @@ TEST(Sweep, FindsAFaultOnOneWordAtEitherEndOfItsRange) {
   EXPECT_EQ(status("0x1233f000:0x12340512"), 0);
 }
 
+TEST(Sweep, ACrashOrAnExitCostsExactlyItsWord) {
+  const Planted planted("ffffffff 00101013 crash;ffffffff 00103013 exit;ffffffff 00102013 refuse");
+  const Scratch scratch;
+  const Ran ran =
+      run(fmt::format("encfuzz sweep riscv64 -j2 --oracle {} --range 0x100000:0x10ffff -o {}",
+                      planted_plugin("llvm").string(), scratch / "out"));
+  EXPECT_EQ(ran.status, 1) << ran.err;
+  const RunReport report = must(read_report(scratch / "out/riscv64/report.json"));
+  EXPECT_EQ(report.cases, 0x10000);
+  std::map<Kind, uint64_t> faults;
+  for (const Finding& finding : report.findings)
+    if (is_fault(finding.grade) && !finding.known && finding.stage != "specification")
+      faults[finding.kind] += finding.count;
+  EXPECT_EQ(faults[Kind::crash], 2);
+  EXPECT_GE(faults[Kind::validity], 1);
+}
+
+TEST(Sweep, OfRandomInputsFindsALengthAndLeavesOperandsUnchecked) {
+  const auto sweep = [](const char* planted_faults, const char* options) {
+    const Planted planted(planted_faults);
+    return run(fmt::format(
+        "encfuzz sweep x86-64 --random 20000 -j1 --no-baseline --oracle llvm --oracle {} {} >&2; "
+        "cat encfuzz-out/x86-64/report.json",
+        planted_plugin("llvm").string(), options));
+  };
+  const auto has = [](const Ran& ran, const char* kind, const char* opcode) {
+    return std::ranges::any_of(Json::parse(ran.out)["findings"], [&](const Json& finding) {
+      return finding["kind"] == kind && std::ranges::count(finding["opcodes"], Json(opcode)) > 0;
+    });
+  };
+  // 04 and 0c are add and or, with a byte.
+  const char* faults = "ff 04 length 1;ff 0c flip 0x100";
+  const Ran lengths = sweep(faults, "--lengths-only");
+  EXPECT_TRUE(has(lengths, "length", "ADD8i8"));
+  EXPECT_FALSE(has(lengths, "decode", "OR8i8"));
+  EXPECT_THAT(lengths.err, HasSubstr(" 20000 cases"));
+  EXPECT_THAT(lengths.err, HasSubstr("not checked with --lengths-only: decode"));
+  EXPECT_TRUE(has(sweep(faults, ""), "decode", "OR8i8"));
+}
+
 TEST(Sweep, RefusesWhatItCannotSweep) {
-  for (const char* arguments : {"gfx900", "arm --range 5:4", "arm --range 0:0x100000000",
-                                "arm --pattern 01", "arm --shard 2/2"})
+  for (const char* arguments :
+       {"gfx900", "arm --range 5:4", "arm --range 0:0x100000000", "arm --pattern 01",
+        "arm --shard 2/2", "nvptx --random 5", "arm --random 0", "arm --lengths-only --all-checks"})
     EXPECT_EQ(run(std::string("encfuzz sweep ") + arguments).status, 2) << arguments;
 }
 
 TEST(Sweep, ResumesAfterAKillWithNothingLostOrCountedTwice) {
   const Ran ran =
-      run("sweep='encfuzz sweep aarch64 --range 0x11000000:0x111fffff -j1'; $sweep -o whole >&2; "
+      run("sweep='encfuzz sweep aarch64 --range 0x11000000:0x113fffff -j1'; $sweep -o whole >&2; "
           "$sweep -o parts >&2 & until ls parts/*/*.checkpoint; do kill -0 $! || exit 9; sleep "
           "0.02; done >/dev/null 2>&1; "
           "kill -KILL $!; wait; $sweep -o parts >&2; cmp {whole,parts}/aarch64/report.json && ls "
@@ -63,7 +104,8 @@ TEST(Sweep, ResumesAfterAKillWithNothingLostOrCountedTwice) {
 
 TEST(Shards, MergeIntoExactlyTheReportOfOneRun) {
   for (const char* command :
-       {"check arm --samples 8 --no-baseline", "sweep thumb --range 0:0xffff --no-baseline"}) {
+       {"check arm --samples 8 --no-baseline", "sweep thumb --range 0:0xffff --no-baseline",
+        "sweep mips32 --random 30000 --lengths-only --seed 7 --no-baseline"}) {
     const Ran ran =
         run(fmt::format("exec >&2; encfuzz {0} -o whole -j1; for i in 0 1 2; do encfuzz {0} "
                         "--shard $i/3 -o s$((i / 2)) -j1; done; "

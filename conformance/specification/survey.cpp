@@ -8,6 +8,7 @@
 namespace encfuzz {
 namespace {
 
+constexpr size_t kMaxWords = 256;  // For one row.
 using Outcome = Standing::Outcome;
 
 constexpr uint64_t kSamples = 24;
@@ -111,7 +112,7 @@ Outcome Survey::outcome_of(RowId row, const Word& word, const Reading& reading,
 
 void Survey::try_words(RowId row, std::vector<Word> words, Standing& standing) const {
   std::erase_if(words, [&](const Word& word) { return specification_->length_in(row, word) == 0; });
-  words.resize(std::min(words.size(), Oracle::kLaneSize));
+  words.resize(std::min(words.size(), kMaxWords));
   decode(words, true);
   for (size_t i = 0; i < words.size(); ++i) {
     const Reading reading = reading_of(*batch_, party_, kProbeLane, i);

@@ -5,6 +5,7 @@
 #include <cctype>
 #include <memory>
 #include <set>
+#include <span>
 #include <string>
 
 #include "oracle/plugin_support.h"
@@ -45,6 +46,27 @@ template <size_t N>
 int value_of(const std::array<Named, N>& table, std::string_view name) {
   const auto found = std::ranges::find(table, name, &Named::name);
   return found == table.end() ? -1 : found->value;
+}
+
+// The accesses of the memory operands in an architecture's details.
+template <typename Details, typename Type>
+unsigned memory_access(const Details& details, Type memory) {
+  unsigned access = 0;
+  for (const auto& operand : std::span(details.operands, details.op_count))
+    if (operand.type == memory) access |= operand.access;
+  return access;
+}
+
+// Only these architectures give an operand's access.
+unsigned memory_access(cs_arch architecture, const cs_detail& detail) {
+  if (architecture == CS_ARCH_X86) return memory_access(detail.x86, X86_OP_MEM);
+  if (architecture == CS_ARCH_ARM) return memory_access(detail.arm, ARM_OP_MEM);
+#if CS_API_MAJOR >= 6
+  if (architecture == CS_ARCH_AARCH64) return memory_access(detail.aarch64, AARCH64_OP_MEM);
+#else
+  if (architecture == CS_ARCH_ARM64) return memory_access(detail.arm64, ARM64_OP_MEM);
+#endif
+  return 0;
 }
 
 // A handle with room for one instruction.
@@ -98,9 +120,9 @@ class CapstoneOracle {
     const cs_insn* instruction = chosen.decode(item, item.lead);
     if (instruction != nullptr) {
       item.length = instruction->size;
-      text_.assign(instruction->mnemonic);
-      if (instruction->op_str[0] != '\0') text_.append(" ").append(instruction->op_str);
-      copy_text(text_, item.text, sizeof item.text);
+      static_assert(sizeof instruction->mnemonic + sizeof instruction->op_str <= sizeof item.text);
+      char* end = stpcpy(item.text, instruction->mnemonic);
+      if (instruction->op_str[0] != '\0') stpcpy(stpcpy(end, " "), instruction->op_str);
       if (detail) export_effects(chosen.handle(), *instruction, item);
     }
     // A handle remembers an open IT block, and has no call to forget it.
@@ -125,12 +147,15 @@ class CapstoneOracle {
   }
 
  private:
-  static void export_effects(csh handle, const cs_insn& instruction, encfuzz_item& item) {
+  void export_effects(csh handle, const cs_insn& instruction, encfuzz_item& item) const {
     item.stage = ENCFUZZ_EFFECTS;
     item.effects = ENCFUZZ_KNOWS_FLOW;
     if (cs_insn_group(handle, &instruction, CS_GRP_JUMP)) item.effects |= ENCFUZZ_BRANCH;
     if (cs_insn_group(handle, &instruction, CS_GRP_CALL)) item.effects |= ENCFUZZ_CALL;
     if (cs_insn_group(handle, &instruction, CS_GRP_RET)) item.effects |= ENCFUZZ_RETURN;
+    if (const unsigned access = memory_access(architecture_, *instruction.detail); access != 0)
+      item.effects |= ENCFUZZ_KNOWS_MEMORY | ((access & CS_AC_READ) != 0 ? ENCFUZZ_LOADS : 0) |
+                      ((access & CS_AC_WRITE) != 0 ? ENCFUZZ_STORES : 0);
     cs_regs reads;
     cs_regs writes;
     uint8_t read_count = 0;
@@ -148,7 +173,6 @@ class CapstoneOracle {
   cs_mode mode_;
   std::vector<std::string> stateful_;
   std::array<std::unique_ptr<Engine>, 2> engines_;
-  std::string text_;
 };
 
 void* open_oracle(const encfuzz_config* config, char* message) {

@@ -11,6 +11,7 @@
 namespace encfuzz {
 namespace {
 
+constexpr size_t kOpcodesPerBatch = 256;  // Each batch has its own random bytes.
 constexpr size_t kRandomBatches = 128;
 constexpr size_t kRandomBatchSize = 4096;
 constexpr unsigned kOperandGuesses = 3;
@@ -114,11 +115,11 @@ class Search {
           !unencodable_.contains(opcode))
         missing.push_back(opcode);
     std::vector<std::string> obstacles(missing.size());
-    const size_t batches = (missing.size() + Oracle::kLaneSize - 1) / Oracle::kLaneSize;
+    const size_t batches = (missing.size() + kOpcodesPerBatch - 1) / kOpcodesPerBatch;
     advance(batches, [&](Prober& prober, size_t batch, Finds& finds) {
-      const size_t first = batch * Oracle::kLaneSize;
+      const size_t first = batch * kOpcodesPerBatch;
       const auto items =
-          prober.oracle().lane(1).first(std::min(Oracle::kLaneSize, missing.size() - first));
+          prober.oracle().lane(1).first(std::min(kOpcodesPerBatch, missing.size() - first));
       for (size_t i = 0; i < items.size(); ++i)
         ask_about(items[i], missing[first + i],
                   declared_operands(description_, description_.rows[missing[first + i]], guess));

@@ -92,6 +92,11 @@ std::optional<llvm::FeatureBitset> BackEnd::bare_features_with(const std::string
 }
 
 // For some processors, merely asking is a fatal error, so a child process asks.
+std::unique_ptr<llvm::MCInstPrinter> BackEnd::make_printer() const {
+  return std::unique_ptr<llvm::MCInstPrinter>(target->createMCInstPrinter(
+      triple, asm_info->getAssemblerDialect(), *asm_info, *instructions, *registers));
+}
+
 bool BackEnd::has_disassembler() const {
   const pid_t child = fork();
   if (child == 0) {

@@ -4,6 +4,7 @@
 #include <llvm/MC/MCAsmInfo.h>
 #include <llvm/MC/MCContext.h>
 #include <llvm/MC/MCInst.h>
+#include <llvm/MC/MCInstPrinter.h>
 #include <llvm/MC/MCInstrInfo.h>
 #include <llvm/MC/MCObjectFileInfo.h>
 #include <llvm/MC/MCRegisterInfo.h>
@@ -33,6 +34,7 @@ struct BackEnd {
   // Unlike -mattr, a minus takes only that feature away: those that imply it may be the processor.
   std::optional<llvm::FeatureBitset> bare_features_with(const std::string& changes) const;
   bool has_disassembler() const;
+  std::unique_ptr<llvm::MCInstPrinter> make_printer() const;
 
   const llvm::Target* target = nullptr;
   llvm::Triple triple;

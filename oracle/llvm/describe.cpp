@@ -72,9 +72,7 @@ class Describer {
   explicit Describer(const BackEnd& back_end)
       : back_end_(back_end),
         registers_(*back_end.registers),
-        printer_(back_end.target->createMCInstPrinter(
-            back_end.triple, back_end.asm_info->getAssemblerDialect(), *back_end.asm_info,
-            *back_end.instructions, registers_)),
+        printer_(back_end.make_printer()),
         out_(text_) {}
 
   std::string run() {

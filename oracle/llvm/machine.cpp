@@ -9,6 +9,22 @@
 #include "oracle/llvm/instruction.h"
 
 namespace encfuzz {
+namespace {
+
+// StringRef's trim and find build a table on every call, which costs a tenth of the printing.
+std::string_view trimmed(std::string_view text) {
+  while (!text.empty() && llvm::isSpace(text.front())) text.remove_prefix(1);
+  while (!text.empty() && llvm::isSpace(text.back())) text.remove_suffix(1);
+  return text;
+}
+
+// MIPS wraps rdhwr in directives.
+std::string_view without_directives(llvm::StringRef text) {
+  while (text.contains('\n') && text.front() == '.') text = text.split('\n').second.trim();
+  return text.substr(0, text.find("\n\t."));
+}
+
+}  // namespace
 
 Machine::Machine(const BackEnd& back_end, const llvm::FeatureBitset& features, bool decodes)
     : back_end_(back_end),
@@ -17,9 +33,7 @@ Machine::Machine(const BackEnd& back_end, const llvm::FeatureBitset& features, b
       disassembler_(decodes ? back_end.target->createMCDisassembler(*subtarget_, context_.context)
                             : nullptr),
       emitter_(make_emitter(*back_end.target, *back_end.instructions, context_.context)),
-      printer_(back_end.target->createMCInstPrinter(
-          back_end.triple, back_end.asm_info->getAssemblerDialect(), *back_end.asm_info,
-          *back_end.instructions, *back_end.registers)),
+      printer_(back_end.make_printer()),
       analysis_(back_end.target->createMCInstrAnalysis(back_end.instructions.get())),
       assembler_(make_assembler()) {
   context_.context.setDiagnosticHandler([this](auto&&...) { complained_ = true; });
@@ -139,12 +153,10 @@ encfuzz_status Machine::write_text(encfuzz_item& item) {
   text_.clear();
   llvm::raw_svector_ostream stream(text_);
   printer_->printInst(&instruction_, item.address, "", *subtarget_, stream);
-  llvm::StringRef text = text_.str().trim();
-  // MIPS wraps rdhwr in directives.
-  while (text.contains('\n') && text.front() == '.') text = text.split('\n').second.trim();
-  text = text.substr(0, text.find("\n\t."));
+  std::string_view text = trimmed({text_.data(), text_.size()});
+  if (text.find('\n') != std::string_view::npos) text = without_directives(text);
   copy_text(text, item.text, sizeof item.text);
-  return text.contains("/*") ? ENCFUZZ_MARKED_INVALID : ENCFUZZ_VALID;
+  return text.find("/*") != std::string_view::npos ? ENCFUZZ_MARKED_INVALID : ENCFUZZ_VALID;
 }
 
 }  // namespace encfuzz

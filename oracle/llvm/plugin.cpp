@@ -9,7 +9,8 @@
 namespace encfuzz {
 namespace {
 
-constexpr unsigned kItemsPerMachine = 100000;
+constexpr unsigned kWearPerMachine = 1000000;
+constexpr unsigned kWearPerLine = 10;  // A decode, which seldom grows a context, counts one.
 constexpr size_t kMaxVariants = 32;
 
 class LlvmOracle {
@@ -21,7 +22,8 @@ class LlvmOracle {
 
   template <encfuzz_status (Machine::*Answer)(encfuzz_item&)>
   encfuzz_status answer(encfuzz_item& item) {
-    if (++items_ > kItemsPerMachine) renew();
+    wear_ += item.stage == ENCFUZZ_DECODE ? 1 : kWearPerLine;
+    if (wear_ > kWearPerMachine) renew();
     Machine* machine = (item.want & ENCFUZZ_WANT_FEATURES) != 0 ? variant(item) : machine_.get();
     return machine != nullptr ? (machine->*Answer)(item) : ENCFUZZ_NOT_CHECKED;
   }
@@ -40,7 +42,7 @@ class LlvmOracle {
     machine_ =
         std::make_unique<Machine>(*back_end_, back_end_->subtarget->getFeatureBits(), decodes_);
     variants_.clear();
-    items_ = 0;
+    wear_ = 0;
   }
 
   Machine* variant(encfuzz_item& item) {
@@ -56,7 +58,7 @@ class LlvmOracle {
   bool decodes_;
   std::unique_ptr<Machine> machine_;
   std::map<std::string, std::unique_ptr<Machine>> variants_;  // By their features.
-  unsigned items_ = 0;
+  unsigned wear_ = 0;
 };
 
 template <encfuzz_status (Machine::*Answer)(encfuzz_item&)>

@@ -72,6 +72,10 @@ class ZydisOracle {
         add(operand.mem.base, false);
         add(operand.mem.index, false);
         add(operand.mem.segment, false);
+        if ((operand.actions & ZYDIS_OPERAND_ACTION_MASK_READ) != 0)
+          item.effects |= ENCFUZZ_KNOWS_MEMORY | ENCFUZZ_LOADS;
+        if ((operand.actions & ZYDIS_OPERAND_ACTION_MASK_WRITE) != 0)
+          item.effects |= ENCFUZZ_KNOWS_MEMORY | ENCFUZZ_STORES;
       }
       // An instruction without a mask has k0 in its place.
       if (operand.type != ZYDIS_OPERAND_TYPE_REGISTER ||

@@ -14,7 +14,7 @@ struct Stack {
   bool wide = false;  // Also set REX.W.
 };
 
-constexpr std::array<Stack, 26> kStacks = {{
+constexpr std::array<Stack, 29> kStacks = {{
     // Each that can choose an opcode, on either side of those that do, with and without REX.W.
     {"\x66", ""},
     {"\xf2", ""},
@@ -33,6 +33,10 @@ constexpr std::array<Stack, 26> kStacks = {{
     {"", "\x2e", true},
     {"\x66", "\x2e", true},
     {"\xf3", "\x64"},
+    // Two that can choose an opcode, of which the second is not last.
+    {"", "\xf3\x67"},
+    {"", "\xf2\x2e"},
+    {"", "\x66\x67"},
     // Two of one group.
     {"\x66\x66", ""},
     {"\xf2\xf3", ""},

@@ -1,0 +1,38 @@
+// Finds an index by name.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace encfuzz {
+
+inline constexpr uint32_t kNone = ~uint32_t{0};
+
+// A table has up to a hundred thousand names, and a node for each took a fifth of the time to read
+// it. So this keeps them in one string, and probes one array.
+class NameIndex {
+ public:
+  uint32_t find(std::string_view name) const;
+  // False if the name is taken.
+  bool add(std::string_view name, uint32_t index);
+
+ private:
+  struct Slot {
+    uint32_t hash = 0;
+    uint32_t index = kNone;  // In an empty one.
+    uint32_t start = 0;
+    uint32_t size = 0;
+  };
+
+  // The slot that has the name, or else the empty one that would.
+  size_t place_of(std::string_view name, uint32_t hash) const;
+  void grow();
+
+  std::vector<Slot> slots_;  // A power of two of them, at most half in use.
+  std::string names_;
+  size_t count_ = 0;
+};
+
+}  // namespace encfuzz
