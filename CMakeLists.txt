@@ -1,13 +1,24 @@
 cmake_minimum_required(VERSION 3.25)
 
 include(cmake/Compiler.cmake)
-project(encfuzz VERSION 0.1.0 LANGUAGES C CXX)
+project(encfuzz VERSION 0.1.0 LANGUAGES C CXX
+  DESCRIPTION "Instruction-encoding fuzzer and conformance harness")
 
-option(ENCFUZZ_TESTS "Build the tests and the benchmarks" ON)
+set(can_test OFF)
+if(PROJECT_IS_TOP_LEVEL AND NOT DEFINED ENCFUZZ_TESTS)
+  find_package(GTest QUIET)
+  find_package(benchmark QUIET)
+  if(TARGET GTest::gmock AND benchmark_FOUND)
+    set(can_test ON)
+  else()
+    message(STATUS "Tests: not built, for want of GoogleTest or Google Benchmark")
+  endif()
+endif()
+option(ENCFUZZ_TESTS "Build the tests and the benchmarks" ${can_test})
 option(ENCFUZZ_PRECOMPILE "Precompile the libraries' headers, which defeats a compiler cache" ON)
 option(ENCFUZZ_WERROR "Treat compiler warnings as errors" OFF)
 
-if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
 endif()
 set(CMAKE_CXX_STANDARD 23)
@@ -22,7 +33,8 @@ endif()
 add_compile_options($<IF:$<CXX_COMPILER_ID:Clang>,-Wno-missing-designated-field-initializers,-Wno-missing-field-initializers>)
 include_directories(${PROJECT_SOURCE_DIR})
 
-# Programs find their data, their plugins and each other beside themselves.
+include(cmake/Layout.cmake)
+# In the build, programs find their data, their plugins and each other beside themselves.
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 file(CREATE_LINK ${PROJECT_SOURCE_DIR}/tables/data ${PROJECT_BINARY_DIR}/data SYMBOLIC)
 file(CREATE_LINK ${PROJECT_SOURCE_DIR}/corpus ${PROJECT_BINARY_DIR}/corpus SYMBOLIC)
@@ -56,8 +68,10 @@ add_subdirectory(conformance)
 add_subdirectory(fuzzers)
 add_subdirectory(cli)
 
-# All that a plugin needs. The programs themselves run from the build folder.
-install(FILES oracle/encfuzz_oracle.h TYPE INCLUDE COMPONENT plugin-header)
+include(cmake/Install.cmake)
+if(PROJECT_IS_TOP_LEVEL)
+  include(cmake/Packages.cmake)
+endif()
 
 if(ENCFUZZ_TESTS)
   enable_testing()

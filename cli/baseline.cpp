@@ -6,6 +6,7 @@
 
 #include "cli/commands.h"
 #include "conformance/report_json.h"
+#include "tables/file.h"
 
 namespace encfuzz {
 namespace {
@@ -13,12 +14,18 @@ namespace {
 Result<> accept_series(const Installation& installation, const RunReport& report,
                        const Table& table, const std::string& series,
                        const BaselineArguments& arguments) {
-  const std::filesystem::path file = arguments.file.empty()
-                                         ? baseline_path(installation.corpus, report.target, series)
-                                         : arguments.file;
+  const bool named = !arguments.file.empty();
+  const std::filesystem::path file =
+      named ? arguments.file : baseline_path(installation.accepted, report.target, series);
+  if (file.has_parent_path()) ENCFUZZ_CHECK(make_folder(file.parent_path()));
+  // Or what another process accepts in the meantime would be lost.
+  const FolderLock lock(file.parent_path());
+  lock.wait();
+  const std::filesystem::path earlier =
+      named ? file : find_baseline(installation, report.target, series);
   std::vector<BaselineEntry> entries;
-  if (std::error_code error; std::filesystem::exists(file, error)) {
-    ENCFUZZ_TRY(stored, read_baseline(file));
+  if (std::error_code error; std::filesystem::exists(earlier, error)) {
+    ENCFUZZ_TRY(stored, read_baseline(earlier));
     entries = std::move(stored);
   }
   const Accepted accepted = accept(report, table, series, arguments, entries);

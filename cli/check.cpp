@@ -2,17 +2,15 @@
 #include "cli/results.h"
 #include "cli/status_line.h"
 #include "conformance/specification/specification_run.h"
-#include "tables/file.h"
 
 namespace encfuzz {
 namespace {
 
-Result<> check_target(const Installation& installation, const std::string& name,
-                      const CheckArguments& arguments, size_t limit) {
+Result<Outcome> check_target(const Installation& installation, const std::string& name,
+                             const CheckArguments& arguments, size_t limit) {
   ENCFUZZ_TRY(shard, Shard::parse(arguments.shard));
   ENCFUZZ_TRY(setup, Setup::open(installation, arguments.setup_for(name), arguments.jobs));
-  // Better to learn now than after the run that there is nowhere to write.
-  ENCFUZZ_CHECK(make_folder(arguments.out / name));
+  ENCFUZZ_CHECK(prepare_output(arguments.out, name));
   std::optional<StatusLine> status(std::in_place);
   const auto show = [&](size_t done, size_t total) {
     status->show(fmt::format("checking {}: {}%", name, done * 100 / total));
@@ -50,10 +48,14 @@ Result<Outcome> check_command(const Installation& installation, const CheckArgum
   if (names.empty()) return bad_setup("{}: holds no targets", installation.data.string());
   for (const std::string& name : names) ENCFUZZ_CHECK(installation.profile(name));
 
-  for (const std::string& name : names)
-    ENCFUZZ_CHECK(check_target(installation, name, arguments,
-                               std::max<size_t>(kFindingsOnScreen / names.size(), 1)));
-  return publish(arguments.out, names);
+  Outcome worst = Outcome::clean;
+  for (const std::string& name : names) {
+    ENCFUZZ_TRY(outcome, check_target(installation, name, arguments,
+                                      std::max<size_t>(kFindingsOnScreen / names.size(), 1)));
+    worst = std::max(worst, outcome);
+  }
+  ENCFUZZ_CHECK(publish(arguments.out, names));
+  return worst;
 }
 
 }  // namespace encfuzz

@@ -1,4 +1,4 @@
-// The commands, each with its arguments. main.cpp alone knows how they are spelt.
+// The commands, each with its arguments. definitions.cpp alone knows how they are spelt.
 #pragma once
 
 #include <cstdint>
@@ -44,7 +44,11 @@ struct RunArguments {
   BaselineOptions baseline;
 };
 
-Result<Outcome> list_targets_command(const Installation& installation);
+struct TargetsArguments {
+  bool aliases = false;
+};
+Result<Outcome> list_targets_command(const Installation& installation,
+                                     const TargetsArguments& arguments);
 
 struct CheckArguments : RunArguments {
   std::vector<std::string> targets;

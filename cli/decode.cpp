@@ -1,16 +1,21 @@
 // encfuzz decode
 #include <fmt/ranges.h>
+#include <unistd.h>
 
-#include <iostream>
+#include <cerrno>
+#include <cstring>
 
 #include "cli/commands.h"
 #include "conformance/report_json.h"
 #include "tables/hex.h"
+#include "tables/plain_text.h"
 #include "tables/text.h"
 #include "tables/value_text.h"
 
 namespace encfuzz {
 namespace {
+
+constexpr size_t kBlockSize = 1 << 16;
 
 Result<> decode_one(const Decoder& decoder, std::string_view hex, bool json) {
   const Table& table = decoder.table();
@@ -37,6 +42,35 @@ Result<> decode_one(const Decoder& decoder, std::string_view hex, bool json) {
   return {};
 }
 
+// Reads what is there, and not a full block: a program that sends one line at a time waits for
+// each answer.
+Result<> decode_lines(const Decoder& decoder, bool json) {
+  TextDecoder input("standard input");
+  std::string text;
+  size_t number = 0;
+  std::vector<char> block(kBlockSize);
+  for (bool last = false; !last && std::ferror(stdout) == 0; std::fflush(stdout)) {
+    const ssize_t size = read(STDIN_FILENO, block.data(), block.size());
+    if (size < 0) return bad_input("standard input: cannot read it: {}", std::strerror(errno));
+    last = size == 0;
+    ENCFUZZ_TRY(more, input.decode(std::string(block.data(), size), last));
+    text += more;
+    // A line that is already too long need not end to be refused.
+    if (last || trim(std::string_view(text).substr(text.rfind('\n') + 1)).size() > kMaxHexLength)
+      text += '\n';
+    size_t start = 0;
+    for (size_t end = 0; (end = text.find('\n', start)) != std::string::npos; start = end + 1) {
+      ++number;
+      const std::string_view line = trim(std::string_view(text).substr(start, end - start));
+      if (line.empty()) continue;
+      if (const auto decoded = decode_one(decoder, line, json); !decoded)
+        return bad_input("standard input:{}: {}", number, decoded.error().message);
+    }
+    text.erase(0, start);
+  }
+  return {};
+}
+
 }  // namespace
 
 Result<Outcome> decode_command(const Installation& installation, const DecodeArguments& arguments) {
@@ -47,15 +81,7 @@ Result<Outcome> decode_command(const Installation& installation, const DecodeArg
         decode_one(decoder, fmt::to_string(fmt::join(arguments.hex, " ")), arguments.json));
     return Outcome::clean;
   }
-  std::ios::sync_with_stdio(false);
-  std::string line;
-  for (size_t number = 1; std::getline(std::cin, line); ++number) {
-    if (trim(line).empty()) continue;
-    if (const auto decoded = decode_one(decoder, line, arguments.json); !decoded)
-      return bad_input("standard input:{}: {}", number, decoded.error().message);
-    // A program that sends one line at a time waits for each answer.
-    if (std::cin.rdbuf()->in_avail() <= 0) std::fflush(stdout);
-  }
+  ENCFUZZ_CHECK(decode_lines(decoder, arguments.json));
   return Outcome::clean;
 }
 

@@ -1,6 +1,7 @@
 // encfuzz encode
 #include "cli/commands.h"
 #include "tables/hex.h"
+#include "tables/spelling.h"
 #include "tables/text.h"
 #include "tables/value_text.h"
 
@@ -10,8 +11,9 @@ Result<Outcome> encode_command(const Installation& installation, const EncodeArg
   ENCFUZZ_TRY(table, load_table(installation, arguments));
   const RowId row = table.row_index.find(arguments.opcode);
   if (row == kNoRow)
-    return bad_input("{} has no opcode '{}'; `encfuzz table show {} 'GLOB'` finds rows",
-                     arguments.target, printable(arguments.opcode, 80), arguments.target);
+    return bad_input("{} has no opcode '{}'{}; `encfuzz table show {} 'GLOB'` finds rows",
+                     arguments.target, printable(arguments.opcode, 80),
+                     did_you_mean(arguments.opcode, table), arguments.target);
   std::vector<Value> operands;
   for (const std::string& text : arguments.operands) {
     ENCFUZZ_TRY(operand, parse_operand(text, table.registers));

@@ -6,6 +6,8 @@
 namespace encfuzz {
 
 Result<Outcome> fuzz_command(const Installation& installation, const FuzzArguments& arguments) {
+  ENCFUZZ_CHECK(installation.profile(arguments.target));
+  ENCFUZZ_CHECK(prepare_output(arguments.out, arguments.target));
   const std::filesystem::path out = arguments.out / arguments.target;
   const auto run_with_status = [&] {
     StatusLine status;
@@ -22,10 +24,11 @@ Result<Outcome> fuzz_command(const Installation& installation, const FuzzArgumen
                          {arguments.seed_files.begin(), arguments.seed_files.end()}});
   };
   ENCFUZZ_TRY(report, run_with_status());
-  ENCFUZZ_CHECK(record(arguments.out, report));
-  if (report.count_faults(false) > 0)
+  ENCFUZZ_TRY(outcome, record(arguments.out, report));
+  if (outcome == Outcome::faults)
     fmt::print("Inputs for `encfuzz repro`: {}\n", (out / "faults").string());
-  return publish(arguments.out, {report.target});
+  ENCFUZZ_CHECK(publish(arguments.out, {report.target}));
+  return outcome;
 }
 
 }  // namespace encfuzz

@@ -6,7 +6,6 @@
 #include "cli/results.h"
 #include "cli/status_line.h"
 #include "conformance/replay/replay_run.h"
-#include "tables/file.h"
 #include "tables/text.h"
 
 namespace encfuzz {
@@ -41,7 +40,7 @@ Result<Outcome> replay_command(const Installation& installation, const ReplayArg
   ENCFUZZ_TRY(setup,
               Setup::open(installation, arguments.setup_for(arguments.target), arguments.jobs));
   ENCFUZZ_TRY(files, read_vector_files(arguments.files, setup.target->profile));
-  ENCFUZZ_CHECK(make_folder(arguments.out / arguments.target));
+  ENCFUZZ_CHECK(prepare_output(arguments.out, arguments.target));
   const auto run_with_status = [&] {
     StatusLine status;
     return run_replay(*setup.target, setup.panel, std::move(setup.baseline), files,
@@ -51,10 +50,11 @@ Result<Outcome> replay_command(const Installation& installation, const ReplayArg
   };
   ENCFUZZ_TRY(replay, run_with_status());
   replay.report.seed = arguments.seed;
-  ENCFUZZ_CHECK(record(arguments.out, replay.report, kFindingsOnScreen,
-                       {{"replay", to_json(replay, files)}}));
+  ENCFUZZ_TRY(outcome, record(arguments.out, replay.report, kFindingsOnScreen,
+                              {{"replay", to_json(replay, files)}}));
   print_coverage(replay, files);
-  return publish(arguments.out, {arguments.target});
+  ENCFUZZ_CHECK(publish(arguments.out, {arguments.target}));
+  return outcome;
 }
 
 }  // namespace encfuzz

@@ -10,6 +10,7 @@
 #include "conformance/stand_alone.h"
 #include "tables/file.h"
 #include "tables/hex.h"
+#include "tables/plain_text.h"
 #include "tables/text.h"
 
 namespace encfuzz {
@@ -47,9 +48,9 @@ Result<Subject> find_by_id(const std::string& id, const fs::path& report_file,
 // A file holds hex, or what libFuzzer saved. Of several cases, the one that counts is the first
 // with a new fault, or else with any fault.
 Result<Subject> find_in_file(const fs::path& path, Checker& checker, const Baseline& baseline) {
-  ENCFUZZ_TRY(data, read_text_file(path));
+  ENCFUZZ_TRY(data, read_file(path));
   const Target& target = checker.target();
-  if (const auto bytes = parse_hex(data, target.table.units))
+  if (const auto bytes = parse_hex(plain_text(path, data).value_or(""), target.table.units))
     return Subject{.input = target.input_of(*bytes)};
   if (!data.starts_with(kSavedInputMagic) && data.size() > kMaxBytes)
     return bad_input(

@@ -1,20 +1,34 @@
 #include "cli/results.h"
 
+#include "cli/terminal.h"
 #include "conformance/report/render.h"
 #include "conformance/summary.h"
+#include "tables/file.h"
+#include "tables/text.h"
 
 namespace encfuzz {
 
-Result<> record(const std::filesystem::path& out, const RunReport& report, size_t limit,
-                const Json& more) {
-  ENCFUZZ_CHECK(write_report(out, report, more));
-  fmt::print("{}", format_summary(report, limit));
-  std::fflush(stdout);
-  return {};
+Result<> prepare_output(const std::filesystem::path& out, const std::string& target) {
+  if (out.empty()) return bad_input("--out is empty; name a folder");
+  ENCFUZZ_CHECK(make_folder(out));
+  return make_folder(out / target);
 }
 
-Result<> finish_and_record(const std::filesystem::path& out, const RunPlan& plan, Setup& setup,
-                           Progress progress, size_t limit) {
+Result<Outcome> record(const std::filesystem::path& out, const RunReport& report, size_t limit,
+                       const Json& more) {
+  ENCFUZZ_CHECK(write_report(out, report, more));
+  const bool failed = report.count_faults(false) > 0;
+  const std::string summary = format_summary(report, limit);
+  const auto [verdict, details] = cut(summary, "\n");
+  const auto colour = failed ? fmt::terminal_color::red : fmt::terminal_color::green;
+  // Unlike fmt::print, this does not throw: the other reports are due even if nobody reads this.
+  std::fputs(fmt::format("{}\n{}", coloured(stdout, colour, verdict), details).c_str(), stdout);
+  std::fflush(stdout);
+  return failed ? Outcome::faults : Outcome::clean;
+}
+
+Result<Outcome> finish_and_record(const std::filesystem::path& out, const RunPlan& plan,
+                                  Setup& setup, Progress progress, size_t limit) {
   const Shard& shard = plan.shard();
   if (shard.count > 1) {
     const ShardFile file(plan, setup);

@@ -4,6 +4,7 @@
 
 #include <unistd.h>
 
+#include <algorithm>
 #include <chrono>
 #include <cstdio>
 #include <mutex>
@@ -19,7 +20,7 @@ class StatusLine {
   StatusLine(const StatusLine&) = delete;
   StatusLine& operator=(const StatusLine&) = delete;
   ~StatusLine() {
-    if (terminal_) std::fputs("\r\033[K", stderr);
+    if (terminal_) std::fputs(fmt::format("\r{:{}}\r", "", width_).c_str(), stderr);
   }
 
   // Any thread may call it. Most calls print nothing.
@@ -29,11 +30,16 @@ class StatusLine {
     const auto now = std::chrono::steady_clock::now();
     if (now < next_) return;
     next_ = now + (terminal_ ? 100ms : 10s);
-    fmt::print(stderr, "{}{}{}", terminal_ ? "\r\033[K" : "", text, terminal_ ? "" : "\n");
+    width_ = std::max(width_, text.size());
+    // Unlike fmt::print, this does not throw if the log's disk is full.
+    std::fputs(
+        (terminal_ ? fmt::format("\r{:{}}", text, width_) : fmt::format("{}\n", text)).c_str(),
+        stderr);
   }
 
  private:
   bool terminal_ = isatty(STDERR_FILENO) != 0;
+  size_t width_ = 1;  // Spaces wipe the last text on any terminal.
   std::mutex mutex_;
   std::chrono::steady_clock::time_point next_;
 };

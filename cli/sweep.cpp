@@ -1,7 +1,6 @@
 // encfuzz sweep
 #include "cli/results.h"
 #include "cli/status_line.h"
-#include "tables/file.h"
 
 namespace encfuzz {
 namespace {
@@ -49,15 +48,16 @@ Result<Outcome> sweep_command(const Installation& installation, const SweepArgum
                      {.seed = arguments.seed},
                      SweepOptions{words, arguments.all_checks, shard}};
   ENCFUZZ_TRY(setup, Setup::open(installation, plan.setup, arguments.jobs));
-  ENCFUZZ_CHECK(make_folder(arguments.out / arguments.target));
+  ENCFUZZ_CHECK(prepare_output(arguments.out, arguments.target));
   const ShardFile file(plan, setup);
   const std::filesystem::path checkpoint =
       arguments.out / arguments.target / file.checkpoint_name();
   ENCFUZZ_TRY(progress, sweep_with_checkpoints(plan, setup, file, checkpoint));
-  ENCFUZZ_CHECK(finish_and_record(arguments.out, plan, setup, std::move(progress)));
+  ENCFUZZ_TRY(outcome, finish_and_record(arguments.out, plan, setup, std::move(progress)));
   std::error_code error;
   std::filesystem::remove(checkpoint, error);
-  return publish(arguments.out, {arguments.target});
+  ENCFUZZ_CHECK(publish(arguments.out, {arguments.target}));
+  return outcome;
 }
 
 }  // namespace encfuzz

@@ -11,6 +11,7 @@
 #include "oracle/lift/lift.h"
 #include "tables/file.h"
 #include "tables/import/import.h"
+#include "tables/spelling.h"
 #include "tables/table_writer.h"
 
 namespace encfuzz {
@@ -60,7 +61,8 @@ Result<Outcome> table_show_command(const Installation& installation,
   for (RowId row = 0; row < table.rows.size(); ++row)
     if (allows(arguments.rows, table.rows[row].name)) rows.push_back(row);
   if (rows.empty() && !arguments.rows.empty())
-    return bad_input("no row of {} matches {}", arguments.table, fmt::join(arguments.rows, " or "));
+    return bad_input("no row of {} matches {}{}", arguments.table,
+                     fmt::join(arguments.rows, " or "), did_you_mean(arguments.rows[0], table));
   fmt::print("{}", arguments.rows.empty() ? format_table(table) : format_table(table, rows));
   return Outcome::clean;
 }

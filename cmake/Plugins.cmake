@@ -9,5 +9,7 @@ function(encfuzz_add_plugin name folder)
     C_VISIBILITY_PRESET hidden
     CXX_VISIBILITY_PRESET hidden)
   target_link_options(plugin-${name} PRIVATE LINKER:--exclude-libs,ALL LINKER:--gc-sections)
-  set_property(GLOBAL APPEND PROPERTY ENCFUZZ_PLUGINS plugin-${name})
+  if(folder STREQUAL "oracles")
+    set_property(GLOBAL APPEND PROPERTY ENCFUZZ_PLUGINS plugin-${name})
+  endif()
 endfunction()

@@ -36,7 +36,7 @@ Result<Baseline> Baseline::load(const Installation& installation, const Target& 
   std::vector<std::filesystem::path> files;
   if (!options.file.empty()) files.push_back(options.file);
   for (const std::string& name : options.file.empty() ? series : std::set<std::string>{}) {
-    const auto path = baseline_path(installation.corpus, target.profile.name, name);
+    const auto path = find_baseline(installation, target.profile.name, name);
     if (std::error_code error; std::filesystem::exists(path, error)) {
       files.push_back(path);
     } else {

@@ -126,4 +126,13 @@ std::filesystem::path baseline_path(const std::filesystem::path& corpus, std::st
   return corpus / target / fmt::format("{}.baseline.toml", series);
 }
 
+std::filesystem::path find_baseline(const Installation& installation, std::string_view target,
+                                    std::string_view series) {
+  const std::filesystem::path accepted = baseline_path(installation.accepted, target, series);
+  std::error_code error;
+  return std::filesystem::exists(accepted, error)
+             ? accepted
+             : baseline_path(installation.corpus, target, series);
+}
+
 }  // namespace encfuzz

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "conformance/mismatch.h"
+#include "oracle/installation.h"
 #include "tables/result.h"
 
 namespace encfuzz {
@@ -34,6 +35,9 @@ Result<std::vector<BaselineEntry>> read_baseline(const std::filesystem::path& pa
 Result<> write_baseline(const std::filesystem::path& path, std::vector<BaselineEntry> entries);
 
 std::filesystem::path baseline_path(const std::filesystem::path& corpus, std::string_view target,
+                                    std::string_view series);
+// The one in force: what the user has accepted, or else the corpus's. It need not exist.
+std::filesystem::path find_baseline(const Installation& installation, std::string_view target,
                                     std::string_view series);
 
 }  // namespace encfuzz

@@ -7,6 +7,7 @@
 
 #include "conformance/jobs.h"
 #include "tables/operand_sets.h"
+#include "tables/spelling.h"
 
 namespace encfuzz {
 namespace {
@@ -24,9 +25,9 @@ class CheckRun {
 
   Result<Progress> run_shard() {
     if (rows_.empty() && !options_.only.empty())
-      return bad_input("no row of {} matches {}; `encfuzz table show {}` lists them",
+      return bad_input("no row of {} matches {}{}; `encfuzz table show {}` lists them",
                        target_.profile.name, fmt::join(options_.only, " or "),
-                       target_.profile.name);
+                       did_you_mean(options_.only[0], target_.table), target_.profile.name);
     check_rows();
     ENCFUZZ_CHECK(jobs_.first_checker().panel().health());
     return std::move(total_);

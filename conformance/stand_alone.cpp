@@ -11,24 +11,19 @@
 namespace encfuzz {
 namespace {
 
-std::string option(const Target& target, const std::string& key) {
-  const auto found = target.profile.oracle_options.find(key);
-  return found == target.profile.oracle_options.end() ? "" : found->second;
-}
-
 std::string byte_list(const Encoding& bytes, std::string_view separator) {
   return fmt::format("{:#04x}", fmt::join(bytes.bytes(), separator));
 }
 
 std::string llvm_flags(const Target& target, bool assembling) {
-  std::string flags = shell_quoted("-triple=" + option(target, "llvm.triple"));
-  if (const std::string cpu = option(target, "llvm.cpu"); !cpu.empty())
+  std::string flags = shell_quoted("-triple=" + target.profile.option("llvm.triple"));
+  if (const std::string cpu = target.profile.option("llvm.cpu"); !cpu.empty())
     flags += " " + shell_quoted("-mcpu=" + cpu);
-  const std::string features = option(target, "llvm.features") + "," +
-                               (assembling ? option(target, "llvm.assembler_features") : "");
+  const std::string features = target.profile.option("llvm.features") + "," +
+                               (assembling ? target.profile.option("llvm.assembler_features") : "");
   if (const auto names = split(features, ","); !names.empty())
     flags += " " + shell_quoted(fmt::format("-mattr={}", fmt::join(names, ",")));
-  const std::string more = option(target, "llvm.flags");
+  const std::string more = target.profile.option("llvm.flags");
   for (const std::string_view flag : split(more, " ")) flags += " " + shell_quoted(flag);
   return flags;
 }
@@ -61,12 +56,13 @@ void add_feature_commands(const Target& target, const std::string& tool,
   const auto [switches, rest] = cut(reproduction.findings[0].witness().detail, ": ");
   const View* llvm = view_of(reproduction, "llvm");
   if (!switches.starts_with("with ") || llvm == nullptr) return;
-  const std::string bare = option(target, "llvm.bare_triple");
-  const std::string cpu = option(target, "llvm.cpu");
-  const std::string features = fmt::format("{},{}", option(target, "llvm.bare_features"),
+  const std::string bare = target.profile.option("llvm.bare_triple");
+  const std::string cpu = target.profile.option("llvm.cpu");
+  const std::string features = fmt::format("{},{}", target.profile.option("llvm.bare_features"),
                                            switches == "with none" ? "" : switches.substr(5));
   std::string command =
-      tool + " " + shell_quoted("-triple=" + (bare.empty() ? option(target, "llvm.triple") : bare));
+      tool + " " +
+      shell_quoted("-triple=" + (bare.empty() ? target.profile.option("llvm.triple") : bare));
   if (!cpu.empty()) command += " " + shell_quoted("-mcpu=" + cpu);
   if (const auto names = split(features, ","); !names.empty())
     command += " " + shell_quoted(fmt::format("-mattr={}", fmt::join(names, ",")));
@@ -77,11 +73,11 @@ void add_feature_commands(const Target& target, const std::string& tool,
 }
 
 std::string ptxas_command(const Target& target, const std::string& line) {
-  const std::string architecture = option(target, "ptxas.arch");
+  const std::string architecture = target.profile.option("ptxas.arch");
   const std::string source =
       fmt::format(".version {} .target {} .address_size 64 .entry k() {{ {} {} }}",
-                  option(target, "ptxas.language"), architecture,
-                  printable(option(target, "ptxas.declarations"), 1000), line);
+                  target.profile.option("ptxas.language"), architecture,
+                  printable(target.profile.option("ptxas.declarations"), 1000), line);
   return fmt::format("printf '%s\\n' {} | ptxas {} -o /dev/null /dev/stdin", shell_quoted(source),
                      shell_quoted("-arch=" + architecture));
 }
@@ -142,7 +138,7 @@ std::vector<std::string> stand_alone_commands(const Target& target, const Panel&
     if (!oracle.can(reproduction.input.text.empty() ? ENCFUZZ_DECODE : ENCFUZZ_ASSEMBLE)) continue;
     if (party.name == "ptxas") commands.push_back(ptxas_command(target, reproduction.input.text));
     if (party.name == "llvm") add_llvm_commands(target, party, reproduction, commands);
-    const std::string mode = option(target, "capstone.cstool");
+    const std::string mode = target.profile.option("capstone.cstool");
     if (party.name != "capstone" || mode.empty() || !reproduction.input.text.empty()) continue;
     const std::string command =
         fmt::format("cstool {}{} {}", has_kind(reproduction, Kind::effects) ? "-d " : "",
@@ -189,7 +185,7 @@ Result<std::string> lit_test(const Target& target, const Reproduction& reproduct
 
 Result<std::string> cstest_case(const Target& target, const Reproduction& reproduction) {
   const View* llvm = view_of(reproduction, "llvm");
-  const std::string options = option(target, "capstone.cstest");
+  const std::string options = target.profile.option("capstone.cstest");
   const std::vector<std::string_view> words = split(options, " ");
   if (words.empty() || llvm == nullptr || reproduction.input.bytes.size == 0 ||
       !reproduction.input.text.empty() || reproduction.input.lead > 0)

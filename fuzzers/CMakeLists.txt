@@ -19,6 +19,7 @@ target_link_libraries(encfuzz-harness PUBLIC encfuzz-conformance)
 get_property(plugins GLOBAL PROPERTY ENCFUZZ_PLUGINS)
 foreach(name encodings operands text readers)
   add_executable(encfuzz-fuzz-${name} ${name}.cpp)
+  set_property(GLOBAL APPEND PROPERTY ENCFUZZ_FUZZERS encfuzz-fuzz-${name})
   target_link_libraries(encfuzz-fuzz-${name} PRIVATE encfuzz-conformance ${ENCFUZZ_FUZZING_ENGINE})
   if(NOT name STREQUAL readers)
     target_link_libraries(encfuzz-fuzz-${name} PRIVATE encfuzz-harness)
@@ -31,8 +32,8 @@ endforeach()
 # The readers are their own subject, so this target has instrumented copies of them.
 set(readers
   conformance/baseline_file.cpp conformance/tokens.cpp tables/decoder.cpp tables/encoding_reader.cpp
-  conformance/replay/elf_file.cpp tables/import/pattern_list.cpp
-  tables/hex.cpp tables/table_reader.cpp tables/value_text.cpp)
+  conformance/replay/elf_file.cpp tables/import/pattern_list.cpp tables/import/sheet.cpp
+  tables/hex.cpp tables/plain_text.cpp tables/table_reader.cpp tables/value_text.cpp)
 foreach(name descriptor_rows dump_reader inc_reader matcher_rows names record_forms record_operands
     records register_sets scanner)
   list(APPEND readers tables/import/tablegen/${name}.cpp)

@@ -22,15 +22,24 @@ using std::chrono::seconds;
 constexpr std::array<std::string_view, 3> kFuzzTargets = {"encodings", "text", "operands"};
 // Each job changes fuzz target this often, and the new process starts with fresh memory.
 constexpr seconds kMaxTurn{120};
+constexpr size_t kRoom = 1 << 16;  // A disk with less is full.
 
 class Campaign {
  public:
   Campaign(const Installation& installation, const CampaignOptions& options)
-      : programs_(installation.plugins.parent_path()),
+      : programs_(installation.programs),
         options_(options),
         work_(options.out / fmt::format("work-{}", getpid())) {}
 
   Result<RunReport> run(Checker& checker, Baseline& baseline) {
+    // Minimising a corpus removes files that another campaign would be reading, or had just found.
+    ENCFUZZ_CHECK(make_folder(corpus(kFuzzTargets[0])));
+    const FolderLock lock(corpus(kFuzzTargets[0]));
+    if (!lock.take())
+      return bad_setup(
+          "another run is fuzzing {} in {}; wait for it, or give this one its own --out and "
+          "--corpus",
+          options_.setup.target, options_.corpus.string());
     ENCFUZZ_CHECK(prepare());
     ENCFUZZ_CHECK(write_seeds(options_.seed_files, checker.target(), checker.panel(),
                               corpus(kFuzzTargets[0])));
@@ -73,6 +82,15 @@ class Campaign {
     return {};
   }
 
+  // libFuzzer says nothing when it cannot write a file.
+  Result<> check_room() const { return write_file(work_ / "room", std::string(kRoom, '\0')); }
+
+  Result<> explain_failure(const Children::Exit& exit) const {
+    ENCFUZZ_CHECK(check_room());
+    return bad_setup("a fuzz target {}; the corpus and the faults are kept, and its log is {}",
+                     exit.failure, log(exit.slot).string());
+  }
+
   std::vector<std::string> command(std::string_view kind) const {
     std::vector<std::string> words = {program(kind), "--target=" + options_.setup.target,
                                       "--isolate", "--keep-going=" + faults().string(),
@@ -112,8 +130,7 @@ class Campaign {
                       count_cases(), files_in(faults()).size()));
       const auto exit = children.wait();
       if (!exit) continue;
-      if (!exit->success && !children.interrupted())
-        return bad_setup("a fuzz target failed; see {}", log(exit->slot).string());
+      if (!exit->failure.empty() && !children.interrupted()) return explain_failure(*exit);
       ENCFUZZ_CHECK(start_turn(children, exit->slot, end));
     }
     return children.interrupted() ? Result<>{} : minimise_corpus(children);
@@ -131,7 +148,8 @@ class Campaign {
     }
     while (children.any()) {
       const auto exit = children.wait();
-      if (!exit || !exit->success || children.interrupted()) continue;
+      if (!exit || !exit->failure.empty() || children.interrupted()) continue;
+      ENCFUZZ_CHECK(check_room());
       const std::string_view kind = kFuzzTargets[exit->slot];
       std::error_code error;
       // Only libFuzzer's own files, which it names by a hash, as it does their copies.

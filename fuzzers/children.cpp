@@ -6,9 +6,18 @@
 #include <unistd.h>
 
 #include <cerrno>
+#include <cstring>
 #include <system_error>
 
 namespace encfuzz {
+namespace {
+
+std::string failure_of(int status) {
+  if (WIFSIGNALED(status)) return fmt::format("died ({})", strsignal(WTERMSIG(status)));
+  return status == 0 ? "" : fmt::format("failed with exit code {}", WEXITSTATUS(status));
+}
+
+}  // namespace
 
 Children::Children() {
   sigemptyset(&awaited_);
@@ -58,7 +67,7 @@ std::optional<Children::Exit> Children::wait() {
   for (const auto [child, slot] : slots_) {
     if (int status = 0; waitpid(child, &status, WNOHANG) == child) {
       slots_.erase(child);
-      return Exit{slot, status == 0};
+      return Exit{slot, failure_of(status)};
     }
   }
   return std::nullopt;

@@ -18,7 +18,7 @@ class Children {
  public:
   struct Exit {
     size_t slot;
-    bool success;
+    std::string failure;  // How it ended, unless that was with success.
   };
 
   // Holds SIGINT and SIGTERM back for as long as it lives.

@@ -3,6 +3,15 @@ list(REMOVE_ITEM sources worker_main.cpp)
 add_library(encfuzz-oracle STATIC ${sources})
 target_link_libraries(encfuzz-oracle PUBLIC encfuzz-tables Threads::Threads ${CMAKE_DL_LIBS})
 encfuzz_precompile(encfuzz-oracle)
+set_property(SOURCE installation.cpp PROPERTY COMPILE_DEFINITIONS
+  ENCFUZZ_WAY_TO_LIBRARY="${ENCFUZZ_WAY_TO_LIBRARY}" ENCFUZZ_WAY_TO_SHARED="${ENCFUZZ_WAY_TO_SHARED}")
+
+# All that another project's plugin needs: encfuzz_oracle.h.
+add_library(encfuzz-plugin INTERFACE)
+add_library(encfuzz::plugin ALIAS encfuzz-plugin)
+set_target_properties(encfuzz-plugin PROPERTIES EXPORT_NAME plugin)
+target_include_directories(encfuzz-plugin INTERFACE
+  $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
 
 add_executable(encfuzz-worker worker_main.cpp)
 target_link_libraries(encfuzz-worker PRIVATE encfuzz-oracle)

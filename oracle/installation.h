@@ -1,4 +1,4 @@
-// Where encfuzz finds its targets, plugins and worker: beside the running program.
+// Where encfuzz finds its targets, plugins and programs, from the place of the running one.
 #pragma once
 
 #include <filesystem>
@@ -13,17 +13,24 @@ namespace encfuzz {
 struct Installation {
   std::filesystem::path data;    // A folder for each target. ENCFUZZ_DATA overrides it.
   std::filesystem::path corpus;  // Baselines and inputs. ENCFUZZ_CORPUS overrides it.
+  // Where baselines are written, to take the place of the corpus's. That is the corpus itself,
+  // unless it is installed.
+  std::filesystem::path accepted;
+  std::filesystem::path programs;
   std::filesystem::path plugins;
   Isolation isolation;
-  std::filesystem::path
-      cache;  // Targets that were lifted on demand. ENCFUZZ_CACHE_DIR overrides it.
+  std::filesystem::path cache;  // Targets lifted on demand. ENCFUZZ_CACHE_DIR overrides it.
 
+  // Of a build folder, or of a prefix that encfuzz is installed in.
   static Installation beside_program();
 
   // Of a target in `data`, or else in `cache`.
   Result<Profile> profile(std::string_view target) const;
 
   std::vector<std::string> oracle_names() const;
+  std::filesystem::path plugin_of(const std::string& name) const {
+    return plugins / (name + ".so");
+  }
   // `oracle` is one of those names, or the path of a plugin.
   Result<PluginConfig> configure(const std::string& oracle, const Profile& profile) const;
 };

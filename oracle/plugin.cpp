@@ -1,10 +1,53 @@
 #include "oracle/plugin.h"
 
 #include <dlfcn.h>
+#include <link.h>
+
+#include <cstring>
+#include <fstream>
 
 #include "oracle/plugin_support.h"
 
 namespace encfuzz {
+namespace {
+
+struct Library {
+  const encfuzz_oracle* api;
+  decltype(&encfuzz_abilities_v1) abilities;
+};
+
+// dlopen dies of SIGBUS on a library whose copying broke off. The section headers come last.
+bool is_cut_short(const std::filesystem::path& path) {
+  ElfW(Ehdr) header{};
+  std::ifstream(path, std::ios::binary).read(reinterpret_cast<char*>(&header), sizeof header);
+  std::error_code error;
+  return std::memcmp(header.e_ident, ELFMAG, SELFMAG) == 0 && header.e_ehsize == sizeof header &&
+         header.e_shoff > std::filesystem::file_size(path, error);
+}
+
+Result<Library> load(const std::filesystem::path& path) {
+  if (is_cut_short(path))
+    return bad_input("cannot load the plugin: {} is cut short; build or install it again",
+                     path.string());
+  // Never closed: LLVM's registries do not survive being unloaded. Binding now spares every forked
+  // worker from doing it again.
+  void* library = dlopen(std::filesystem::absolute(path).c_str(), RTLD_NOW | RTLD_LOCAL);
+  if (library == nullptr) return bad_input("cannot load the plugin: {}", dlerror());
+  const auto entry =
+      reinterpret_cast<decltype(&encfuzz_oracle_v1)>(dlsym(library, "encfuzz_oracle_v1"));
+  if (entry == nullptr)
+    return bad_input(
+        "{} does not export encfuzz_oracle_v1, and so is not a plugin for this encfuzz; build it "
+        "with this version's encfuzz_oracle.h",
+        path.string());
+  const encfuzz_oracle* api = entry();
+  if (api == nullptr || api->name == nullptr || api->version == nullptr || api->open == nullptr)
+    return bad_input("{} must give a name, a version and an open function", path.string());
+  return Library{api, reinterpret_cast<decltype(&encfuzz_abilities_v1)>(
+                          dlsym(library, "encfuzz_abilities_v1"))};
+}
+
+}  // namespace
 
 std::vector<const char*> option_pointers(const PluginConfig& config) {
   std::vector<const char*> options;
@@ -20,21 +63,14 @@ Plugin::Plugin(const encfuzz_oracle* api, void* state, uint32_t abilities)
           state, api->close != nullptr ? api->close : +[](void*) {}),
       abilities_(abilities) {}
 
-Result<Plugin> Plugin::open(const PluginConfig& config) {
-  // Never closed: LLVM's registries do not survive being unloaded. Binding now spares every forked
-  // worker from doing it again.
-  void* library = dlopen(std::filesystem::absolute(config.path).c_str(), RTLD_NOW | RTLD_LOCAL);
-  if (library == nullptr) return bad_input("cannot load the plugin: {}", dlerror());
-  const auto entry =
-      reinterpret_cast<decltype(&encfuzz_oracle_v1)>(dlsym(library, "encfuzz_oracle_v1"));
-  if (entry == nullptr)
-    return bad_input(
-        "{} does not export encfuzz_oracle_v1, and so is not a plugin for this encfuzz",
-        config.path.string());
-  const encfuzz_oracle* api = entry();
-  if (api == nullptr || api->name == nullptr || api->version == nullptr || api->open == nullptr)
-    return bad_input("{} must give a name, a version and an open function", config.path.string());
+Result<std::string> Plugin::version_of(const std::filesystem::path& path) {
+  ENCFUZZ_TRY(library, load(path));
+  return library.api->version;
+}
 
+Result<Plugin> Plugin::open(const PluginConfig& config) {
+  ENCFUZZ_TRY(library, load(config.path));
+  const auto [api, abilities] = library;
   const std::vector<const char*> options = option_pointers(config);
   const encfuzz_config arguments{config.target.c_str(), options.data()};
   std::array<char, ENCFUZZ_MAX_MESSAGE + 1> message{};
@@ -42,8 +78,6 @@ Result<Plugin> Plugin::open(const PluginConfig& config) {
   if (state == nullptr)
     return bad_input("{} {} cannot check {}: {}", api->name, api->version, config.target,
                      message.data());
-  const auto abilities =
-      reinterpret_cast<decltype(&encfuzz_abilities_v1)>(dlsym(library, "encfuzz_abilities_v1"));
   return Plugin(api, state, abilities != nullptr ? abilities(state) : ~ENCFUZZ_CAN_VARY_FEATURES);
 }
 

@@ -32,6 +32,8 @@ struct PluginInfo {
 class Plugin {
  public:
   static Result<Plugin> open(const PluginConfig& config);
+  // It needs no target.
+  static Result<std::string> version_of(const std::filesystem::path& path);
 
   PluginInfo info() const;
   void run(encfuzz_stage operation, std::span<encfuzz_item> items) const;

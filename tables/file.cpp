@@ -1,5 +1,7 @@
 #include "tables/file.h"
 
+#include <fcntl.h>
+#include <sys/file.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -7,37 +9,57 @@
 #include <cerrno>
 #include <cstdio>
 #include <memory>
+#include <random>
 #include <system_error>
+
+#include "tables/plain_text.h"
 
 namespace encfuzz {
 namespace {
-
-constexpr size_t kMaxFileSize = size_t{1} << 30;
 
 using File = std::unique_ptr<FILE, int (*)(FILE*)>;
 
 std::string last_error() { return std::generic_category().message(errno); }
 
+bool write_all(const File& file, std::string_view content) {
+  return file && std::fwrite(content.data(), 1, content.size(), file.get()) == content.size() &&
+         std::fflush(file.get()) == 0;
+}
+
+// Renaming a draft to /dev/stdout or /dev/null would replace the device.
+bool is_device(const std::filesystem::path& path) {
+  return path.parent_path() == "/dev" || path.parent_path() == "/dev/fd";
+}
+
 }  // namespace
 
-Result<std::string> read_file(const std::filesystem::path& path) {
+Result<std::string> read_file(const std::filesystem::path& path, size_t limit) {
   const File file(std::fopen(path.c_str(), "rbe"), &std::fclose);
   if (!file) return bad_input("{}: cannot read it: {}", path.string(), last_error());
+  const auto too_large = [&] {
+    return bad_input("{}: larger than the limit of {} MiB", path.string(), limit >> 20);
+  };
   std::string content;
+  // A pipe has no size.
+  std::error_code error;
+  if (const uintmax_t size = std::filesystem::file_size(path, error); !error) {
+    if (size > limit) return too_large();
+    content.reserve(size);
+  }
   std::array<char, 1 << 16> block{};
   while (std::feof(file.get()) == 0) {
-    content.append(block.data(), std::fread(block.data(), 1, block.size(), file.get()));
+    const size_t size = std::fread(block.data(), 1, block.size(), file.get());
     if (std::ferror(file.get()) != 0)
       return bad_input("{}: cannot read it: {}", path.string(), last_error());
-    if (content.size() > kMaxFileSize) return bad_input("{}: larger than 1 GiB", path.string());
+    if (content.size() + size > limit) return too_large();
+    content.append(block.data(), size);
   }
   return content;
 }
 
-Result<std::string> read_text_file(const std::filesystem::path& path) {
-  auto content = read_file(path);
-  if (content && content->starts_with("\xef\xbb\xbf")) content->erase(0, 3);
-  return content;
+Result<std::string> read_text_file(const std::filesystem::path& path, size_t limit) {
+  ENCFUZZ_TRY(bytes, read_file(path, limit));
+  return plain_text(path, std::move(bytes));
 }
 
 std::vector<std::filesystem::path> files_in(const std::filesystem::path& folder) {
@@ -54,21 +76,41 @@ Result<> make_folder(const std::filesystem::path& path) {
   std::error_code error;
   if (std::filesystem::create_directories(path, error); error)
     return bad_setup("{}: cannot make the folder: {}", path.string(), error.message());
+  if (eaccess(path.c_str(), W_OK | X_OK) != 0)
+    return bad_setup("{}: cannot write in the folder: {}", path.string(), last_error());
   return {};
 }
 
 Result<> write_file(const std::filesystem::path& path, std::string_view content) {
+  if (is_device(path)) {
+    const File device(std::fopen(path.c_str(), "abe"), &std::fclose);
+    if (write_all(device, content)) return {};
+    return bad_setup("{}: cannot write it: {}", path.string(), last_error());
+  }
   if (path.has_parent_path()) ENCFUZZ_CHECK(make_folder(path.parent_path()));
-  const std::string draft = fmt::format("{}.{}.tmp", path.string(), gettid());
-  const File file(std::fopen(draft.c_str(), "wbe"), &std::fclose);
-  if (file && std::fwrite(content.data(), 1, content.size(), file.get()) == content.size() &&
-      std::fflush(file.get()) == 0 && fsync(fileno(file.get())) == 0 &&
+  // Processes in different containers may share the folder, and have the same id.
+  const std::string draft = fmt::format("{}.{:08x}.tmp", path.string(), std::random_device()());
+  const File file(std::fopen(draft.c_str(), "wbxe"), &std::fclose);
+  if (write_all(file, content) && fsync(fileno(file.get())) == 0 &&
       std::rename(draft.c_str(), path.c_str()) == 0)
     return {};
   const std::string cause = last_error();
   std::error_code error;
   std::filesystem::remove(draft, error);
   return bad_setup("{}: cannot write it: {}", path.string(), cause);
+}
+
+FolderLock::FolderLock(const std::filesystem::path& folder)
+    : folder_(open(folder.empty() ? "." : folder.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC)) {}
+
+FolderLock::~FolderLock() {
+  if (folder_ >= 0) close(folder_);
+}
+
+void FolderLock::wait() const { flock(folder_, LOCK_EX); }
+
+bool FolderLock::take() const {
+  return flock(folder_, LOCK_EX | LOCK_NB) == 0 || errno != EWOULDBLOCK;
 }
 
 }  // namespace encfuzz

@@ -10,17 +10,37 @@
 
 namespace encfuzz {
 
-Result<std::string> read_file(const std::filesystem::path& path);
-// As read_file, without a UTF-8 byte-order mark.
-Result<std::string> read_text_file(const std::filesystem::path& path);
+inline constexpr size_t kMaxFileSize = size_t{1} << 30;
+
+Result<std::string> read_file(const std::filesystem::path& path, size_t limit = kMaxFileSize);
+// As read_file, in the one form that plain_text gives.
+Result<std::string> read_text_file(const std::filesystem::path& path, size_t limit = kMaxFileSize);
 
 // The regular files in a folder, sorted; none if it cannot be read. Drafts of write_file are left
 // out.
 std::vector<std::filesystem::path> files_in(const std::filesystem::path& folder);
 
+// Also fails if the folder is there already, but cannot be written in.
 Result<> make_folder(const std::filesystem::path& path);
 
 // Makes missing folders. On failure an earlier file at `path` stays as it was.
 Result<> write_file(const std::filesystem::path& path, std::string_view content);
+
+// Once taken, keeps other processes from taking the same folder, for as long as it lives. It does
+// nothing on a file system without such locks.
+class FolderLock {
+ public:
+  explicit FolderLock(const std::filesystem::path& folder);
+  FolderLock(const FolderLock&) = delete;
+  FolderLock& operator=(const FolderLock&) = delete;
+  ~FolderLock();
+
+  void wait() const;
+  // Does not wait: false if another process has it.
+  bool take() const;
+
+ private:
+  int folder_;
+};
 
 }  // namespace encfuzz

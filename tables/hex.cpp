@@ -39,7 +39,9 @@ std::string to_hex(std::span<const uint8_t> bytes) {
 }
 
 Result<Encoding> parse_hex(std::string_view text, const Units& units) {
-  std::string spaced = lower_case(text);
+  if (trim(text).size() > kMaxHexLength)
+    return bad_input("the hex is longer than the limit of {} characters", kMaxHexLength);
+  std::string spaced = lower_case(trim(text));
   for (size_t at = 0; (at = spaced.find("\\x", at)) != std::string::npos;)
     spaced.replace(at, 2, " 0x");
   const std::vector<std::string_view> groups = split(spaced, " \t\r\n,[]{}\"'");

@@ -6,6 +6,7 @@
 
 #include "tables/hex.h"
 #include "tables/scheme.h"
+#include "tables/spelling.h"
 #include "tables/table_reader.h"
 #include "tables/text.h"
 #include "tables/toml_file.h"
@@ -46,9 +47,19 @@ Result<> read_selection(const toml::table& table, Profile::Selection& selection)
   return keys.finish();
 }
 
+Result<> read_elf_keys(const toml::table& table, Profile::Elf& elf) {
+  TomlKeys keys(table);
+  keys.get("machines", elf.machines);
+  keys.get("bits", elf.bits, 32, 64);
+  keys.get("code_symbol", elf.code_symbol);
+  return keys.finish();
+}
+
 Result<> read_part(const toml::table& table, Profile& profile) {
   TomlKeys keys(table);
   keys.get("description", profile.description);
+  std::vector<std::string> aliases;  // Only checked: list_aliases reads them.
+  keys.get("aliases", aliases);
   keys.get("max_length", profile.max_length, 1, kMaxBytes - kLiteralSize);
   keys.get("samples", profile.samples, 0, kMaxSamples);
   keys.get("assembled", profile.assembled, 0, kMaxSamples);
@@ -63,6 +74,7 @@ Result<> read_part(const toml::table& table, Profile& profile) {
     ENCFUZZ_CHECK(read_selection(*selection, profile.selection));
   if (const toml::table* units = keys.table("units"))
     ENCFUZZ_CHECK(read_units(*units, profile.units));
+  if (const toml::table* elf = keys.table("elf")) ENCFUZZ_CHECK(read_elf_keys(*elf, profile.elf));
   if (const toml::table* oracles = keys.table("oracle"))
     ENCFUZZ_CHECK(read_oracle_options(*oracles, profile.oracle_options));
 
@@ -90,7 +102,23 @@ Result<> read_part(const toml::table& table, Profile& profile) {
   return keys.finish();
 }
 
+std::unexpected<Error> unknown_target(const std::filesystem::path& data, std::string_view name) {
+  const std::vector<std::string> targets = list_targets(data);
+  if (targets.empty()) return bad_setup("{}: holds no targets", data.string());
+  std::vector<std::string> names = targets;
+  for (const std::string& target : targets)
+    std::ranges::copy(list_aliases(data, target), std::back_inserter(names));
+  return bad_input("unknown target '{}'{}; the targets are {}", printable(name, 60),
+                   did_you_mean(name, names), fmt::join(targets, ", "));
+}
+
 }  // namespace
+
+const std::string& Profile::option(const std::string& key) const {
+  static const std::string none;
+  const auto found = oracle_options.find(key);
+  return found == oracle_options.end() ? none : found->second;
+}
 
 bool Profile::configures(std::string_view oracle) const {
   return std::ranges::any_of(
@@ -107,15 +135,34 @@ std::vector<std::string> list_targets(const std::filesystem::path& data) {
   return names;
 }
 
-Result<Profile> read_profile(const std::filesystem::path& data, std::string_view target) {
+std::vector<std::string> list_aliases(const std::filesystem::path& data,
+                                      const std::string& target) {
+  std::vector<std::string> aliases;
+  if (const auto table = read_toml(data / target / "profile.toml"))
+    TomlKeys(*table).get("aliases", aliases);
+  return aliases;
+}
+
+std::optional<std::string> find_target(const std::filesystem::path& data, std::string_view name) {
   const std::vector<std::string> targets = list_targets(data);
-  if (targets.empty()) return bad_setup("{}: holds no targets", data.string());
-  if (std::ranges::find(targets, target) == targets.end())
-    return bad_input("unknown target '{}'; the targets are {}", printable(target, 60),
-                     fmt::join(targets, ", "));
+  if (std::ranges::count(targets, name) > 0) return std::string(name);
+  const auto is_meant = [lowered = lower_case(name)](const std::string& each) {
+    return lower_case(each) == lowered;
+  };
+  auto found = std::ranges::find_if(targets, is_meant);
+  if (found == targets.end())
+    found = std::ranges::find_if(targets, [&](const std::string& target) {
+      return std::ranges::any_of(list_aliases(data, target), is_meant);
+    });
+  return found == targets.end() ? std::nullopt : std::optional(*found);
+}
+
+Result<Profile> read_profile(const std::filesystem::path& data, std::string_view target) {
+  const std::optional<std::string> name = find_target(data, target);
+  if (!name) return unknown_target(data, target);
   Profile profile;
-  profile.name = target;
-  profile.folder = data / target;
+  profile.name = *name;
+  profile.folder = data / *name;
   ENCFUZZ_TRY(parts, read_toml_with_includes(profile.folder / "profile.toml"));
   for (const toml::table& part : parts) ENCFUZZ_CHECK(read_part(part, profile));
   return profile;

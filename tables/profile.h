@@ -3,6 +3,7 @@
 
 #include <filesystem>
 #include <map>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -56,11 +57,27 @@ struct Profile {
   };
   Selection selection;
 
+  // Which ELF files have the target's code, and where.
+  struct Elf {
+    std::vector<int64_t> machines;  // Values of e_machine; any if there are none.
+    int64_t bits = 0;               // The class, where it tells two targets apart.
+    std::string code_symbol;        // The mapping symbol, where the machine has several.
+  };
+  Elf elf;
+
   bool configures(std::string_view oracle) const;
+  // One of `oracle_options`, or an empty one.
+  const std::string& option(const std::string& key) const;
 };
 
 // The names of the targets under `data`, sorted.
 std::vector<std::string> list_targets(const std::filesystem::path& data);
+// The other names that a target's own profile gives it. Those of a profile that it includes do not
+// count.
+std::vector<std::string> list_aliases(const std::filesystem::path& data, const std::string& target);
+// The target with this name or alias, in any letter case.
+std::optional<std::string> find_target(const std::filesystem::path& data, std::string_view name);
+// `target` is as for find_target.
 Result<Profile> read_profile(const std::filesystem::path& data, std::string_view target);
 // The target's table with its errata applied.
 Result<Table> read_target_table(const Profile& profile);

@@ -4,27 +4,41 @@
 #include <utility>
 
 #include "tables/file.h"
+#include "tables/spelling.h"
 
 namespace encfuzz {
 namespace {
 
 constexpr unsigned kMaxIncludeDepth = 8;
+constexpr size_t kMaxTomlSize = size_t{64} << 20;
+constexpr size_t kMaxDots = 256;
+
+// toml++ limits how deep values nest, but recurses without a limit on a key such as `a.b.c`.
+Result<> check_dotted_keys(const std::filesystem::path& path, std::string_view text) {
+  size_t line = 1;
+  size_t dots = 0;
+  char closer = 0;  // Of the string or the comment that is open.
+  for (const char c : text) {
+    if (c == '\n') {
+      ++line;
+      dots = closer = 0;
+    } else if (closer != 0) {
+      if (c == closer) closer = 0;
+    } else if (c == '"' || c == '\'' || c == '#') {
+      closer = c == '#' ? '\n' : c;
+    } else if (c == '.' && ++dots > kMaxDots) {
+      return bad_input("{}:{}: keys nest over {} deep", path.string(), line, kMaxDots);
+    }
+  }
+  return {};
+}
 
 Result<> read_into(const std::filesystem::path& path, unsigned depth,
                    std::vector<toml::table>& tables) {
   if (depth > kMaxIncludeDepth)
     return bad_input("{}: includes nest over {} deep; does it include itself?", path.string(),
                      kMaxIncludeDepth);
-  ENCFUZZ_TRY(text, read_text_file(path));
-  toml::table table;
-  try {
-    table = toml::parse(text, path.string());
-  } catch (const toml::parse_error& error) {
-    return bad_input("{}:{}: {}", path.string(), error.source().begin.line, error.description());
-  }
-  if (table["format"].value_or(0) != 1)
-    return bad_input("{}:1: needs 'format = 1', the one format that this encfuzz reads",
-                     path.string());
+  ENCFUZZ_TRY(table, read_toml(path));
   if (const toml::node* includes = table.get("include")) {
     if (!includes->is_homogeneous(toml::node_type::string) || !includes->is_array())
       return bad_input("{}: include must be a list of file names", place_of(*includes));
@@ -39,6 +53,21 @@ Result<> read_into(const std::filesystem::path& path, unsigned depth,
 }
 
 }  // namespace
+
+Result<toml::table> read_toml(const std::filesystem::path& path) {
+  ENCFUZZ_TRY(text, read_text_file(path, kMaxTomlSize));
+  ENCFUZZ_CHECK(check_dotted_keys(path, text));
+  toml::table table;
+  try {
+    table = toml::parse(text, path.string());
+  } catch (const toml::parse_error& error) {
+    return bad_input("{}:{}: {}", path.string(), error.source().begin.line, error.description());
+  }
+  if (table["format"].value_or(0) != 1)
+    return bad_input("{}:1: needs 'format = 1', the one format that this encfuzz reads",
+                     path.string());
+  return table;
+}
 
 Result<std::vector<toml::table>> read_toml_with_includes(const std::filesystem::path& path) {
   std::vector<toml::table> tables;
@@ -101,6 +130,14 @@ void TomlKeys::get(std::string_view key, std::vector<std::string>& values) {
   }
 }
 
+void TomlKeys::get(std::string_view key, std::vector<int64_t>& values) {
+  const toml::node* node = find(key);
+  if (node == nullptr) return;
+  if (!node->is_array() || !node->is_homogeneous(toml::node_type::integer))
+    return fail(key, "must be a list of whole numbers");
+  for (const toml::node& item : *node->as_array()) values.push_back(item.as_integer()->get());
+}
+
 void TomlKeys::get(std::string_view key, std::map<std::string, std::string, std::less<>>& values) {
   const toml::table* entries = table(key);
   if (entries == nullptr) return;
@@ -130,7 +167,8 @@ Result<> TomlKeys::finish() const {
   if (error_) return std::unexpected(*error_);
   for (const auto& [key, node] : table_)
     if (std::ranges::find(known_, key.str()) == known_.end())
-      return bad_input("{}: unknown key '{}'", place_of(node), key.str());
+      return bad_input("{}: unknown key '{}'{}", place_of(node), key.str(),
+                       did_you_mean(key.str(), known_));
   return {};
 }
 

@@ -15,8 +15,9 @@
 
 namespace encfuzz {
 
-// The file, after those that its `include` list names relative to it, in that order. Each must
-// have `format = 1`.
+// It must have `format = 1`.
+Result<toml::table> read_toml(const std::filesystem::path& path);
+// The file, after those that its `include` list names relative to it, in that order.
 Result<std::vector<toml::table>> read_toml_with_includes(const std::filesystem::path& path);
 
 // `file:line`.
@@ -34,6 +35,8 @@ class TomlKeys {
   void get(std::string_view key, int64_t& value, int64_t min, int64_t max);
   // Appends a string or a list of strings.
   void get(std::string_view key, std::vector<std::string>& values);
+  // Appends a list of numbers.
+  void get(std::string_view key, std::vector<int64_t>& values);
   // Adds a table of strings.
   void get(std::string_view key, std::map<std::string, std::string, std::less<>>& values);
   const toml::table* table(std::string_view key);

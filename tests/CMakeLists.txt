@@ -5,7 +5,9 @@ encfuzz_sources(sources *.cpp)
 list(REMOVE_ITEM sources fuzz_test.cpp)
 add_executable(encfuzz-tests ${sources})
 target_link_libraries(encfuzz-tests PRIVATE encfuzz-measures GTest::gmock GTest::gtest_main)
-target_compile_definitions(encfuzz-tests PRIVATE ENCFUZZ_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+target_compile_definitions(encfuzz-tests PRIVATE ENCFUZZ_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
+  ENCFUZZ_C_COMPILER="${CMAKE_C_COMPILER}" ENCFUZZ_CXX_COMPILER="${CMAKE_CXX_COMPILER}"
+  ENCFUZZ_GENERATOR="${CMAKE_GENERATOR}")
 # The tests spend their time in the libraries, and compile twice as fast this way.
 target_compile_options(encfuzz-tests PRIVATE -O0)
 encfuzz_precompile(encfuzz-tests <gmock/gmock.h> <gtest/gtest.h> <nlohmann/json.hpp>)

@@ -37,10 +37,8 @@ std::string in_chromium(const std::string& page, const std::string& script) {
   return ran.out.size() < 18 ? "no result: " + ran.err : ran.out.substr(13, ran.out.size() - 18);
 }
 
-bool has(const std::string& program) { return run("command -v " + program).status == 0; }
-
 TEST(Page, SearchesFiltersAndOpensAFinding) {
-  if (!has("chromium")) GTEST_SKIP() << "not checked without Chromium";
+  if (!has_program("chromium")) GTEST_SKIP() << "not checked without Chromium";
   const Scratch scratch;
   ASSERT_EQ(
       run("encfuzz check gfx1010 --only 'V_AND_B32*' --only 'S_BITSET*' --no-baseline -j1 -o " +
@@ -96,7 +94,7 @@ class Hostile : public testing::Test {
 
 TEST_F(Hostile, TextStaysTextInThePage) {
   EXPECT_THAT(read("aarch64/report.html"), Not(HasSubstr("<script>document")));
-  if (!has("chromium")) GTEST_SKIP() << "not checked without Chromium";
+  if (!has_program("chromium")) GTEST_SKIP() << "not checked without Chromium";
   EXPECT_EQ(
       in_chromium(scratch / "out/aarch64/report.html",
                   "return [document.title, $('#matrix td').textContent.length, "
@@ -117,7 +115,7 @@ TEST_F(Hostile, TextStaysTextInMarkdownAndSarif) {
 }
 
 TEST_F(Hostile, TextStaysTextInJunit) {
-  if (!has("xmllint")) GTEST_SKIP() << "not checked without xmllint";
+  if (!has_program("xmllint")) GTEST_SKIP() << "not checked without xmllint";
   const auto query = [&](const char* path) {
     return run(fmt::format("xmllint --xpath '{}' {}", path, scratch / "out/junit.xml")).out;
   };
@@ -177,7 +175,7 @@ TEST(Report, RendersAReportOfTheFirstReleaseAndRefusesADamagedOne) {
 
 TEST(KnownFaults, ThePageIsThatOfTheBaselines) {
   const Bench bench("arm");
-  if (!has_capstone_5() || !bench.panel.parties[0].is_lifted_from || !has("ptxas"))
+  if (!has_capstone_5() || !bench.panel.parties[0].is_lifted_from || !has_program("ptxas"))
     GTEST_SKIP() << "not checked with other oracles than the baselines'";
   EXPECT_TRUE(run("encfuzz faults").out == must(read_file(source_path("docs/faults.md"))))
       << "run: build/encfuzz faults >docs/faults.md";

@@ -22,7 +22,7 @@ std::filesystem::path source_path(const std::string& relative) {
 }
 
 std::filesystem::path planted_plugin(const std::string& inner) {
-  return installation().plugins.parent_path() / "planted" / ("planted-" + inner + ".so");
+  return installation().programs / "planted" / ("planted-" + inner + ".so");
 }
 
 Encoding hex(std::string_view digits) { return must(parse_hex(digits, {})); }
@@ -78,11 +78,17 @@ Ran run(const std::string& command) {
   const Scratch scratch;
   const std::string script =
       fmt::format("PATH={}:$PATH; cd {}; exec bash -o pipefail -c {} >.out 2>.err </dev/null",
-                  shell_quoted(installation().plugins.parent_path().string()),
+                  shell_quoted(installation().programs.string()),
                   shell_quoted(scratch.path.string()), shell_quoted(command));
   const int status = std::system(script.c_str());  // NOLINT(bugprone-command-processor)
   return {WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status),
           must(read_file(scratch / ".out")), must(read_file(scratch / ".err"))};
 }
+
+Ran run_in(const Scratch& folder, const std::string& command) {
+  return run(fmt::format("cd {}; {}", shell_quoted(folder.path.string()), command));
+}
+
+bool has_program(const std::string& name) { return run("command -v " + name).status == 0; }
 
 }  // namespace encfuzz

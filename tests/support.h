@@ -65,5 +65,8 @@ struct Ran {
 };
 // In a shell, with the build's programs on the path.
 Ran run(const std::string& command);
+// In a folder that outlives the command.
+Ran run_in(const Scratch& folder, const std::string& command);
+bool has_program(const std::string& name);
 
 }  // namespace encfuzz

@@ -12,6 +12,8 @@
 namespace encfuzz {
 namespace {
 
+constexpr int kMaxNesting = 64;
+
 // The architecture and the modes that choose an instruction set, by their latest names. Modes that
 // only add instructions are left out.
 struct Modes {
@@ -37,7 +39,7 @@ struct Modes {
 // Says why not in `file.skipped`.
 bool is_for_target(std::string_view text, const Profile& profile, VectorFile& file) {
   const Modes theirs(text);
-  const Modes ours(option_of(profile, "capstone.cstest"));
+  const Modes ours(profile.option("capstone.cstest"));
   if (!ours.names.empty() && theirs.names == ours.names &&
       (theirs.width.empty() || ours.width.empty() || theirs.width == ours.width))
     return true;
@@ -45,6 +47,37 @@ bool is_for_target(std::string_view text, const Profile& profile, VectorFile& fi
                                        theirs.width.empty() ? "" : " at ",
                                        theirs.width.empty() ? "" : theirs.width + " bits"));
   return false;
+}
+
+class YamlParser {
+ public:
+  explicit YamlParser(std::string_view text) {
+    if (yaml_parser_initialize(&state) == 0) throw std::bad_alloc();
+    yaml_parser_set_input_string(&state, reinterpret_cast<const uint8_t*>(text.data()),
+                                 text.size());
+  }
+  YamlParser(const YamlParser&) = delete;
+  YamlParser& operator=(const YamlParser&) = delete;
+  ~YamlParser() { yaml_parser_delete(&state); }
+
+  yaml_parser_t state{};
+};
+
+// libyaml has no limit of its own, and its time grows with the square of the depth.
+Result<> check_nesting(TableSource source) {
+  YamlParser parser(source.text);
+  yaml_event_t event;
+  for (int depth = 0; yaml_parser_parse(&parser.state, &event) != 0;) {
+    const yaml_event_type_t type = event.type;
+    const size_t line = event.start_mark.line + 1;
+    yaml_event_delete(&event);
+    if (type == YAML_STREAM_END_EVENT) break;
+    if (type == YAML_SEQUENCE_START_EVENT || type == YAML_MAPPING_START_EVENT) ++depth;
+    if (type == YAML_SEQUENCE_END_EVENT || type == YAML_MAPPING_END_EVENT) --depth;
+    if (depth > kMaxNesting)
+      return bad_input("{}:{}: it nests over {} deep", source.name, line, kMaxNesting);
+  }
+  return {};
 }
 
 // libyaml's document. A missing node reads as an empty one.
@@ -111,12 +144,9 @@ Result<> read_capstone_list(TableSource source, const Profile& profile, VectorFi
 }
 
 Result<> read_capstone_yaml(TableSource source, const Profile& profile, VectorFile& file) {
-  yaml_parser_t parser;
-  if (yaml_parser_initialize(&parser) == 0) return bad_setup("cannot start the YAML parser");
-  const std::unique_ptr<yaml_parser_t, decltype(&yaml_parser_delete)> parser_closer(
-      &parser, yaml_parser_delete);
-  yaml_parser_set_input_string(&parser, reinterpret_cast<const uint8_t*>(source.text.data()),
-                               source.text.size());
+  ENCFUZZ_CHECK(check_nesting(source));
+  YamlParser owner(source.text);
+  yaml_parser_t& parser = owner.state;
   yaml_document_t document;
   if (yaml_parser_load(&parser, &document) == 0)
     return bad_input("{}:{}: not valid YAML: {}", source.name, parser.problem_mark.line + 1,

@@ -7,36 +7,14 @@
 #include <map>
 
 #include "conformance/replay/vectors.h"
-#include "tables/text.h"
 
 namespace encfuzz {
 namespace {
 
-struct Machine {
-  uint16_t number;
-  std::string_view triples;  // How those for it begin.
-};
-constexpr uint16_t kLoongArch = 258;
-constexpr std::array<Machine, 14> kMachines = {{{EM_ARM, "arm thumb"},
-                                                {EM_AARCH64, "aarch64 arm64"},
-                                                {EM_RISCV, "riscv"},
-                                                {EM_AMDGPU, "amdgcn r600"},
-                                                {EM_X86_64, "x86_64"},
-                                                {EM_386, "i386 i686"},
-                                                {EM_MIPS, "mips"},
-                                                {EM_PPC64, "powerpc64 ppc64"},
-                                                {EM_PPC, "powerpc ppc"},
-                                                {EM_S390, "s390x systemz"},
-                                                {EM_SPARCV9, "sparc"},
-                                                {EM_SPARC, "sparc"},
-                                                {EM_BPF, "bpf"},
-                                                {kLoongArch, "loongarch"}}};
-
 template <typename Header, typename Section, typename Symbol>
 class ElfReader {
  public:
-  ElfReader(std::string_view data, const Profile& profile)
-      : data_(data), profile_(profile), triple_(option_of(profile, "llvm.triple")) {}
+  ElfReader(std::string_view data, const Profile& profile) : data_(data), profile_(profile) {}
 
   Result<> read(VectorFile& file) {
     ENCFUZZ_TRY(header, at<Header>(0));
@@ -87,17 +65,10 @@ class ElfReader {
     return part;
   }
 
-  bool is_for_target(uint16_t number) const {
-    const auto* machine = std::ranges::find(kMachines, number, &Machine::number);
-    // A machine that is not listed may be a private back end's, whose triple is not listed either.
-    const auto is_ours = [&](const Machine& each) {
-      return std::ranges::any_of(split(each.triples, " "),
-                                 [&](std::string_view name) { return triple_.starts_with(name); });
-    };
-    if (machine == kMachines.end() ? std::ranges::any_of(kMachines, is_ours) : !is_ours(*machine))
-      return false;
-    if (number == EM_RISCV && triple_.starts_with("riscv64") != (data_[EI_CLASS] == ELFCLASS64))
-      return false;
+  bool is_for_target(uint16_t machine) const {
+    const Profile::Elf& elf = profile_.elf;
+    if (!elf.machines.empty() && std::ranges::count(elf.machines, machine) == 0) return false;
+    if (elf.bits != 0 && elf.bits != sizeof(Header::e_entry) * 8) return false;
     return profile_.units.size == 1 || is_big() == profile_.units.big_endian;
   }
 
@@ -114,7 +85,8 @@ class ElfReader {
           (name[1] != 'x' && name[2] != '\0' && name[2] != '.'))
         continue;
       mappings_[get(symbol.st_shndx)][get(symbol.st_value)] =
-          name[1] == 'x' || (name[1] != 'd' && (name[1] == 't') == triple_.starts_with("thumb"));
+          profile_.elf.code_symbol.empty() ? name[1] != 'd'
+                                           : name.starts_with(profile_.elf.code_symbol);
     }
     return {};
   }
@@ -141,7 +113,6 @@ class ElfReader {
 
   std::string_view data_;
   const Profile& profile_;
-  std::string_view triple_;
   std::vector<Section> sections_;
   // By section and address: whether the target's code begins there.
   std::map<size_t, std::map<uint64_t, bool>> mappings_;

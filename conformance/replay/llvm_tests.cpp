@@ -83,11 +83,10 @@ class LitReader {
  private:
   // The first of the profile's globs on `arch/cpu` decides, and one with `!` says no.
   bool is_for_target(const std::string& run) const {
-    std::string globs(option_of(profile_, "llvm.test_runs"));
-    if (globs.empty())
-      globs = fmt::format("{}/*", cut(option_of(profile_, "llvm.triple"), "-").first);
+    std::string globs(profile_.option("llvm.test_runs"));
+    if (globs.empty()) globs = fmt::format("{}/*", cut(profile_.option("llvm.triple"), "-").first);
     if (const size_t at = globs.find("$cpu"); at != std::string::npos)
-      globs.replace(at, 4, option_of(profile_, "llvm.cpu"));
+      globs.replace(at, 4, profile_.option("llvm.cpu"));
     for (const std::string_view glob : split(globs, " "))
       if (matches_glob(std::string(glob.substr(glob.starts_with('!') ? 1 : 0)), run))
         return !glob.starts_with('!');
@@ -135,7 +134,7 @@ class LitReader {
     const std::string directive =
         fmt::to_string(fmt::join(split(line.substr(0, line.find_first_of("@#/;")), " \t\r"), ""));
     const std::string_view changes =
-        option_of(profile_, in_mode ? "llvm.test_mode_off" : "llvm.test_mode_on");
+        profile_.option(in_mode ? "llvm.test_mode_off" : "llvm.test_mode_on");
     if (std::ranges::count(split(changes, " "), directive) > 0) in_mode = !in_mode;
   }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "tables/file.h"
+#include "tables/plain_text.h"
 #include "tables/text.h"
 
 namespace encfuzz {
@@ -10,14 +11,9 @@ namespace {
 
 namespace fs = std::filesystem;
 
-Result<VectorFile> read_vector_file(const fs::path& path, const Profile& profile) {
-  ENCFUZZ_TRY(text, read_text_file(path));
-  VectorFile file{.path = path};
-  const TableSource source{path.native(), text};
-  if (text.starts_with("\177ELF")) {
-    file.format = "elf";
-    ENCFUZZ_CHECK(read_elf(source, profile, file));
-  } else if (text.starts_with("test_cases:") || text.contains("\ntest_cases:")) {
+Result<> read_test(TableSource source, const Profile& profile, VectorFile& file) {
+  const std::string_view text = source.text;
+  if (text.starts_with("test_cases:") || text.contains("\ntest_cases:")) {
     file.format = "capstone-yaml";
     ENCFUZZ_CHECK(read_capstone_yaml(source, profile, file));
   } else if (trim(text).starts_with('#') && cut(trim(text), "\n").first.contains("CS_ARCH_")) {
@@ -26,6 +22,27 @@ Result<VectorFile> read_vector_file(const fs::path& path, const Profile& profile
   } else {
     read_lit_test(text, profile, file);
     file.format = text.contains("RUN:") || !file.vectors.empty() ? "llvm-mc" : "unknown";
+  }
+  return {};
+}
+
+Result<VectorFile> read_vector_file(const fs::path& path, const Profile& profile) {
+  ENCFUZZ_TRY(bytes, read_file(path));
+  VectorFile file{.path = path};
+  if (bytes.starts_with("\177ELF")) {
+    file.format = "elf";
+    ENCFUZZ_CHECK(read_elf({path.native(), bytes}, profile, file));
+  } else {
+    // A folder of tests also has their binary inputs.
+    const bool may_be_binary = bytes.contains('\0');
+    const Result<std::string> text = plain_text(path, std::move(bytes));
+    if (!text && !may_be_binary) return std::unexpected(text.error());
+    if (!text)
+      return VectorFile{
+          .path = path,
+          .format = "unknown",
+          .skipped = "it is binary, or UTF-16 that is damaged or has no byte-order mark"};
+    ENCFUZZ_CHECK(read_test({path.native(), *text}, profile, file));
   }
   if (!file.vectors.empty()) {
     file.skipped.clear();
@@ -47,11 +64,6 @@ std::vector<uint8_t> parse_byte_list(std::string_view text) {
     bytes.push_back(byte);
   }
   return bytes;
-}
-
-std::string_view option_of(const Profile& profile, const std::string& key) {
-  const auto found = profile.oracle_options.find(key);
-  return found == profile.oracle_options.end() ? std::string_view() : found->second;
 }
 
 Result<std::vector<VectorFile>> read_vector_files(std::span<const fs::path> paths,

@@ -40,7 +40,5 @@ Result<> read_elf(TableSource source, const Profile& profile, VectorFile& file);
 
 // Numbers below 256 between spaces or commas; nothing if there is anything else.
 std::vector<uint8_t> parse_byte_list(std::string_view text);
-// One of a profile's oracle options, or an empty one.
-std::string_view option_of(const Profile& profile, const std::string& key);
 
 }  // namespace encfuzz

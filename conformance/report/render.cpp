@@ -11,6 +11,9 @@ Result<size_t> render(const std::filesystem::path& out, std::span<const std::str
   const auto wants = [&](std::string_view format) {
     return formats.empty() || std::ranges::count(formats, format) > 0;
   };
+  // Of runs that share the folder, the last to get here sees the reports of them all.
+  const FolderLock lock(out);
+  lock.wait();
   std::vector<StoredReport> reports;
   size_t failed = 0;
   ENCFUZZ_TRY(paths, find_reports(out));

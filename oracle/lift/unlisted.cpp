@@ -32,11 +32,6 @@ std::string toml_string(const fs::path& path) {
   return text + '"';
 }
 
-std::string option(const Profile& profile, const std::string& key) {
-  const auto found = profile.oracle_options.find(key);
-  return found == profile.oracle_options.end() ? "" : found->second;
-}
-
 // The listed target of the same architecture whose processor's name is most alike. Its conventions
 // and rules hold for this one too.
 std::optional<Profile> closest_relative(const Installation& installation,
@@ -45,10 +40,9 @@ std::optional<Profile> closest_relative(const Installation& installation,
   size_t best = 0;
   for (const std::string& name : list_targets(installation.data)) {
     const auto profile = read_profile(installation.data, name);
-    if (!profile ||
-        cut(option(*profile, "llvm.triple"), "-").first != cut(wanted.triple, "-").first)
+    if (!profile || cut(profile->option("llvm.triple"), "-").first != cut(wanted.triple, "-").first)
       continue;
-    const std::string cpu = option(*profile, "llvm.cpu");
+    const std::string cpu = profile->option("llvm.cpu");
     const size_t likeness = std::ranges::mismatch(cpu, wanted.cpu).in1 - cpu.begin();
     if (closest && likeness < best) continue;
     closest = *profile;
@@ -85,7 +79,7 @@ Result<std::string> prepare_unlisted(const Installation& installation, const Llv
   if (!is_plain(wanted.triple + wanted.cpu + wanted.features) || wanted.triple.starts_with('.'))
     return bad_input("a triple, a CPU and features may only have letters, digits and +,-._");
   std::string name = wanted.triple + (wanted.cpu.empty() ? "" : "-") + wanted.cpu;
-  if (!wanted.features.empty() || std::ranges::count(list_targets(installation.data), name) > 0)
+  if (!wanted.features.empty() || find_target(installation.data, name))
     name += fmt::format("-{:06x}", Random(stable_hash(wanted.features)).next() >> 40);
   const fs::path folder = installation.cache / name;
 

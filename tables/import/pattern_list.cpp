@@ -6,6 +6,7 @@
 #include <numeric>
 
 #include "tables/import/pattern.h"
+#include "tables/import/sheet.h"
 #include "tables/text.h"
 
 namespace encfuzz {
@@ -22,76 +23,69 @@ constexpr std::array<std::string_view, 8> kHeadings = {
     "value match", "mnemonic mnemonics",        "shouldbe shouldbemask",
     "fields",      "features feature extension"};
 
-struct Record {
-  uint32_t line = 0;
-  std::vector<std::string> cells;
-  bool unclosed = false;  // A quote runs to the end of the text.
-};
-
-// Takes one record from the front of `text`, and counts its lines.
-Record take_record(std::string_view& text, char separator, uint32_t& line) {
-  Record record{.line = ++line, .cells = {""}};
-  size_t at = 0;
-  for (; at < text.size() && (record.unclosed || text[at] != '\n'); ++at) {
-    std::string& cell = record.cells.back();
-    const char c = text[at];
-    if (c == '\n') ++line;
-    if (c == '"' && record.unclosed && text.substr(at + 1).starts_with('"')) {
-      cell += text[++at];
-    } else if (c == '"' && (record.unclosed || trim(cell).empty())) {
-      record.unclosed = !record.unclosed;
-    } else if (c == separator && !record.unclosed) {
-      record.cells.emplace_back();
-    } else {
-      cell += c;
-    }
-  }
-  text.remove_prefix(std::min(at + 1, text.size()));
-  for (std::string& cell : record.cells) cell = std::string(trim(cell));
-  return record;
-}
-
 struct Header {
   size_t known() const {
     return std::ranges::count_if(places, [](const auto& place) { return place.has_value(); });
   }
+  bool complete() const {
+    return std::all_of(places.begin(), places.begin() + kRequiredColumns,
+                       [](const auto& place) { return place.has_value(); });
+  }
 
   std::array<std::optional<size_t>, kHeadings.size()> places;
-  size_t cells = 0;
+  SheetRecord record;
+  std::string repeated;  // A heading that two columns have.
   char separator = ',';
-  uint32_t line = 0;
   std::string_view rest;  // The text below it.
 };
 
-Header read_header(std::string_view text, char separator) {
-  Header header{.separator = separator};
-  const Record record = take_record(text, separator, header.line);
-  header.cells = record.cells.size();
-  for (size_t i = 0; i < record.cells.size(); ++i) {
-    std::string heading = lower_case(record.cells[i]);
-    std::erase_if(heading, [](unsigned char c) { return std::isalnum(c) == 0; });
-    for (size_t column = 0; column < kHeadings.size(); ++column)
-      if (!header.places[column] && std::ranges::count(split(kHeadings[column], " "), heading) > 0)
-        header.places[column] = i;
+std::string heading_of(std::string_view cell) {
+  std::string heading = lower_case(cell);
+  std::erase_if(heading, [](unsigned char c) { return std::isalnum(c) == 0; });
+  return heading;
+}
+
+Header read_header(std::string_view text, char separator, uint32_t lines_above) {
+  Header header{.record = take_record(text, separator, lines_above), .separator = separator};
+  const std::vector<std::string>& cells = header.record.cells;
+  for (size_t i = 0; i < cells.size(); ++i) {
+    const std::string heading = heading_of(cells[i]);
+    for (size_t column = 0; column < kHeadings.size(); ++column) {
+      std::optional<size_t>& place = header.places[column];
+      if (place && heading == heading_of(cells[*place])) header.repeated = heading;
+      if (!place && std::ranges::count(split(kHeadings[column], " "), heading) > 0) place = i;
+    }
   }
   return header;
 }
 
 // The line that names the most columns. Whatever is above it is a title.
-Header find_header(std::string_view text) {
+Header find_header(std::string_view text, std::string_view separators) {
   Header best;
-  for (uint32_t line = 1; line <= kMaxTitleLines && !text.empty(); ++line) {
+  for (uint32_t line = 0, titles = 0; titles < kMaxTitleLines && !text.empty(); ++line) {
     const auto [first, rest] = cut(text, "\n");
     text = rest;
-    for (const char separator : {'\t', ',', ';'}) {
-      const Header header = read_header(first.substr(0, kMaxHeaderSize), separator);
-      if (header.known() <= best.known()) continue;
+    if (trim(first).empty()) continue;
+    ++titles;
+    for (const char separator : separators) {
+      const Header header = read_header(first.substr(0, kMaxHeaderSize), separator, line);
+      // Between blanks, the words of a title pass for headings, but seldom for all its cells.
+      const auto rank = [](const Header& each) {
+        return std::pair(each.known(), each.known() == each.record.cells.size());
+      };
+      if (header.known() == 0 || rank(header) <= rank(best)) continue;
       best = header;
-      best.line = line;
       best.rest = rest;
     }
   }
   return best;
+}
+
+Header find_header(std::string_view text) {
+  const Header header = find_header(text, "\t,;");
+  if (header.complete()) return header;
+  const Header spaced = find_header(text, " ");
+  return spaced.complete() && !trim(spaced.record.text).starts_with('#') ? spaced : header;
 }
 
 std::optional<Word> parse_digits(std::string_view digits, unsigned base) {
@@ -118,15 +112,17 @@ std::string digits_of(std::string_view cell) {
 class ListReader {
  public:
   explicit ListReader(const Header& header) : header_(header) {
-    uint32_t line = header.line;
+    uint32_t line = header.record.line;
     for (std::string_view rest = header.rest; !rest.empty();) {
-      Record record = take_record(rest, header.separator, line);
-      if (!record.cells[0].starts_with('#') &&
-          (record.unclosed || !std::ranges::all_of(record.cells, &std::string::empty)))
-        records_.push_back(std::move(record));
+      SheetRecord record = take_record(rest, header.separator, line);
+      if (record.cells[0].starts_with('#') || record.cells == header.record.cells ||
+          (!record.unclosed && std::ranges::all_of(record.cells, &std::string::empty)))
+        continue;
+      if (header.separator == ' ' && !line_up(record, header.record)) fill_required(record);
+      records_.push_back(std::move(record));
     }
     // `80000000` alone could be either, so the whole list decides.
-    for (const Record& record : records_)
+    for (const SheetRecord& record : records_)
       for (const Column column : {kMask, kValue})
         if (const std::string digits = digits_of(cell(record, column));
             !is_binary(digits, width_of(record)) && parse_digits(digits, 16) &&
@@ -135,17 +131,23 @@ class ListReader {
           bare_base_ = 16;
   }
 
-  const std::vector<Record>& records() const { return records_; }
+  const std::vector<SheetRecord>& records() const { return records_; }
 
   // The largest unit of which every width is a multiple.
   Units fitting_units() const {
     unsigned bits = 32;
-    for (const Record& record : records_) bits = std::gcd(bits, width_of(record));
+    for (const SheetRecord& record : records_) bits = std::gcd(bits, width_of(record));
     return {.size = static_cast<uint8_t>(std::max(bits / 8, 1U))};
   }
 
-  Result<Pattern> read(const Record& record) const {
+  Result<Pattern> read(const SheetRecord& record) const {
     if (record.unclosed) return bad_input("a quote is never closed");
+    if (header_.separator == ' ' && record.cells.size() != header_.record.cells.size())
+      return bad_input(
+          "the row has {} cells and the header {}, and spaces do not show which is which; put "
+          "tabs, "
+          "commas or semicolons between the columns",
+          record.cells.size(), header_.record.cells.size());
     Pattern pattern{.name = cell(record, kName), .width = width_of(record), .line = record.line};
     for (size_t column = 0; column < kRequiredColumns; ++column)
       if (cell(record, static_cast<Column>(column)).empty())
@@ -173,23 +175,36 @@ class ListReader {
     return digits.size() == width && digits.find_first_not_of("01") == std::string_view::npos;
   }
 
-  std::string cell(const Record& record, Column column) const {
+  // The required columns cannot be empty, so a row with no more cells has just those.
+  void fill_required(SheetRecord& record) const {
+    if (record.cells.size() != kRequiredColumns) return;
+    std::vector places(header_.places.begin(), header_.places.begin() + kRequiredColumns);
+    std::ranges::sort(places);
+    std::vector<std::string> cells(header_.record.cells.size());
+    for (size_t i = 0; i < places.size(); ++i) cells[*places[i]] = record.cells[i];
+    record.cells = std::move(cells);
+  }
+
+  std::string cell(const SheetRecord& record, Column column) const {
     const size_t place = header_.places[column].value_or(record.cells.size());
     if (place >= record.cells.size()) return "";
     std::string text = record.cells[place];
     // A list of fields in the last column often lacks its quotes.
-    if (column == kFields && place + 1 == header_.cells)
+    if (column == kFields && place + 1 == header_.record.cells.size())
       for (size_t i = place + 1; i < record.cells.size(); ++i)
         text.append(",").append(record.cells[i]);
     return text;
   }
 
-  unsigned width_of(const Record& record) const {
-    const int64_t width = parse_integer(cell(record, kWidth)).value_or(0);
+  unsigned width_of(const SheetRecord& record) const {
+    std::string text = cell(record, kWidth);
+    // So a column of numbers is saved once it has had an empty cell.
+    if (text.ends_with(".0")) text.resize(text.size() - 2);
+    const int64_t width = parse_integer(text).value_or(0);
     return width < 0 || width > UINT16_MAX ? 0 : width;
   }
 
-  Result<> read_bits(const Record& record, Column column, Word& bits) const {
+  Result<> read_bits(const SheetRecord& record, Column column, Word& bits) const {
     const std::string digits = digits_of(cell(record, column));
     if (digits.empty()) return {};
     std::optional<Word> word;
@@ -227,42 +242,32 @@ class ListReader {
   }
 
   Header header_;
-  std::vector<Record> records_;
+  std::vector<SheetRecord> records_;
   unsigned bare_base_ = 10;
 };
-
-// With `\n` for every line end. Spreadsheets write "Unicode text" as UTF-16.
-std::string plain_text(std::string_view text) {
-  const bool wide = text.starts_with("\xff\xfe");
-  std::string plain;
-  char last = 0;
-  for (size_t at = wide ? 2 : 0; at + (wide ? 1 : 0) < text.size(); at += wide ? 2 : 1) {
-    const char c = wide && text[at + 1] != 0 ? '?' : text[at];
-    if (c != '\n' || last != '\r') plain += c == '\r' ? '\n' : c;
-    last = c;
-  }
-  return plain;
-}
 
 }  // namespace
 
 bool is_pattern_list(std::string_view text) {
-  return find_header(plain_text(text.substr(0, 1 << 16))).known() >= 2;
+  return find_header(text.substr(0, 1 << 16)).known() >= 2;
 }
 
 Result<Table> parse_pattern_list(TableSource source, const std::optional<Units>& units) {
-  const std::string text = plain_text(source.text);
-  const Header header = find_header(text);
+  const Header header = find_header(source.text);
   for (size_t column = 0; column < kRequiredColumns; ++column)
     if (!header.places[column])
       return bad_input("{}:{}: the header has no column '{}'; it needs name, width, mask and value",
-                       source.name, std::max(header.line, 1U), cut(kHeadings[column], " ").first);
+                       source.name, std::max(header.record.line, 1U),
+                       cut(kHeadings[column], " ").first);
+  if (!header.repeated.empty())
+    return bad_input("{}:{}: two columns are headed '{}'; rename the one that is not meant",
+                     source.name, header.record.line, header.repeated);
   const ListReader reader(header);
   if (reader.records().empty())
-    return bad_input("{}:{}: there are no rows below the header", source.name, header.line);
+    return bad_input("{}:{}: there are no rows below the header", source.name, header.record.line);
   PatternTable table(kPatternListOrigin, std::filesystem::path(source.name).stem().string(),
                      units.value_or(reader.fitting_units()));
-  for (const Record& record : reader.records()) {
+  for (const SheetRecord& record : reader.records()) {
     const Result<Pattern> pattern = reader.read(record);
     const Result<> added = pattern ? table.add(*pattern) : std::unexpected(pattern.error());
     if (!added) return bad_input("{}:{}: {}", source.name, record.line, added.error().message);

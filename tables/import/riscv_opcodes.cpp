@@ -102,7 +102,7 @@ class Checkout {
       const fs::path file = (folder_ / up / kFieldsFile).lexically_normal();
       if (!fs::exists(file, error)) continue;
       return for_each_line(file, [&](std::string_view line, uint32_t) -> Result<> {
-        const std::vector<std::string_view> cells = split(line, ",\" ");
+        const std::vector<std::string_view> cells = split(line, ",;\" \t");
         const auto bits = cells.size() == 3 ? parse_range(cells[1], cells[2]) : std::nullopt;
         if (!bits) return bad_input("expected a field's name, its highest bit and its lowest");
         fields_[std::string(cells[0])] = *bits;

@@ -5,25 +5,25 @@
 #include <memory>
 
 #include "tables/file.h"
+#include "tables/plain_text.h"
 
 namespace encfuzz {
 namespace {
 
 constexpr size_t kStep = size_t{1} << 20;
-constexpr size_t kMaxSize = size_t{1} << 30;
 
 }  // namespace
 
 Result<std::string> read_unpacked(const std::filesystem::path& path) {
-  ENCFUZZ_TRY(packed, read_text_file(path));
-  if (!packed.starts_with("\3757zXZ")) return std::move(packed);
+  ENCFUZZ_TRY(packed, read_file(path));
+  if (!packed.starts_with("\3757zXZ")) return plain_text(path, std::move(packed));
   lzma_stream stream = LZMA_STREAM_INIT;
   const std::unique_ptr<lzma_stream, decltype(&lzma_end)> closer(&stream, lzma_end);
-  lzma_ret status = lzma_stream_decoder(&stream, kMaxSize, LZMA_CONCATENATED);
+  lzma_ret status = lzma_stream_decoder(&stream, kMaxFileSize, LZMA_CONCATENATED);
   stream.next_in = reinterpret_cast<const uint8_t*>(packed.data());
   stream.avail_in = packed.size();
   std::string text;
-  while (status == LZMA_OK && text.size() < kMaxSize) {
+  while (status == LZMA_OK && text.size() < kMaxFileSize) {
     text.resize(stream.total_out + kStep);
     stream.next_out = reinterpret_cast<uint8_t*>(text.data()) + stream.total_out;
     stream.avail_out = kStep;
@@ -32,7 +32,7 @@ Result<std::string> read_unpacked(const std::filesystem::path& path) {
   if (status != LZMA_STREAM_END)
     return bad_input("{}: the xz data is damaged, cut short, or over a gigabyte", path.string());
   text.resize(stream.total_out);
-  return text;
+  return plain_text(path, std::move(text));
 }
 
 }  // namespace encfuzz

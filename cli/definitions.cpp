@@ -1,0 +1,265 @@
+#include "cli/definitions.h"
+
+#include "cli/options.h"
+#include "conformance/report/render.h"
+
+namespace encfuzz {
+namespace {
+
+constexpr uint64_t kMaxSamples = uint64_t{1} << 32;
+
+using Examples = std::initializer_list<const char*>;
+
+std::string footer_of(Examples examples) {
+  std::string footer = "Examples:";
+  for (const char* example : examples) footer += fmt::format("\n{}{}", kExampleIndent, example);
+  return footer;
+}
+
+class Definitions {
+ public:
+  Definitions(CLI::App& app, const Installation& installation, Action& action)
+      : app_(app), installation_(installation), action_(action) {}
+
+  void define() {
+    app_.require_subcommand(1);
+    app_.footer(
+        footer_of({"encfuzz check aarch64", "encfuzz repro gfx1010 f996957df0e367b2",
+                   "encfuzz fuzz --help"}) +
+        "\n\nExit codes: 0 no new fault, 1 a new fault, 2 bad usage or input, 3 encfuzz failed.");
+    auto [targets, listing] = add(app_, "targets", "List the targets", list_targets_command,
+                                  {"encfuzz targets", "encfuzz targets --aliases"});
+    targets.add_flag("--aliases", listing.aliases, "List their other names");
+    add_check();
+    add_sweep();
+    add_fuzz();
+    add_replay();
+    add_repro();
+    add_codec();
+    add_table_commands();
+    add_reports();
+    add_baseline();
+  }
+
+ private:
+  // Adds a command, and returns it with the arguments that it will be run on.
+  template <typename Arguments>
+  std::pair<CLI::App&, Arguments&> add(CLI::App& parent, const char* name, const char* help,
+                                       Result<Outcome> (*command)(const Installation&,
+                                                                  const Arguments&),
+                                       Examples examples) {
+    auto arguments = std::make_shared<Arguments>();
+    CLI::App* app = parent.add_subcommand(name, help)->footer(footer_of(examples));
+    app->callback([&installation = installation_, &action = action_, command, arguments] {
+      action = [&installation, command, arguments] { return command(installation, *arguments); };
+    });
+    return {*app, *arguments};
+  }
+
+  // An alias becomes the target's name, which reports and baselines go by.
+  template <typename Names>
+  CLI::Option* add_targets(CLI::App& command, Names& names, const char* help) {
+    return command.add_option("TARGET", names, help)
+        ->transform([&data = installation_.data](const std::string& name) {
+          return find_target(data, name).value_or(name);
+        });
+  }
+
+  void add_target(CLI::App& command, std::string& name) {
+    add_targets(command, name, "One that `encfuzz targets` lists, or an alias")->required();
+  }
+
+  void add_check() {
+    auto [check, arguments] = add(
+        app_, "check", "Check every instruction of a target against the oracles", check_command,
+        {"encfuzz check aarch64", "encfuzz check riscv64 --only 'C_*' --oracle llvm --no-baseline",
+         "encfuzz check --triple avr --cpu atmega328"});
+    add_targets(check, arguments.targets, "The targets to check");
+    check.add_flag("--all", arguments.all, "Check every target");
+    CLI::Option* triple = add_value(check, "--triple", "TRIPLE", arguments.unlisted.triple,
+                                    "Lift and check an LLVM target that has no table");
+    add_value(check, "--cpu", "CPU", arguments.unlisted.cpu, "That target's processor")
+        ->needs(triple);
+    add_value(check, "--features", "LIST", arguments.unlisted.features,
+              "Its features, as for -mattr")
+        ->needs(triple);
+    add_value(check, "--only", "GLOB", arguments.only, "Only the rows that match; repeat for more");
+    check
+        .add_option_function<uint64_t>(
+            "--samples", [&arguments](uint64_t count) { arguments.samples = count; },
+            "Random cases for each row (default: the target's, mostly 256)")
+        ->option_text("N")
+        ->check(CLI::Range(uint64_t{0}, kMaxSamples));
+    add_witnesses(check, arguments.witnesses);
+    add_shard(check, arguments.shard);
+    add_run_options(check, arguments);
+  }
+
+  void add_sweep() {
+    auto [sweep, arguments] =
+        add(app_, "sweep", "Try every word of a target of up to 32 bits", sweep_command,
+            {"encfuzz sweep riscv64 --range 0:0xffff", "encfuzz sweep aarch64 --shard 0/64"});
+    add_target(sweep, arguments.target);
+    CLI::Option* range = add_value(sweep, "--range", "FIRST:LAST", arguments.range,
+                                   "The words, with both ends (default: all)");
+    add_value(sweep, "--pattern", "BITS", arguments.pattern,
+              "In place of a range: 16 or 32 bits, with . for any")
+        ->excludes(range);
+    sweep.add_flag("--all-checks", arguments.all_checks,
+                   "Also encode, assemble and compare descriptors and effects");
+    add_shard(sweep, arguments.shard);
+    add_run_options(sweep, arguments);
+  }
+
+  void add_reports() {
+    auto [report, arguments] =
+        add(app_, "report", "Merge and render stored runs or shards", report_command,
+            {"encfuzz report shards/* --out merged", "encfuzz report encfuzz-out --format junit"});
+    report.add_option("DIR", arguments.runs, "Output folders or reports")->required();
+    add_value(report, "-o,--out", "DIR", arguments.out, "Where to write (default: encfuzz-out)");
+    add_choice(report, "--format", kFormatNames, arguments.formats,
+               "Only this one; repeat for more");
+    add_jobs(report, arguments.jobs);
+
+    auto [faults, listing] = add(app_, "faults", "List the baselines' real faults as Markdown",
+                                 faults_command, {"encfuzz faults thumb --oracle llvm"});
+    add_targets(faults, listing.targets, "The targets (default: all)");
+    add_oracles(faults, listing.oracles);
+  }
+
+  void add_fuzz() {
+    auto [fuzz, arguments] = add(app_, "fuzz", "Fuzz a target for a set time", fuzz_command,
+                                 {"encfuzz fuzz thumb --time 60",
+                                  "encfuzz fuzz aarch64 --corpus cache --seed-from libc.so.6"});
+    add_target(fuzz, arguments.target);
+    add_value(fuzz, "--time", "SECONDS", arguments.time, "How long to fuzz for (default: 60)")
+        ->check(CLI::Range(1, INT32_MAX));
+    add_value(fuzz, "--corpus", "DIR", arguments.corpus,
+              "Where to keep and resume the corpus (default: beside the report)");
+    add_value(fuzz, "--seed-from", "FILE", arguments.seed_files,
+              "Tests or ELF files whose instructions seed the corpus; repeat for more");
+    add_run_options(fuzz, arguments);
+  }
+
+  void add_replay() {
+    auto [replay, arguments] =
+        add(app_, "replay", "Check the vectors of LLVM's or Capstone's tests", replay_command,
+            {"encfuzz replay thumb llvm/test/MC/ARM"});
+    add_target(replay, arguments.target);
+    replay.add_option("FILE", arguments.files, "Tests, ELF files, or folders of them")->required();
+    add_witnesses(replay, arguments.witnesses);
+    add_run_options(replay, arguments);
+  }
+
+  void add_repro() {
+    auto [repro, arguments] =
+        add(app_, "repro", "Explain one input or finding", repro_command,
+            {"encfuzz repro gfx1010 f996957df0e367b2", "encfuzz repro aarch64 bc04010f --emit lit",
+             "encfuzz repro thumb --text 'ldrd r0, r1, [r2], #3'"});
+    add_target(repro, arguments.target);
+    repro
+        .add_option("INPUT", arguments.input,
+                    "Hex, a finding's id, a saved input or a folder of them")
+        ->required();
+    repro.add_flag("--text", arguments.text, "INPUT is a line of assembly");
+    CLI::Option* json = repro.add_flag("--json", arguments.json, "Write JSON");
+    add_choice(repro, "--emit", std::array<std::string_view, 3>{"lit", "cstest", "markdown"},
+               arguments.emit, "Write a test or a bug report")
+        ->excludes(json);
+    add_value(repro, "-o,--out", "DIR", arguments.out,
+              "The run to look an id up in (default: encfuzz-out)");
+    add_table(repro, arguments.table);
+    add_oracles(repro, arguments.oracles);
+    add_witnesses(repro, arguments.witnesses);
+    add_baseline_choice(repro, arguments.baseline);
+  }
+
+  void add_codec() {
+    auto [decode, decoding] =
+        add(app_, "decode", "Decode bytes by the table alone", decode_command,
+            {"encfuzz decode riscv64 e30eb5fe", "encfuzz decode aarch64 --json <words.txt"});
+    add_target(decode, decoding.target);
+    decode.add_option("HEX", decoding.hex, "One encoding (default: one a line on standard input)");
+    decode.add_flag("--json", decoding.json, "Write a line of JSON for each");
+    add_table(decode, decoding.table);
+
+    auto [encode, encoding] = add(app_, "encode", "Encode an instruction by the table alone",
+                                  encode_command, {"encfuzz encode riscv64 BEQ X10 X11 -4"});
+    add_target(encode, encoding.target);
+    encode.add_option("OPCODE", encoding.opcode, "A row's name")->required();
+    encode.add_option("OPERAND", encoding.operands, "Operands, as `decode` prints them");
+    add_table(encode, encoding.table);
+  }
+
+  void add_table_commands() {
+    CLI::App& table = *app_.add_subcommand("table", "Show, lint, compare, import or lift a table");
+    table.require_subcommand(1)->footer(
+        footer_of({"encfuzz table show riscv64 BEQ", "encfuzz table lint opcodes.csv"}));
+
+    auto [show, showing] = add(table, "show", "Print rows, with all that they use, as a table",
+                               table_show_command, {"encfuzz table show riscv64 'B*'"});
+    show.add_option("TABLE", showing.table, "A target or a file")->required();
+    show.add_option("GLOB", showing.rows, "The rows to print (default: all)");
+
+    auto [lint, linting] =
+        add(table, "lint", "Check a table against itself", table_lint_command,
+            {"encfuzz table lint riscv64", "encfuzz table lint opcodes.csv --json"});
+    lint.add_option("TABLE", linting.table, "A target or a file")->required();
+    lint.add_flag("--json", linting.json, "Write JSON");
+
+    auto [diff, diffing] = add(table, "diff", "List what changed between two tables",
+                               table_diff_command, {"encfuzz table diff arm@llvm-19 arm@llvm"});
+    diff.add_option("BEFORE", diffing.before, "A target, a file, or TARGET@ORACLE")->required();
+    diff.add_option("AFTER", diffing.after, "Another")->required();
+    add_value(diff, "--target", "TARGET", diffing.target,
+              "The target for an oracle that is named alone");
+    diff.add_flag("--all", diffing.all, "List every row");
+    diff.add_flag("--json", diffing.json, "Write JSON");
+
+    auto [import, importing] =
+        add(table, "import", "Write a file of another format as a table", table_import_command,
+            {"encfuzz table import ARMGenInstrInfo.inc --target arm --out arm.tbl"});
+    import.add_option("FILE", importing.file, "TableGen's output, a specification, or a table")
+        ->required();
+    add_value(import, "--target", "TARGET", importing.target,
+              "The target, which tells how bits are numbered");
+    add_value(import, "-o,--out", "FILE", importing.out,
+              "Where to write (default: standard output)");
+
+    auto [lift, lifting] = add(table, "lift", "Derive a table from an oracle", table_lift_command,
+                               {"encfuzz table lift riscv64 --out riscv64.tbl"});
+    add_target(lift, lifting.target);
+    add_value(lift, "--oracle", "ORACLE", lifting.oracle, "The oracle to probe (default: llvm)");
+    add_value(lift, "-o,--out", "FILE", lifting.out, "Where to write (default: standard output)");
+    add_value(lift, "--omitted", "FILE", lifting.omitted, "For the opcodes left out, with reasons");
+    add_jobs(lift, lifting.jobs);
+  }
+
+  void add_baseline() {
+    auto [baseline, arguments] =
+        add(app_, "baseline", "Accept a run's faults as known", baseline_command,
+            {"encfuzz baseline encfuzz-out", "encfuzz baseline --baseline known.toml --prune"});
+    arguments.runs = {kDefaultOut};
+    baseline.add_option("RUN", arguments.runs, "Output folders or reports (default: encfuzz-out)");
+    add_value(baseline, "--baseline", "FILE", arguments.file,
+              "Where to write (default: the corpus; once installed, encfuzz-corpus)");
+    add_value(baseline, "--id", "ID", arguments.ids,
+              "Only the fault with this id; repeat for more");
+    add_choice(baseline, "--verdict", kVerdicts, arguments.verdict,
+               "What a reader made of these faults");
+    add_value(baseline, "--comment", "TEXT", arguments.comment, "A sentence on why");
+    baseline.add_flag("--prune", arguments.prune, "Drop the faults that no longer reproduce");
+  }
+
+  CLI::App& app_;
+  const Installation& installation_;
+  Action& action_;
+};
+
+}  // namespace
+
+void define_commands(CLI::App& app, const Installation& installation, Action& action) {
+  Definitions(app, installation, action).define();
+}
+
+}  // namespace encfuzz

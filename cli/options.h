@@ -1,0 +1,80 @@
+// The kinds of option, and the options that several commands share.
+#pragma once
+
+#include <fmt/ranges.h>
+#include <sched.h>
+
+#include <CLI/CLI.hpp>
+
+#include "cli/commands.h"
+#include "tables/spelling.h"
+
+namespace encfuzz {
+
+inline constexpr size_t kMaxJobs = 1024;
+
+// `label` stands for the value in the help, and tells completion what to offer. The option for a
+// list may be repeated, but takes one value each time.
+template <typename Value>
+CLI::Option* add_value(CLI::App& command, const char* name, const std::string& label, Value& value,
+                       const char* help) {
+  return command.add_option(name, value, help)->option_text(label)->allow_extra_args(false);
+}
+
+template <typename Value>
+CLI::Option* add_choice(CLI::App& command, const char* name,
+                        std::span<const std::string_view> choices, Value& value, const char* help) {
+  const std::vector<std::string> names(choices.begin(), choices.end());
+  return add_value(command, name, fmt::to_string(fmt::join(names, "|")), value, help)
+      ->check([names](const std::string& word) {
+        if (std::ranges::count(names, word) > 0) return std::string();
+        return fmt::format("'{}' is none of {}{}", word, fmt::join(names, ", "),
+                           did_you_mean(word, names));
+      });
+}
+
+inline void add_jobs(CLI::App& command, size_t& jobs) {
+  cpu_set_t cores;
+  jobs = sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : 1;
+  add_value(command, "-j,--jobs", "N", jobs, "Cores to use (default: all)")
+      ->check(CLI::Range(size_t{1}, kMaxJobs));
+}
+
+inline void add_table(CLI::App& command, std::filesystem::path& table) {
+  add_value(command, "--table", "FILE", table,
+            "A table to use in place of the target's own, or a specification");
+}
+
+inline void add_oracles(CLI::App& command, std::vector<std::string>& oracles) {
+  add_value(command, "--oracle", "ORACLE", oracles,
+            "A name or a plugin's path; repeat for more (default: llvm and capstone)");
+}
+
+inline void add_witnesses(CLI::App& command, std::vector<std::string>& witnesses) {
+  add_value(command, "--witness", "FILE", witnesses,
+            "A specification to take as a further witness; repeat for more");
+}
+
+inline void add_baseline_choice(CLI::App& command, BaselineOptions& options) {
+  CLI::Option* file = add_value(command, "--baseline", "FILE", options.file,
+                                "Known faults, in place of the corpus's");
+  command.add_flag("--no-baseline", options.none, "Count every fault as new")->excludes(file);
+}
+
+inline void add_shard(CLI::App& command, std::string& shard) {
+  add_value(command, "--shard", "I/N", shard, "Run one part, with I from 0, for `report` to merge");
+}
+
+inline void add_run_options(CLI::App& command, RunArguments& arguments) {
+  add_value(command, "-o,--out", "DIR", arguments.out,
+            "Where <target>/report.json goes (default: encfuzz-out)");
+  add_value(command, "--seed", "N", arguments.seed, "Chooses the random cases (default: 1)")
+      ->check(
+          [](const std::string& word) { return word.starts_with('-') ? "it is negative" : ""; });
+  add_table(command, arguments.table);
+  add_oracles(command, arguments.oracles);
+  add_jobs(command, arguments.jobs);
+  add_baseline_choice(command, arguments.baseline);
+}
+
+}  // namespace encfuzz

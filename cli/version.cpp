@@ -1,0 +1,22 @@
+#include "cli/version.h"
+
+#include "tables/text.h"
+
+namespace encfuzz {
+
+std::string_view version() { return ENCFUZZ_VERSION; }
+
+std::string format_versions(const Installation& installation) {
+  std::string text = fmt::format("encfuzz {}", version());
+  for (const std::string& name : installation.oracle_names()) {
+    Result<std::string> number = Plugin::version_of(installation.plugin_of(name));
+    // So says a plugin that runs a program, where that is missing.
+    if (number == "0") number = bad_setup("its program is not on the PATH");
+    text +=
+        fmt::format("\n{} {}", name,
+                    printable(number ? *number : "not available: " + number.error().message, 400));
+  }
+  return text;
+}
+
+}  // namespace encfuzz

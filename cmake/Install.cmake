@@ -1,0 +1,47 @@
+# What `cmake --install` installs, by component. docs/installing.md lists them.
+include(CMakePackageConfigHelpers)
+
+get_property(fuzzers GLOBAL PROPERTY ENCFUZZ_FUZZERS)
+install(TARGETS encfuzz ${fuzzers} COMPONENT runtime)
+install(TARGETS encfuzz-worker DESTINATION ${ENCFUZZ_LIBRARY_DIR} COMPONENT runtime)
+get_property(plugins GLOBAL PROPERTY ENCFUZZ_PLUGINS)
+foreach(plugin ${plugins})
+  set(component runtime)
+  if(plugin STREQUAL plugin-binutils)
+    set(component binutils)
+  endif()
+  install(TARGETS ${plugin} DESTINATION ${ENCFUZZ_LIBRARY_DIR}/oracles COMPONENT ${component})
+endforeach()
+install(DIRECTORY tables/data corpus DESTINATION ${ENCFUZZ_SHARED_DIR} COMPONENT runtime)
+
+install(FILES README.md TYPE DOC COMPONENT runtime)
+install(DIRECTORY docs examples TYPE DOC COMPONENT runtime)
+if(NOT CMAKE_CROSSCOMPILING)
+  install(FILES ${PROJECT_BINARY_DIR}/encfuzz.1
+    DESTINATION ${CMAKE_INSTALL_MANDIR}/man1 COMPONENT runtime)
+endif()
+install(FILES cli/completion/encfuzz.bash RENAME encfuzz
+  DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions COMPONENT runtime)
+install(FILES cli/completion/encfuzz.fish
+  DESTINATION ${CMAKE_INSTALL_DATADIR}/fish/vendor_completions.d COMPONENT runtime)
+# Debian's zsh looks in the first below /usr, and any zsh in the second below /usr/local.
+foreach(folder vendor-completions site-functions)
+  install(FILES cli/completion/encfuzz.zsh RENAME _encfuzz
+    DESTINATION ${CMAKE_INSTALL_DATADIR}/zsh/${folder} COMPONENT runtime)
+endforeach()
+
+install(FILES oracle/encfuzz_oracle.h TYPE INCLUDE COMPONENT plugin-header)
+
+set(package_dir ${CMAKE_INSTALL_LIBDIR}/cmake/encfuzz)
+install(DIRECTORY tables DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/encfuzz COMPONENT development
+  FILES_MATCHING PATTERN *.h PATTERN data EXCLUDE)
+foreach(part plugin tables)
+  install(TARGETS encfuzz-${part} EXPORT encfuzz-${part} COMPONENT development)
+  install(EXPORT encfuzz-${part} NAMESPACE encfuzz:: DESTINATION ${package_dir}
+    COMPONENT development)
+endforeach()
+configure_package_config_file(cmake/encfuzz-config.cmake.in package/encfuzz-config.cmake
+  INSTALL_DESTINATION ${package_dir} PATH_VARS ENCFUZZ_SHARED_DIR)
+write_basic_package_version_file(package/encfuzz-config-version.cmake
+  COMPATIBILITY SameMajorVersion)
+install(DIRECTORY ${PROJECT_BINARY_DIR}/package/ DESTINATION ${package_dir} COMPONENT development)
