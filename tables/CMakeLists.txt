@@ -11,3 +11,4 @@ target_compile_options(encfuzz-tables PRIVATE -fno-semantic-interposition)
 target_compile_features(encfuzz-tables PUBLIC cxx_std_23)
 target_include_directories(encfuzz-tables INTERFACE
   $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}/encfuzz>)
+set(encfuzz_DATA_DIR ${CMAKE_CURRENT_SOURCE_DIR}/data CACHE INTERNAL "As find_package sets it")
