@@ -2,8 +2,8 @@
 
 #include <cstdlib>
 
-#include "conformance/check_run.h"
-#include "conformance/reproduction.h"
+#include "conformance/repro/reproduction.h"
+#include "conformance/runs/check_run.h"
 
 namespace encfuzz {
 namespace {

@@ -4,8 +4,8 @@
 
 #include <thread>
 
-#include "conformance/check_run.h"
-#include "conformance/setup.h"
+#include "conformance/runs/check_run.h"
+#include "conformance/runs/setup.h"
 #include "tables/file.h"
 #include "tables/hex.h"
 #include "tables/text.h"

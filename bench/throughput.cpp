@@ -5,9 +5,9 @@
 #include <unistd.h>
 
 #include "bench/cost.h"
-#include "conformance/check_run.h"
-#include "conformance/setup.h"
-#include "conformance/sweep_run.h"
+#include "conformance/runs/check_run.h"
+#include "conformance/runs/setup.h"
+#include "conformance/runs/sweep_run.h"
 #include "oracle/llvm/bare_decoder.h"
 
 namespace encfuzz {

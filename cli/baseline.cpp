@@ -5,7 +5,7 @@
 #include <set>
 
 #include "cli/commands.h"
-#include "conformance/report_json.h"
+#include "conformance/report/report_json.h"
 #include "tables/file.h"
 
 namespace encfuzz {

@@ -6,8 +6,8 @@
 #include <string>
 #include <vector>
 
-#include "conformance/acceptance.h"
-#include "conformance/setup.h"
+#include "conformance/findings/acceptance.h"
+#include "conformance/runs/setup.h"
 #include "oracle/installation.h"
 #include "oracle/lift/unlisted.h"
 

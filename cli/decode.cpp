@@ -6,7 +6,7 @@
 #include <cstring>
 
 #include "cli/commands.h"
-#include "conformance/report_json.h"
+#include "conformance/json.h"
 #include "tables/hex.h"
 #include "tables/plain_text.h"
 #include "tables/text.h"

@@ -4,10 +4,11 @@
 #include <algorithm>
 
 #include "cli/commands.h"
-#include "conformance/report_json.h"
-#include "conformance/reproduction_text.h"
-#include "conformance/saved_input.h"
-#include "conformance/stand_alone.h"
+#include "conformance/report/report_json.h"
+#include "conformance/repro/reproduction_text.h"
+#include "conformance/repro/saved_input.h"
+#include "conformance/repro/stand_alone.h"
+#include "conformance/repro/upstream_tests.h"
 #include "tables/file.h"
 #include "tables/hex.h"
 #include "tables/plain_text.h"

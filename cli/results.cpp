@@ -2,7 +2,7 @@
 
 #include "cli/terminal.h"
 #include "conformance/report/render.h"
-#include "conformance/summary.h"
+#include "conformance/report/summary.h"
 #include "tables/file.h"
 #include "tables/text.h"
 

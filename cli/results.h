@@ -2,8 +2,8 @@
 #pragma once
 
 #include "cli/commands.h"
-#include "conformance/report_json.h"
-#include "conformance/shard_file.h"
+#include "conformance/report/report_json.h"
+#include "conformance/runs/shard_file.h"
 
 namespace encfuzz {
 

@@ -6,7 +6,7 @@
 #include <map>
 
 #include "cli/commands.h"
-#include "conformance/report_json.h"
+#include "conformance/report/report_json.h"
 #include "tables/text.h"
 
 namespace encfuzz {

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "conformance/checks.h"
-#include "conformance/peer_check.h"
+#include "conformance/checks/checks.h"
+#include "conformance/checks/peer_check.h"
 #include "conformance/specification/specification_check.h"
 #include "tables/text.h"
 

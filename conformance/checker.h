@@ -7,9 +7,9 @@
 #include <vector>
 
 #include "conformance/batch.h"
-#include "conformance/dialects.h"
-#include "conformance/effects_check.h"
-#include "conformance/triage.h"
+#include "conformance/checks/effects_check.h"
+#include "conformance/findings/triage.h"
+#include "conformance/text/dialects.h"
 
 namespace encfuzz {
 

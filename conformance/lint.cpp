@@ -1,6 +1,6 @@
 #include "conformance/lint.h"
 
-#include "conformance/descriptors.h"
+#include "conformance/checks/descriptors.h"
 #include "tables/constraints.h"
 #include "tables/overlap.h"
 #include "tables/pseudo.h"

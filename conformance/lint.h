@@ -3,7 +3,7 @@
 
 #include <vector>
 
-#include "conformance/finding.h"
+#include "conformance/findings/finding.h"
 
 namespace encfuzz {
 

@@ -20,7 +20,24 @@ struct PanelOptions {
   bool in_process = false;
 };
 
+// Oracles that are open, but not yet joined to a table, which may meanwhile be read.
+struct Seats {
+  struct Seat {
+    PluginConfig config;
+    bool built_in;
+    Table description;
+    std::vector<std::unique_ptr<Oracle>> copies;  // By job.
+  };
+
+  static Result<Seats> open(const Installation& installation, const Profile& profile,
+                            const PanelOptions& options);
+
+  std::vector<Seat> taken;
+  std::vector<std::string> absences;
+};
+
 struct Panel {
+  static Panel of(Seats seats, const Target& target);
   static Result<Panel> open(const Installation& installation, const Target& target,
                             const PanelOptions& options);
 

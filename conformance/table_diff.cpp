@@ -6,7 +6,7 @@
 #include <map>
 #include <set>
 
-#include "conformance/descriptors.h"
+#include "conformance/checks/descriptors.h"
 #include "tables/hex.h"
 #include "tables/random.h"
 #include "tables/table_writer.h"

@@ -7,7 +7,7 @@
 #include <string_view>
 #include <utility>
 
-#include "conformance/rules.h"
+#include "conformance/findings/rules.h"
 #include "oracle/installation.h"
 #include "tables/decoder.h"
 #include "tables/encoder.h"

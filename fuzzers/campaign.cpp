@@ -7,7 +7,7 @@
 #include <numeric>
 
 #include "conformance/replay/seeds.h"
-#include "conformance/saved_input.h"
+#include "conformance/repro/saved_input.h"
 #include "fuzzers/children.h"
 #include "tables/file.h"
 #include "tables/text.h"

@@ -7,8 +7,8 @@
 #include <string>
 #include <vector>
 
-#include "conformance/run.h"
-#include "conformance/setup.h"
+#include "conformance/runs/run.h"
+#include "conformance/runs/setup.h"
 
 namespace encfuzz {
 

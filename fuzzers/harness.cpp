@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <cstdlib>
 
-#include "conformance/reproduction.h"
-#include "conformance/summary.h"
+#include "conformance/report/summary.h"
+#include "conformance/repro/reproduction.h"
 #include "fuzzers/feedback.h"
 #include "fuzzers/seeds.h"
 #include "tables/file.h"

@@ -12,9 +12,9 @@
 #include <string_view>
 #include <unordered_set>
 
-#include "conformance/run.h"
-#include "conformance/saved_input.h"
-#include "conformance/setup.h"
+#include "conformance/repro/saved_input.h"
+#include "conformance/runs/run.h"
+#include "conformance/runs/setup.h"
 
 namespace encfuzz {
 

@@ -4,13 +4,13 @@
 
 #include <cstdlib>
 
-#include "conformance/baseline_file.h"
+#include "conformance/findings/baseline_file.h"
 #include "conformance/lint.h"
 #include "conformance/replay/vectors.h"
 #include "conformance/report/formats.h"
-#include "conformance/report_json.h"
-#include "conformance/saved_input.h"
-#include "conformance/tokens.h"
+#include "conformance/report/report_json.h"
+#include "conformance/repro/saved_input.h"
+#include "conformance/text/tokens.h"
 #include "tables/hex.h"
 #include "tables/import/import.h"
 #include "tables/table_reader.h"

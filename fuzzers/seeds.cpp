@@ -1,6 +1,6 @@
 #include "fuzzers/seeds.h"
 
-#include "conformance/saved_input.h"
+#include "conformance/repro/saved_input.h"
 #include "tables/file.h"
 #include "tables/hex.h"
 #include "tables/text.h"

@@ -3,7 +3,7 @@
 
 #include <filesystem>
 
-#include "conformance/setup.h"
+#include "conformance/runs/setup.h"
 
 namespace encfuzz {
 

@@ -5,6 +5,7 @@
 #include <bit>
 #include <utility>
 
+#include "tables/pattern_reader.h"
 #include "tables/scheme.h"
 #include "tables/text.h"
 #include "tables/value_text.h"
@@ -12,7 +13,6 @@
 namespace encfuzz {
 namespace {
 
-constexpr unsigned kMaxLayoutBits = (kMaxBytes - kLiteralSize) * 8;
 constexpr unsigned kMaxGuardBits = 63;
 
 Result<int64_t> read_number(std::string_view text) {
@@ -49,60 +49,6 @@ Result<ValueSet> read_values(Words words) {
   }
   if (values.size() == 0) return bad_input("a set needs at least one value");
   return values;
-}
-
-bool is_pattern(std::string_view word) {
-  bool in_count = false;
-  return std::ranges::all_of(word, [&](char c) {
-    if (c == '{' || c == '}') return std::exchange(in_count, c == '{') != in_count;
-    return in_count || c == '0' || c == '1' || c == '.' || c == '-' || c == 'z' || c == 'o';
-  });
-}
-
-// Joins the pattern words at the front of `words`, with `.{3}` written out as `...`.
-Result<std::string> take_pattern(Words& words) {
-  std::string pattern;
-  pattern.reserve(kMaxLayoutBits);
-  for (; !words.empty() && is_pattern(words[0]); words = words.subspan(1)) {
-    for (std::string_view rest = words[0]; !rest.empty();) {
-      const auto [plain, counted] = cut(rest, "{");
-      pattern += plain;
-      if (plain.size() == rest.size()) break;
-      const auto [digits, after] = cut(counted, "}");
-      const int64_t count = parse_integer(digits).value_or(0);
-      if (plain.empty() || digits.size() == counted.size() || count < 1 || count > kMaxLayoutBits)
-        return bad_input("'{}' has a bad count; write it as .{{8}}", printable(words[0], 40));
-      pattern.append(count - 1, plain.back());
-      rest = after;
-    }
-  }
-  return pattern;
-}
-
-struct PatternByte {
-  uint8_t open;
-  uint8_t ignored;
-  uint8_t ones;
-  uint8_t should_be;
-};
-
-// Eight characters of a pattern, the highest bit first.
-PatternByte read_pattern_byte(const char* characters) {
-  static constexpr auto kMeanings = [] {
-    std::array<uint32_t, 256> meanings{};
-    const auto mean = [&](char c, PatternByte bits) {
-      meanings[c] = std::bit_cast<uint32_t>(bits);
-    };
-    mean('.', {1, 0, 0, 0});
-    mean('-', {0, 1, 0, 0});
-    mean('1', {0, 0, 1, 0});
-    mean('z', {0, 0, 0, 1});
-    mean('o', {0, 0, 1, 1});
-    return meanings;
-  }();
-  uint32_t all = 0;
-  for (const unsigned char c : std::string_view(characters, 8)) all = (all << 1) | kMeanings[c];
-  return std::bit_cast<PatternByte>(all);
 }
 
 }  // namespace
@@ -318,32 +264,11 @@ Result<> EncodingReader::read_layout(std::string_view name, Words words) {
 }
 
 Result<Form> EncodingReader::read_form(std::string_view row, Words& words) const {
-  Form form;
-  form.layout = layouts_.find(words[0]);
-  if (form.layout == kNone)
+  const uint32_t layout = layouts_.find(words[0]);
+  if (layout == kNone)
     return bad_input("unknown layout '{}'; define it above its first use", printable(words[0], 40));
   words = words.subspan(1);
-  const Layout& layout = table_.layout_of(form);
-  ENCFUZZ_TRY(pattern, take_pattern(words));
-  if (pattern.size() != size_t{8} * layout.size)
-    return bad_input("{} has a pattern of {} bits, but layout {} has {}", row, pattern.size(),
-                     layout.name, layout.size * 8);
-  for (unsigned low = 0; low < pattern.size(); low += 8) {
-    const PatternByte bits = read_pattern_byte(&pattern[pattern.size() - 8 - low]);
-    const unsigned byte = table_.units.place(low, layout.size) / 8;
-    const unsigned used = used_bits_[form.layout].bytes()[byte];
-    if (const unsigned wrong = (bits.open & ~used) | (bits.ignored & used); wrong != 0) {
-      const unsigned bit = std::countr_zero(wrong);
-      if (((used >> bit) & 1) != 0)
-        return bad_input("{} ignores bit {}, which layout {} uses", row, low + bit, layout.name);
-      return bad_input("{} leaves bit {} unassigned; give it a field or mark it ignored with -",
-                       row, low + bit);
-    }
-    form.mask.bytes()[byte] = ~(bits.open | bits.ignored);
-    form.value.bytes()[byte] = bits.ones;
-    form.should_be.bytes()[byte] = bits.should_be;
-  }
-  return form;
+  return read_pattern(row, table_, layout, used_bits_[layout], words);
 }
 
 }  // namespace encfuzz

@@ -16,6 +16,10 @@ inline constexpr RegisterId kNoRegister = 0;
 inline constexpr RowId kNoRow = ~RowId{0};
 inline constexpr unsigned kMaxOperands = 40;
 
+inline bool contains(std::span<const RegisterId> ids, RegisterId id) {
+  return std::ranges::find(ids, id) != ids.end();
+}
+
 struct Value {
   // Each is a bit of its own, so that the decoder can gather them without a branch.
   enum class Kind : uint8_t {

@@ -1,5 +1,5 @@
-#include "conformance/acceptance.h"
-#include "conformance/name_patterns.h"
+#include "conformance/findings/acceptance.h"
+#include "conformance/findings/name_patterns.h"
 #include "tests/support.h"
 
 namespace encfuzz {

@@ -2,7 +2,7 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
-#include "conformance/report_json.h"
+#include "conformance/report/report_json.h"
 #include "tests/support.h"
 
 namespace encfuzz {

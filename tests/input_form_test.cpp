@@ -1,6 +1,6 @@
-#include "conformance/baseline_file.h"
+#include "conformance/findings/baseline_file.h"
 #include "conformance/replay/vectors.h"
-#include "conformance/stand_alone.h"
+#include "conformance/repro/stand_alone.h"
 #include "tables/plain_text.h"
 #include "tests/support.h"
 

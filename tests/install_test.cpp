@@ -1,4 +1,4 @@
-#include "conformance/stand_alone.h"
+#include "conformance/repro/stand_alone.h"
 #include "tests/support.h"
 
 namespace encfuzz {

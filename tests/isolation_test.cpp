@@ -1,4 +1,4 @@
-#include "conformance/report_json.h"
+#include "conformance/report/report_json.h"
 #include "tables/hex.h"
 #include "tests/support.h"
 

@@ -1,6 +1,6 @@
 #include "conformance/replay/replay_run.h"
 #include "conformance/replay/seeds.h"
-#include "conformance/saved_input.h"
+#include "conformance/repro/saved_input.h"
 #include "tables/file.h"
 #include "tables/hex.h"
 #include "tests/support.h"

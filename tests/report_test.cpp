@@ -3,8 +3,8 @@
 #include <gtest/gtest.h>
 #include <unistd.h>
 
-#include "conformance/report_json.h"
-#include "conformance/stand_alone.h"
+#include "conformance/report/report_json.h"
+#include "conformance/repro/stand_alone.h"
 #include "tables/file.h"
 #include "tests/support.h"
 

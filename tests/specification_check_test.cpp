@@ -1,5 +1,5 @@
-#include "conformance/report_json.h"
-#include "conformance/stand_alone.h"
+#include "conformance/report/report_json.h"
+#include "conformance/repro/stand_alone.h"
 #include "tables/file.h"
 #include "tests/support.h"
 

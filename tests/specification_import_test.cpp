@@ -1,5 +1,5 @@
 #include "conformance/lint.h"
-#include "conformance/report_json.h"
+#include "conformance/report/report_json.h"
 #include "tables/import/import.h"
 #include "tables/table_reader.h"
 #include "tables/table_writer.h"

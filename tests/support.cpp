@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <cstdlib>
 
-#include "conformance/stand_alone.h"
+#include "conformance/repro/stand_alone.h"
 #include "tables/file.h"
 #include "tables/hex.h"
 #include "tables/table_reader.h"

@@ -9,7 +9,7 @@
 #include <string>
 #include <vector>
 
-#include "conformance/check_run.h"
+#include "conformance/runs/check_run.h"
 
 namespace encfuzz {
 

@@ -2,8 +2,8 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
-#include "conformance/report_json.h"
-#include "conformance/sweep_run.h"
+#include "conformance/report/report_json.h"
+#include "conformance/runs/sweep_run.h"
 #include "tests/support.h"
 
 namespace encfuzz {

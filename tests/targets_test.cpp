@@ -1,4 +1,4 @@
-#include "conformance/dialects.h"
+#include "conformance/text/dialects.h"
 #include "tables/file.h"
 #include "tables/text.h"
 #include "tests/support.h"

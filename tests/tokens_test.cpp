@@ -1,5 +1,5 @@
 // Comparing assembly text by its tokens.
-#include "conformance/tokens.h"
+#include "conformance/text/tokens.h"
 
 #include "tests/support.h"
 

@@ -1,6 +1,6 @@
 #include <regex>
 
-#include "conformance/stand_alone.h"
+#include "conformance/repro/stand_alone.h"
 #include "tables/file.h"
 #include "tables/text.h"
 #include "tests/support.h"

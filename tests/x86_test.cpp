@@ -1,6 +1,6 @@
 #include <fmt/ranges.h>
 
-#include "conformance/row_cases.h"
+#include "conformance/runs/row_cases.h"
 #include "tables/hex.h"
 #include "tables/table_reader.h"
 #include "tables/text.h"

@@ -5,9 +5,9 @@
 #include <deque>
 #include <numeric>
 
-#include "conformance/checks.h"
+#include "conformance/checks/checks.h"
 #include "conformance/replay/instructions.h"
-#include "conformance/tokens.h"
+#include "conformance/text/tokens.h"
 #include "oracle/parallel.h"
 
 namespace encfuzz {

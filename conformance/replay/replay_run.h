@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "conformance/replay/vectors.h"
-#include "conformance/report_json.h"
+#include "conformance/report/report_json.h"
 
 namespace encfuzz {
 

@@ -3,7 +3,7 @@
 #include <map>
 
 #include "conformance/replay/instructions.h"
-#include "conformance/saved_input.h"
+#include "conformance/repro/saved_input.h"
 #include "tables/file.h"
 
 namespace encfuzz {

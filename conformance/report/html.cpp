@@ -8,8 +8,8 @@
 #include "conformance/report/assets.h"
 #include "conformance/report/escape.h"
 #include "conformance/report/formats.h"
-#include "conformance/summary.h"
-#include "conformance/tokens.h"
+#include "conformance/report/summary.h"
+#include "conformance/text/tokens.h"
 #include "tables/text.h"
 
 namespace encfuzz {

@@ -2,8 +2,8 @@
 
 #include <fmt/ranges.h>
 
-#include "conformance/explanation.h"
 #include "conformance/report/escape.h"
+#include "conformance/repro/explanation.h"
 
 namespace encfuzz {
 

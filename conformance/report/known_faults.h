@@ -4,7 +4,7 @@
 #include <map>
 #include <string>
 
-#include "conformance/setup.h"
+#include "conformance/runs/setup.h"
 
 namespace encfuzz {
 

@@ -1,7 +1,7 @@
 #include <map>
 
 #include "conformance/report/formats.h"
-#include "conformance/report_json.h"
+#include "conformance/report/report_json.h"
 #include "tables/text.h"
 
 namespace encfuzz {

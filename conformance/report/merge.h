@@ -4,7 +4,7 @@
 #include <filesystem>
 #include <span>
 
-#include "conformance/report_json.h"
+#include "conformance/report/report_json.h"
 
 namespace encfuzz {
 

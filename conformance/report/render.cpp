@@ -1,7 +1,7 @@
 #include "conformance/report/render.h"
 
 #include "conformance/report/formats.h"
-#include "conformance/report_json.h"
+#include "conformance/report/report_json.h"
 #include "tables/file.h"
 
 namespace encfuzz {

@@ -1,7 +1,7 @@
 // SARIF 2.1.0: a result for each fault, of which the known ones are suppressed.
 #include "conformance/report/escape.h"
 #include "conformance/report/formats.h"
-#include "conformance/report_json.h"
+#include "conformance/report/report_json.h"
 
 namespace encfuzz {
 namespace {

@@ -2,9 +2,9 @@
 
 #include <fmt/ranges.h>
 
-#include "conformance/report_json.h"
-#include "conformance/stand_alone.h"
-#include "conformance/summary.h"
+#include "conformance/report/report_json.h"
+#include "conformance/report/summary.h"
+#include "conformance/repro/stand_alone.h"
 
 namespace encfuzz {
 namespace {

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "conformance/checks.h"
+#include "conformance/checks/checks.h"
 #include "tables/table_writer.h"
 #include "tables/text.h"
 #include "tables/value_text.h"

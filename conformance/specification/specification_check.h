@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
+#include "conformance/findings/triage.h"
 #include "conformance/specification/survey.h"
-#include "conformance/triage.h"
 
 namespace encfuzz {
 

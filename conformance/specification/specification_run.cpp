@@ -6,7 +6,7 @@
 #include <atomic>
 #include <deque>
 
-#include "conformance/row_cases.h"
+#include "conformance/runs/row_cases.h"
 #include "conformance/specification/specification_check.h"
 #include "oracle/parallel.h"
 

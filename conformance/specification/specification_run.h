@@ -1,7 +1,7 @@
 // The run behind `check --table SPEC`: a specification's rows, each of which ends with a verdict.
 #pragma once
 
-#include "conformance/check_run.h"
+#include "conformance/runs/check_run.h"
 
 namespace encfuzz {
 
