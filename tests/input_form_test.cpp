@@ -56,8 +56,8 @@ TEST(EveryForm, OfAPatternList) {
       R"(printf 'name\tmnemonic\twidth\tmask\tvalue\tfields\nADD\tadd\t32\t0xfe00707f\t0x33\trd:7:5\n)"
       R"(NOP\t\t16\t0xffff\t0x1\t\n' >f)";
   for (const char* form :
-       {R"(tr '\t' ' ')", R"(tr '\t' ,)", R"(tr '\t' ';')", "expand -t 20", "sed 's/32/32.0/'",
-        R"(sed '1s/.*/Our name, width, mask and value list\n\U&/')",
+       {R"(tr '\t' ' ')", R"(tr '\t' ,)", R"(tr '\t' ';')", "expand", "expand -t 20",
+        "sed 's/32/32.0/'", R"(sed '1s/.*/Our name, width, mask and value list\n\U&/')",
         R"(sed 's/^/"/; s/\t/";"/g; s/$/"/')"}) {
     const Ran ran =
         run(fmt::format("{}; encfuzz table import f >a; {} <f >g; mv g f; "

@@ -94,6 +94,8 @@ TEST(Slurm, AJobArrayGivesTheReportOfOneRun) {
   if (run("PATH=$PATH:/usr/sbin; command -v slurmctld && command -v slurmd && command -v sbatch")
           .status != 0)
     GTEST_SKIP() << "not checked without Slurm";
+  if (run("ls /sys/fs/cgroup | grep -q .").status != 0)
+    GTEST_SKIP() << "not checked without cgroups, which slurmd needs";
   const Ran ran = run(fmt::format(
       "sweep='sweep riscv64 --range 0:0xffff'; PATH=$PATH:/usr/sbin ENCFUZZ=encfuzz {} {} 3 out "
       "$sweep; "

@@ -28,6 +28,33 @@ bool line_up_by_gaps(SheetRecord& record, const SheetRecord& header) {
   return true;
 }
 
+// None if a gap does not end at a tab stop.
+std::vector<std::string> cells_at_stops(const SheetRecord& record, size_t stop) {
+  std::vector<std::string> cells;
+  for (size_t i = 0; i < record.cells.size(); ++i) {
+    const size_t end = record.starts[i] + record.cells[i].size();
+    const size_t next = i + 1 < record.cells.size() ? record.starts[i + 1] : record.text.size();
+    if (next > end && next % stop != 0) return {};
+    cells.push_back(record.cells[i]);
+    // One tab stands between two cells, and each other makes an empty one.
+    const size_t tabs = (next / stop) - (end / stop);
+    cells.resize(cells.size() + tabs - (i + 1 < record.cells.size() ? 1 : 0));
+  }
+  return cells;
+}
+
+// Each tab has become spaces up to the next tab stop.
+bool line_up_by_stops(SheetRecord& record, const SheetRecord& header) {
+  for (const size_t stop : {8, 4}) {
+    std::vector<std::string> cells = cells_at_stops(record, stop);
+    if (cells_at_stops(header, stop) != header.cells || cells.size() != header.cells.size())
+      continue;
+    record.cells = std::move(cells);
+    return true;
+  }
+  return false;
+}
+
 // Each cell begins below its heading. Words between two headings belong to the first.
 bool line_up_by_columns(SheetRecord& record, const SheetRecord& header) {
   std::vector<std::string> cells(header.cells.size());
@@ -82,8 +109,8 @@ SheetRecord take_record(std::string_view& text, char separator, uint32_t& line) 
 }
 
 bool line_up(SheetRecord& record, const SheetRecord& header) {
-  return line_up_by_gaps(record, header) || line_up_by_columns(record, header) ||
-         record.cells.size() == header.cells.size();
+  return line_up_by_gaps(record, header) || line_up_by_stops(record, header) ||
+         line_up_by_columns(record, header) || record.cells.size() == header.cells.size();
 }
 
 }  // namespace encfuzz
