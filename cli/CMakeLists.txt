@@ -12,5 +12,6 @@ add_dependencies(encfuzz encfuzz-worker ${plugins})
 
 if(NOT CMAKE_CROSSCOMPILING)
   add_custom_command(TARGET encfuzz POST_BUILD
-    COMMAND encfuzz --man > ${PROJECT_BINARY_DIR}/encfuzz.1 VERBATIM)
+    COMMAND encfuzz --man > ${PROJECT_BINARY_DIR}/encfuzz.1
+    BYPRODUCTS ${PROJECT_BINARY_DIR}/encfuzz.1 VERBATIM)
 endif()

@@ -11,7 +11,7 @@ namespace {
 using Words = std::vector<std::string>;
 
 Words target_names(const Installation& installation, std::string_view typed) {
-  const Words targets = list_targets(installation.data);
+  Words targets = list_targets(installation.data);
   // An alias is offered only where no name fits, to keep the list short.
   if (std::ranges::any_of(targets, [&](const auto& name) { return name.starts_with(typed); }))
     return targets;

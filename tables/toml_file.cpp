@@ -21,7 +21,8 @@ Result<> check_dotted_keys(const std::filesystem::path& path, std::string_view t
   for (const char c : text) {
     if (c == '\n') {
       ++line;
-      dots = closer = 0;
+      dots = 0;
+      closer = 0;
     } else if (closer != 0) {
       if (c == closer) closer = 0;
     } else if (c == '"' || c == '\'' || c == '#') {

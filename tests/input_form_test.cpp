@@ -168,6 +168,8 @@ TEST(Text, ThatIsAmbiguousOrOverALimitIsRefusedWithTheCause) {
       {"{ yes a. | head -n 100000 | tr -d '\\n'; echo a=1; }" + baseline,
        "f:1: keys nest over 256 deep"},
       {"{ printf a=; " + brackets + "; }" + baseline, "maximum nested value depth of 256"},
+      {R"({ printf '{"Instruction.InstructionSet":'; )" + brackets + "; echo 0}; }" + lint,
+       "f: it nests over 1024 deep"},
       {brackets + " >f; encfuzz report f", "nests over 64 deep"},
       {"{ printf 'test_cases: '; " + brackets + "; } >f; encfuzz replay bpf f --oracle llvm",
        "f:1: it nests over 64 deep"},

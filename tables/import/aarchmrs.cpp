@@ -279,8 +279,11 @@ bool is_aarchmrs(std::string_view text) {
 Result<Table> parse_aarchmrs(TableSource source) {
   simdjson::dom::parser parser;
   Node root;
-  if (const auto error = parser.parse(source.text.data(), source.text.size()).get(root))
-    return bad_input("{}: not valid JSON: {}", source.name, simdjson::error_message(error));
+  const auto parsed = parser.parse(source.text.data(), source.text.size()).get(root);
+  if (parsed == simdjson::DEPTH_ERROR)
+    return bad_input("{}: it nests over {} deep", source.name, parser.max_depth());
+  if (parsed != simdjson::SUCCESS)
+    return bad_input("{}: not valid JSON: {}", source.name, simdjson::error_message(parsed));
   const std::vector<Node> sets = list_of(root, "instructions");
   if (sets.empty()) return bad_input("{}: it has no instruction set", source.name);
   const auto a64 = std::ranges::find(sets, "A64", [](Node set) { return text_of(set, "name"); });

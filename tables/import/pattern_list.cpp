@@ -82,7 +82,7 @@ Header find_header(std::string_view text, std::string_view separators) {
 }
 
 Header find_header(std::string_view text) {
-  const Header header = find_header(text, "\t,;");
+  Header header = find_header(text, "\t,;");
   if (header.complete()) return header;
   const Header spaced = find_header(text, " ");
   return spaced.complete() && !trim(spaced.record.text).starts_with('#') ? spaced : header;
