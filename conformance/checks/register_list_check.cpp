@@ -48,15 +48,15 @@ void check_register_lists(Batch& batch) {
     // that.
     const Item& expected = batch.decoded(batch.panel.reference, i);
     if (!is_valid(expected) || std::strchr(expected.text, '{') == nullptr) continue;
+    // The descriptor check sees to those that the decoder itself has put there.
+    if (are_all_operands(expected, members_of(expected.text, reference.description.registers)))
+      continue;
     for (size_t party = 0; party < batch.panel.parties.size(); ++party) {
       const Item& item = batch.decoded(party, i);
       if (!is_valid(item)) continue;
       const std::vector<RegisterId> members =
           members_of(item.text, reference.description.registers);
-      // The descriptor check sees to those that the decoder itself has put there.
-      if (members.size() < 2 || are_all_operands(expected, members) ||
-          share_a_class(reference, members))
-        continue;
+      if (members.size() < 2 || share_a_class(reference, members)) continue;
       batch.report(i, {.kind = Kind::validity,
                        .party = party,
                        .stage = "print",
