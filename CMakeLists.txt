@@ -16,6 +16,7 @@ if(PROJECT_IS_TOP_LEVEL AND NOT DEFINED ENCFUZZ_TESTS)
 endif()
 option(ENCFUZZ_TESTS "Build the tests and the benchmarks" ${can_test})
 option(ENCFUZZ_PRECOMPILE "Precompile the libraries' headers, which defeats a compiler cache" ON)
+option(ENCFUZZ_UNITY "Compile each folder as one unit, in a third of the time from cold" ON)
 option(ENCFUZZ_WERROR "Treat compiler warnings as errors" OFF)
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
@@ -48,20 +49,7 @@ find_package(CLI11 REQUIRED)
 find_package(LibLZMA REQUIRED)
 find_library(ENCFUZZ_YAML_LIBRARY yaml REQUIRED)
 
-# The libraries' headers take a third of a file's time.
-function(encfuzz_precompile target)
-  if(ENCFUZZ_PRECOMPILE)
-    target_precompile_headers(${target} PRIVATE <algorithm> <chrono> <expected> <filesystem>
-      <functional> <map> <memory> <optional> <set> <span> <unordered_map> <vector> <fmt/ranges.h>
-      ${ARGN})
-  endif()
-endfunction()
-
-function(encfuzz_sources variable)
-  file(GLOB found CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} ${ARGN})
-  set(${variable} ${found} PARENT_SCOPE)
-endfunction()
-
+include(cmake/Sources.cmake)
 add_subdirectory(tables)
 add_subdirectory(oracle)
 add_subdirectory(conformance)

@@ -2,6 +2,7 @@ find_package(benchmark REQUIRED)
 
 add_library(encfuzz-measures STATIC agreement.cpp detection.cpp plants.cpp)
 target_link_libraries(encfuzz-measures PUBLIC encfuzz-conformance)
+encfuzz_unite(encfuzz-measures)
 
 foreach(inner llvm capstone)
   if(TARGET plugin-${inner})
@@ -33,4 +34,5 @@ target_link_libraries(encfuzz-bench-recall PRIVATE encfuzz-measures)
 
 add_executable(encfuzz-bench-throughput throughput.cpp cost.cpp)
 target_link_libraries(encfuzz-bench-throughput PRIVATE encfuzz-measures llvm-bare-decoder)
+encfuzz_unite(encfuzz-bench-throughput)
 add_dependencies(encfuzz-bench-throughput encfuzz)

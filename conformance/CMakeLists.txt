@@ -2,6 +2,7 @@ encfuzz_sources(sources *.cpp */*.cpp)
 add_library(encfuzz-conformance STATIC ${sources})
 target_link_libraries(encfuzz-conformance PUBLIC encfuzz-oracle nlohmann_json::nlohmann_json
   PRIVATE ${ENCFUZZ_YAML_LIBRARY})
+encfuzz_unite(encfuzz-conformance)
 encfuzz_precompile(encfuzz-conformance <nlohmann/json.hpp>)
 
 foreach(asset style=report.css matrix=matrix.html script=report.js)
@@ -10,4 +11,4 @@ foreach(asset style=report.css matrix=matrix.html script=report.js)
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS report/${CMAKE_MATCH_2})
 endforeach()
 configure_file(report/assets.h.in ${PROJECT_BINARY_DIR}/generated/conformance/report/assets.h @ONLY)
-set_property(SOURCE report/html.cpp PROPERTY INCLUDE_DIRECTORIES ${PROJECT_BINARY_DIR}/generated)
+target_include_directories(encfuzz-conformance PRIVATE ${PROJECT_BINARY_DIR}/generated)

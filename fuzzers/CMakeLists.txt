@@ -1,5 +1,6 @@
 add_library(encfuzz-campaign STATIC campaign.cpp children.cpp)
 target_link_libraries(encfuzz-campaign PUBLIC encfuzz-conformance)
+encfuzz_unite(encfuzz-campaign)
 
 set(ENCFUZZ_FUZZING_ENGINE -fsanitize=fuzzer CACHE STRING "How to link a fuzz target")
 
@@ -15,6 +16,7 @@ endif()
 
 add_library(encfuzz-harness OBJECT feedback.cpp harness.cpp hooks.cpp seeds.cpp)
 target_link_libraries(encfuzz-harness PUBLIC encfuzz-conformance)
+encfuzz_unite(encfuzz-harness)
 
 get_property(plugins GLOBAL PROPERTY ENCFUZZ_PLUGINS)
 foreach(name encodings operands text readers)
@@ -42,6 +44,9 @@ endforeach()
 list(TRANSFORM readers PREPEND ${PROJECT_SOURCE_DIR}/)
 target_sources(encfuzz-fuzz-readers PRIVATE ${readers})
 target_link_libraries(encfuzz-fuzz-readers PRIVATE simdjson::simdjson)
+encfuzz_unite(encfuzz-fuzz-readers)
 target_compile_options(encfuzz-fuzz-readers PRIVATE
   -O1 -fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all)
 target_link_options(encfuzz-fuzz-readers PRIVATE -fsanitize=address,undefined)
+# A library's unit brings its plain copies along. The instrumented ones come first, and win.
+target_link_options(encfuzz-fuzz-readers PRIVATE LINKER:--allow-multiple-definition)

@@ -2,8 +2,9 @@ encfuzz_sources(sources *.cpp lift/*.cpp lift/*/*.cpp)
 list(REMOVE_ITEM sources worker_main.cpp)
 add_library(encfuzz-oracle STATIC ${sources})
 target_link_libraries(encfuzz-oracle PUBLIC encfuzz-tables Threads::Threads ${CMAKE_DL_LIBS})
+encfuzz_unite(encfuzz-oracle)
 encfuzz_precompile(encfuzz-oracle)
-set_property(SOURCE installation.cpp PROPERTY COMPILE_DEFINITIONS
+target_compile_definitions(encfuzz-oracle PRIVATE
   ENCFUZZ_WAY_TO_LIBRARY="${ENCFUZZ_WAY_TO_LIBRARY}" ENCFUZZ_WAY_TO_SHARED="${ENCFUZZ_WAY_TO_SHARED}")
 
 # All that another project's plugin needs: encfuzz_oracle.h.

@@ -2,6 +2,7 @@ encfuzz_sources(sources *.cpp */*.cpp */*/*.cpp)
 add_library(encfuzz-tables STATIC ${sources})
 target_link_libraries(encfuzz-tables PUBLIC fmt::fmt tomlplusplus::tomlplusplus
   PRIVATE simdjson::simdjson LibLZMA::LibLZMA)
+encfuzz_unite(encfuzz-tables)
 encfuzz_precompile(encfuzz-tables)
 
 # Other projects link it too, also into a plugin.

@@ -10,11 +10,11 @@ target_compile_definitions(encfuzz-tests PRIVATE ENCFUZZ_SOURCE_DIR="${PROJECT_S
   ENCFUZZ_GENERATOR="${CMAKE_GENERATOR}")
 # The tests spend their time in the libraries, and compile twice as fast this way.
 target_compile_options(encfuzz-tests PRIVATE -O0)
-encfuzz_precompile(encfuzz-tests <gmock/gmock.h> <gtest/gtest.h> <nlohmann/json.hpp>)
 add_dependencies(encfuzz-tests encfuzz)
 if(ENCFUZZ_HAS_LIBFUZZER)
   target_sources(encfuzz-tests PRIVATE fuzz_test.cpp)
   add_dependencies(encfuzz-tests
     encfuzz-fuzz-encodings encfuzz-fuzz-operands encfuzz-fuzz-text encfuzz-fuzz-readers)
 endif()
+encfuzz_unite(encfuzz-tests)
 gtest_discover_tests(encfuzz-tests DISCOVERY_MODE PRE_TEST PROPERTIES TIMEOUT 600)

@@ -22,10 +22,6 @@ std::string name_of(const Table& table, std::string_view digits) {
   return instruction.valid() ? table.rows[instruction.row].name : "";
 }
 
-const Row& row_of(const Table& table, std::string_view name) {
-  return table.rows.at(table.row_index.find(name));
-}
-
 TEST(PatternList, ReadsWhatSpreadsheetsWrite) {
   const std::string expected = format_table(must(import_text(
       "a.tsv", "name\twidth\tmask\tvalue\tfields\nADD\t32\t0xfe00707f\t0x33\trd:7:5,rs1:15:5\n")));

@@ -27,6 +27,10 @@ std::filesystem::path planted_plugin(const std::string& inner) {
 
 Encoding hex(std::string_view digits) { return must(parse_hex(digits, {})); }
 
+const Row& row_of(const Table& table, std::string_view name) {
+  return table.rows.at(table.row_index.find(name));
+}
+
 Table toy_table() { return must(read_table(source_path("tests/fixtures/toy.tbl"))); }
 
 std::vector<std::string> all_targets() { return list_targets(installation().data); }

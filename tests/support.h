@@ -25,6 +25,7 @@ std::filesystem::path source_path(const std::string& relative);
 std::filesystem::path planted_plugin(const std::string& inner);
 Encoding hex(std::string_view digits);
 Table toy_table();
+const Row& row_of(const Table& table, std::string_view name);
 std::vector<std::string> all_targets();
 // Target names have `-`, which a test's name cannot.
 std::string test_name(const testing::TestParamInfo<std::string>& info);

@@ -32,7 +32,7 @@ std::string fixture(const std::string& name) {
   return must(read_text_file(source_path("tests/fixtures/tablegen/" + name)));
 }
 
-Table import_text(std::string_view text, const std::optional<Units>& units = {}) {
+Table import_generated(std::string_view text, const std::optional<Units>& units = {}) {
   EXPECT_TRUE(is_tablegen_output(text));
   Table table = must(import_tablegen({"in", text}, units));
   const std::string written = format_table(table);
@@ -51,10 +51,6 @@ std::string replaced(std::string_view text, std::string_view from, std::string_v
        at = result.find(from, at + to.size()))
     result.replace(at, from.size(), to);
   return result;
-}
-
-const Row& row_of(const Table& table, std::string_view name) {
-  return table.rows.at(table.row_index.find(name));
 }
 
 // A row's size, number of defs, operands, flags and implicit registers.
@@ -111,14 +107,14 @@ INSTANTIATE_TEST_SUITE_P(Llvm, TableGenVersion, testing::Range(10, 23),
                          testing::PrintToStringParamName());
 
 TEST_P(TableGenVersion, GivesTheToysDescriptors) {
-  const Table table = import_text(fixture(fmt::format("{}-instr-info.inc", GetParam())));
+  const Table table = import_generated(fixture(fmt::format("{}-instr-info.inc", GetParam())));
   expect_toy_descriptors(table);
   EXPECT_EQ(table.rows.size(), GetParam() == 22 ? 331 : 10);
   EXPECT_EQ(table.origin, "");
 }
 
 TEST_P(TableGenVersion, GivesTheToysMatchesAndNotItsOperandParsers) {
-  const Table table = import_text(fixture(fmt::format("{}-asm-matcher.inc", GetParam())));
+  const Table table = import_generated(fixture(fmt::format("{}-asm-matcher.inc", GetParam())));
   EXPECT_EQ(table.target, "Toy");
   EXPECT_THAT(matches(table),
               ElementsAre("match ADD add GPR GPR GPR", "match BEQ beq Target",
@@ -134,16 +130,16 @@ TEST_P(TableGenVersion, ReadsThroughWrappingMarginsAndCarriageReturns) {
     const std::string wrapped =
         replaced(replaced(replaced(text, "|(1ULL", "\n    | (1ULL"), ",\t", ",\n  "), ", AMFBS",
                  ",\n AMFBS");
-    const std::string expected = format_table(import_text(text));
+    const std::string expected = format_table(import_generated(text));
     for (const char* line_break : {"\n", "\r\n", "\n  812\t", "\nlib/ToyGenInstrInfo.inc:812:"})
-      EXPECT_EQ(format_table(import_text(replaced(wrapped, "\n", line_break))), expected)
+      EXPECT_EQ(format_table(import_generated(replaced(wrapped, "\n", line_break))), expected)
           << kind << line_break;
   }
 }
 
 TEST(TableGen, AnOverriddenGenericOpcodeKeepsItsName) {
   for (const char* name : {"22-instr-info.inc", "22-dump.json"}) {
-    const Table table = import_text(fixture(name));
+    const Table table = import_generated(fixture(name));
     EXPECT_EQ(descriptor(table, "LOAD_STACK_GUARD"), "0 1 reg:GPR pseudo may-load");
     for (const Row& row : table.rows) EXPECT_FALSE(row.name.starts_with("anonymous"));
   }
@@ -151,16 +147,17 @@ TEST(TableGen, AnOverriddenGenericOpcodeKeepsItsName) {
 
 TEST(TableGenExcerpt, MarksWhatItDoesNotShow) {
   const Table table =
-      import_text(fmt::format("References\nx/ToyGenInstrInfo.inc16587 {}", kOldRow));
+      import_generated(fmt::format("References\nx/ToyGenInstrInfo.inc16587 {}", kOldRow));
   EXPECT_EQ(table.target, "Toy");
   EXPECT_EQ(descriptor(table, "LD"), "4 1 ? ? may-load <?ImplicitList2");
   EXPECT_EQ(table.rows[0].line, 2);
   EXPECT_EQ(table.rows[0].hints.scheduling_class, 3);
-  EXPECT_EQ(descriptor(import_text(kNewRow), "LD"), "4 1 ? ? <?ImplicitOps.5x1 >?ImplicitOps.6x2");
+  EXPECT_EQ(descriptor(import_generated(kNewRow), "LD"),
+            "4 1 ? ? <?ImplicitOps.5x1 >?ImplicitOps.6x2");
 }
 
 TEST(TableGenExcerpt, UsesThePiecesOfPoolsThatItShows) {
-  const Table table = import_text(fmt::format(
+  const Table table = import_generated(fmt::format(
       "/* 5 */ Toy::A, Toy::B, Toy::C,\n/* 40 */ {{ -1, 0, MCOI::OPERAND_IMMEDIATE, 0 }},\n{}",
       kNewRow));
   EXPECT_EQ(descriptor(table, "LD"), "4 1 imm ? <A >B >C");
@@ -168,19 +165,20 @@ TEST(TableGenExcerpt, UsesThePiecesOfPoolsThatItShows) {
 
 TEST(TableGenExcerpt, MayRepeatARowAndWrapItsName) {
   const Table table =
-      import_text(replaced(kOldRow, "= LD", "=\n   // LD") + replaced(kOldRow, "7", "9"));
+      import_generated(replaced(kOldRow, "= LD", "=\n   // LD") + replaced(kOldRow, "7", "9"));
   EXPECT_EQ(table.rows.size(), 1);
 }
 
 TEST(TableGenExcerpt, TellsTokensAndPredicatesByTheirSpelling) {
-  EXPECT_THAT(matches(import_text("{ 0 /* a.b */, X::A, Convert_NoOperands, "
-                                  "AMFBS_IsThumb2_HasV8_1a_HasSVE_or_HasSME_isGFX9,"
-                                  " { MCK__DOT_f16, MCK__91_, MCK_0, MCK_lsl, MCK_a_95_b, "
-                                  "MCK_tGPR, MCK_VReg_64_Align2 }, },"
-                                  "{ 0 /*  */, X::B, Convert_NoOperands, AMFBS_None, {  }, },")),
-              ElementsAre("match A a.b '.f16 '[ '0 'lsl 'a_b tGPR VReg_64_Align2 "
-                          "requires=IsThumb2,HasV8_1a,HasSVE_or_HasSME,isGFX9",
-                          "match B -"));
+  EXPECT_THAT(
+      matches(import_generated("{ 0 /* a.b */, X::A, Convert_NoOperands, "
+                               "AMFBS_IsThumb2_HasV8_1a_HasSVE_or_HasSME_isGFX9,"
+                               " { MCK__DOT_f16, MCK__91_, MCK_0, MCK_lsl, MCK_a_95_b, "
+                               "MCK_tGPR, MCK_VReg_64_Align2 }, },"
+                               "{ 0 /*  */, X::B, Convert_NoOperands, AMFBS_None, {  }, },")),
+      ElementsAre("match A a.b '.f16 '[ '0 'lsl 'a_b tGPR VReg_64_Align2 "
+                  "requires=IsThumb2,HasV8_1a,HasSVE_or_HasSME,isGFX9",
+                  "match B -"));
 }
 
 TEST(TableGenExcerpt, ReadsTheSharedListings) {
@@ -191,7 +189,7 @@ TEST(TableGenExcerpt, ReadsTheSharedListings) {
                                            {"amdgpu-buffer-instr-info", "AMDGPU", 42},
                                            {"amdgpu-vop1-instr-info", "AMDGPU", 115},
                                            {"arm-asm-matcher", "ARM", 31}}) {
-    const Table table = import_text(
+    const Table table = import_generated(
         must(read_text_file(source_path(fmt::format("../shared/listings/{}.txt", name)))));
     EXPECT_EQ(table.target, target);
     EXPECT_EQ(table.rows.size() + table.matches.size(), rows);
@@ -252,7 +250,7 @@ INSTANTIATE_TEST_SUITE_P(Llvm, TableGenDump, testing::Values(10, 22),
                          testing::PrintToStringParamName());
 
 TEST_P(TableGenDump, GivesDescriptorsMnemonicsAndFeatures) {
-  const Table table = import_text(text());
+  const Table table = import_generated(text());
   expect_toy_descriptors(table);
   EXPECT_EQ(table.origin + " " + table.origin_version, "tablegen json");
   EXPECT_EQ(row_of(table, "LOAD").mnemonic, "load");
@@ -260,12 +258,12 @@ TEST_P(TableGenDump, GivesDescriptorsMnemonicsAndFeatures) {
   EXPECT_EQ(row_of(table, "DIV").features.size(), GetParam() == 10 ? 1 : 0);
   EXPECT_THAT(row_of(table, "ADD_Twin").forms, IsEmpty());
   EXPECT_THAT(row_of(table, "RET").forms, IsEmpty());
-  EXPECT_EQ(row_of(import_text(replaced(text(), "load .w", "{ld|load}.w")), "LOAD").mnemonic,
+  EXPECT_EQ(row_of(import_generated(replaced(text(), "load .w", "{ld|load}.w")), "LOAD").mnemonic,
             "ld.w");
 }
 
 TEST_P(TableGenDump, DecodesByTheInstBits) {
-  const Table table = import_text(text());
+  const Table table = import_generated(text());
   EXPECT_EQ(decoded(table, {0b10'011'010, 0b0001'001'0}), "ADD R1 R2 R3");
   EXPECT_EQ(decoded(table, {0b10'011'011, 0b0001'001'0}), "invalid");
   EXPECT_EQ(decoded(table, {0x03, 0x68}), "BEQ 4102");
@@ -274,7 +272,7 @@ TEST_P(TableGenDump, DecodesByTheInstBits) {
   EXPECT_THAT(row_of(table, "MUL").forms.at(0).should_be.positions(), ElementsAre(0, 1));
   EXPECT_THAT(table.ignored_bits(row_of(table, "INC").forms.at(0)).positions(),
               ElementsAre(0, 1, 2));
-  EXPECT_EQ(decoded(import_text(text(), Units{2, true}), {0x68, 0x03}), "BEQ 4102");
+  EXPECT_EQ(decoded(import_generated(text(), Units{2, true}), {0x68, 0x03}), "BEQ 4102");
 }
 
 TEST_P(TableGenDump, RefusesADamagedDump) {
@@ -292,7 +290,7 @@ TEST(TableGenDumpForms, AWiderFormYieldsAndARepeatedBitMustAgree) {
            "InOperandList": {{"kind": "dag"}}, "OutOperandList": {{"kind": "dag"}}}})",
         name, low_bits);
   };
-  const Table table = import_text(fmt::format(
+  const Table table = import_generated(fmt::format(
       "{{{}, {}}}", record("ANY", R"({"kind": "var", "var": "a"}, {"kind": "var", "var": "a"})"),
       record("NOP", "0, 0")));
   EXPECT_EQ(decoded(table, {0x80}), "NOP ");

@@ -8,7 +8,7 @@ namespace {
 
 using testing::HasSubstr;
 
-struct KnownFault {
+struct ExpectedFault {
   const char* target;
   std::vector<std::string> rows;  // The first is among those affected.
   Kind kind;
@@ -19,7 +19,7 @@ struct KnownFault {
 // The bytes are an example, which the run is not given.
 TEST(Targets, CheckFindsKnownFaultsUnaided) {
   if (!has_capstone_5()) GTEST_SKIP() << "not checked without Capstone 5";
-  for (const KnownFault& fault : std::vector<KnownFault>{
+  for (const ExpectedFault& fault : std::vector<ExpectedFault>{
            {"x86-64", {"VFMSUB213PDZrb"}, Kind::descriptor, "llvm", "620af530aacf"},
            {"x86-64", {"MMX_PADDBrr", "PADDBrr"}, Kind::decode, "llvm", "662e480ffcc1"},
            {"x86-64", {"UD1Lr"}, Kind::length, "capstone", "0fb9c0"},

@@ -20,7 +20,7 @@ const Target& x86_64() {
   return *target;
 }
 
-std::string decoded(std::string_view digits) {
+std::string x86_reading(std::string_view digits) {
   const Table& table = x86_64().table;
   const Instruction found = x86_64().decoder.decode(hex(digits));
   if (!found.valid()) return "invalid";
@@ -71,20 +71,20 @@ TEST(X86, DecodesAndEncodesEachKindOfEncoding) {
            {"62f17458584001", "VADDPSZrmb ZMM0 ZMM1 RAX 1 noreg 4 noreg"},
            {"62f17448588004000000", "VADDPSZrm ZMM0 ZMM1 RAX 1 noreg 4 noreg"},
            {"620174c258fe", "VADDPSZrrkz ZMM31 K2 ZMM17 ZMM30"}}) {
-    EXPECT_EQ(decoded(digits), text);
+    EXPECT_EQ(x86_reading(digits), text);
     EXPECT_EQ(encoded(text), digits);
   }
 }
 
 TEST(X86, ReadsPrefixesAsTheProcessorDoes) {
-  EXPECT_EQ(decoded("662e480ffcc1"), "PADDBrr XMM0 XMM0 XMM1") << "66 need not be last";
-  EXPECT_EQ(decoded("f2f30f58c1"), "ADDSSrr_Int XMM0 XMM0 XMM1") << "the last of F2 and F3";
-  EXPECT_EQ(decoded("482e01d8"), "ADD32rr EAX EAX EBX") << "a REX that is not last";
-  EXPECT_EQ(decoded("66c5f458c2"), "invalid") << "66 before VEX";
-  EXPECT_EQ(decoded("48d55801c8"), "invalid") << "REX before REX2";
-  EXPECT_EQ(decoded("2e2e2e2e2e2e2e2e2e2e2e2e2e01d8"), "ADD32rr EAX EAX EBX");
-  EXPECT_EQ(decoded("2e2e2e2e2e2e2e2e2e2e2e2e2e2e01d8"), "invalid") << "16 bytes";
-  EXPECT_EQ(decoded("6681c334"), "invalid") << "an immediate cut short";
+  EXPECT_EQ(x86_reading("662e480ffcc1"), "PADDBrr XMM0 XMM0 XMM1") << "66 need not be last";
+  EXPECT_EQ(x86_reading("f2f30f58c1"), "ADDSSrr_Int XMM0 XMM0 XMM1") << "the last of F2 and F3";
+  EXPECT_EQ(x86_reading("482e01d8"), "ADD32rr EAX EAX EBX") << "a REX that is not last";
+  EXPECT_EQ(x86_reading("66c5f458c2"), "invalid") << "66 before VEX";
+  EXPECT_EQ(x86_reading("48d55801c8"), "invalid") << "REX before REX2";
+  EXPECT_EQ(x86_reading("2e2e2e2e2e2e2e2e2e2e2e2e2e01d8"), "ADD32rr EAX EAX EBX");
+  EXPECT_EQ(x86_reading("2e2e2e2e2e2e2e2e2e2e2e2e2e2e01d8"), "invalid") << "16 bytes";
+  EXPECT_EQ(x86_reading("6681c334"), "invalid") << "an immediate cut short";
 }
 
 TEST(X86, RefusesOperandsThatNoEncodingHas) {

@@ -12,8 +12,8 @@ namespace encfuzz {
 namespace {
 
 constexpr size_t kOpcodesPerBatch = 256;  // Each batch has its own random bytes.
-constexpr size_t kRandomBatches = 128;
-constexpr size_t kRandomBatchSize = 4096;
+constexpr size_t kDiscoveryBatches = 128;
+constexpr size_t kDiscoveryBatchSize = 4096;
 constexpr unsigned kOperandGuesses = 3;
 
 class Search {
@@ -22,9 +22,9 @@ class Search {
       : probers_(probers), description_(description) {}
 
   Discovery run() {
-    advance(kRandomBatches, [&](Prober& prober, size_t batch, Finds& finds) {
+    advance(kDiscoveryBatches, [&](Prober& prober, size_t batch, Finds& finds) {
       Random random(batch);
-      std::vector<Word> words(kRandomBatchSize);
+      std::vector<Word> words(kDiscoveryBatchSize);
       // Sparse and dense words reach the instructions whose operand bits must be all 0 or all 1.
       for (size_t i = 0; i < words.size(); ++i) {
         const Word word = random.word();

@@ -12,7 +12,7 @@
 namespace encfuzz {
 namespace {
 
-constexpr uint64_t kSamples = 256;
+constexpr uint64_t kEncoderSamples = 256;
 
 // An encoder knows only this generation's copy of a register.
 StandIns stand_ins_of(const Registers& registers, const Profile& profile) {
@@ -50,7 +50,7 @@ bool predicts(Oracle& oracle, const Table& table, const Generator& generator, Ro
   const Form& form = table.rows[id].forms[0];
   const Layout& layout = table.layout_of(form);
   std::vector<Word> words;
-  generator.all(id, stable_hash("lift"), kSamples, words);
+  generator.all(id, stable_hash("lift"), kEncoderSamples, words);
   std::vector<Operands> sets;
   for (const Word& word : words)
     if (Operands operands;

@@ -7,11 +7,11 @@
 namespace encfuzz {
 namespace {
 
-constexpr size_t kSamples = 64;
-constexpr unsigned kMaxRounds = 48;
+constexpr size_t kGuardSamples = 64;
+constexpr unsigned kMaxGuardRounds = 48;
 constexpr unsigned kMaxFailures = 4;
 constexpr unsigned kComfortableBits = 10;  // Guards grow to whole fields, and merge, up to this.
-constexpr unsigned kMaxEnumerated = 13;
+constexpr unsigned kMaxEnumeratedGuardBits = 13;
 constexpr unsigned kMaxGuardBits = 32;
 
 class GuardLearner {
@@ -20,7 +20,7 @@ class GuardLearner {
 
   GuardFit run(std::span<const Word> suspects) {
     unsigned failures = 0;
-    for (unsigned round = 0; round < kMaxRounds && failures < kMaxFailures; ++round) {
+    for (unsigned round = 0; round < kMaxGuardRounds && failures < kMaxFailures; ++round) {
       operands_.settle();
       refresh();
       std::vector<Word> words = sample();
@@ -75,7 +75,7 @@ class GuardLearner {
   std::vector<Word> sample() {
     Random& random = region_.random();
     std::vector<Word> words;
-    for (size_t i = 0; i < kSamples && !groups_.empty(); ++i) {
+    for (size_t i = 0; i < kGuardSamples && !groups_.empty(); ++i) {
       Word word = region_.points()[0].word.with(region_.free_bits(), random.word());
       for (const BitField& group : groups_) {
         const uint64_t choice = i % 2 == 0 && group.width() > 1 ? random.below(6) : 5;
@@ -135,7 +135,7 @@ class GuardLearner {
   // A guard too wide to enumerate excludes one value only, so prefer a single field that suffices.
   Word narrow(const Word& stray, const Word& bits) {
     for (const BitField& group : groups_)
-      if (bits.count() > kMaxEnumerated && (group.mask() & bits).any() &&
+      if (bits.count() > kMaxEnumeratedGuardBits && (group.mask() & bits).any() &&
           !excuse(stray, group.mask()))
         return group.mask();
     return bits;
@@ -169,7 +169,7 @@ class GuardLearner {
 
   void add_guard(const BitField& bits, const Word& stray) {
     ValueSet values;
-    if (bits.width() > kMaxEnumerated) {
+    if (bits.width() > kMaxEnumeratedGuardBits) {
       const uint64_t raw = bits.get(stray);
       if (raw > 0) values.append(0, raw - 1);
       if (raw < low_bits(bits.width())) values.append(raw + 1, low_bits(bits.width()));

@@ -43,11 +43,9 @@ function(add_llvm_plugin name config)
   encfuzz_add_plugin(${name} oracles
     assembler.cpp back_end.cpp describe.cpp effects.cpp instruction.cpp machine.cpp plugin.cpp)
   target_link_libraries(plugin-${name} PRIVATE ${name}-mc)
-  # The headers of older versions are not C++23. LLVM's headers take most of a file's time.
+  # The headers of older versions are not C++23.
   set_target_properties(plugin-${name} PROPERTIES CXX_STANDARD 20)
-  if(NOT name STREQUAL llvm)
-    set_target_properties(plugin-${name} PROPERTIES UNITY_BUILD ON)
-  endif()
+  encfuzz_unite(plugin-${name})
 endfunction()
 
 add_llvm_plugin(llvm ${ENCFUZZ_LLVM_CONFIG})
@@ -71,3 +69,4 @@ endforeach()
 add_library(llvm-bare-decoder STATIC EXCLUDE_FROM_ALL back_end.cpp bare_decoder.cpp)
 set_target_properties(llvm-bare-decoder PROPERTIES CXX_STANDARD 20)
 target_link_libraries(llvm-bare-decoder PRIVATE llvm-mc)
+encfuzz_unite(llvm-bare-decoder)

@@ -33,7 +33,7 @@ std::vector<Node> list_of(Node node, const char* key) {
 }
 
 // `'01x'` without its quotes.
-std::string digits_of(Node value) {
+std::string unquoted_bits(Node value) {
   std::string digits(text_of(value, "value"));
   std::erase_if(digits, [](char c) { return c == '\'' || c == ' '; });
   return digits;
@@ -77,7 +77,7 @@ class FieldCondition {
  private:
   // The digits of a field or a constant; none if the node is neither.
   std::string digits(Node node, const Word& word) {
-    if (text_of(node, "_type") == "Values.Value") return digits_of(node);
+    if (text_of(node, "_type") == "Values.Value") return unquoted_bits(node);
     const auto field = std::find_if(names_.rbegin(), names_.rend(), [&](const auto& each) {
       return each.name == text_of(node, "value");
     });
@@ -158,12 +158,12 @@ void apply_encoding(Node encoding, Inheritance& inheritance) {
   for (const Node part : list_of(encoding, "values")) {
     const uint64_t start = part["range"]["start"];
     const uint64_t width = part["range"]["width"];
-    const std::string digits = digits_of(part["value"]);
+    const std::string digits = unquoted_bits(part["value"]);
     if (start > pattern.width || width > pattern.width - start || digits.size() != width)
       throw std::invalid_argument("a value does not fit its range of bits");
     Node mask;
     const std::string should_be =
-        part["should_be_mask"].get(mask) == simdjson::SUCCESS ? digits_of(mask) : "";
+        part["should_be_mask"].get(mask) == simdjson::SUCCESS ? unquoted_bits(mask) : "";
     for (unsigned i = 0; i < width; ++i) {
       if (digits[i] == 'x') continue;
       const unsigned bit = start + width - 1 - i;

@@ -10,7 +10,7 @@
 namespace encfuzz::tablegen {
 namespace {
 
-constexpr unsigned kMaxDepth = 32;
+constexpr unsigned kMaxSetDepth = 32;
 
 // One after another, or taking one of each in turn; a register keeps its first place.
 Members unite(std::span<const Members> sets, bool interleave) {
@@ -46,7 +46,7 @@ std::optional<Members> pick(std::string_view operation, const Members& set, int6
 const Members& RegisterSets::members(const Record& register_class) {
   // A class that contains itself finds its own entry empty.
   const auto [known, fresh] = known_.try_emplace(&register_class);
-  if (fresh && depth_ < kMaxDepth) {
+  if (fresh && depth_ < kMaxSetDepth) {
     ++depth_;
     known->second = evaluate(register_class["MemberList"]).value_or(Members{});
     --depth_;

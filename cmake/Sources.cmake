@@ -1,0 +1,32 @@
+# Listing a target's sources, and compiling them quickly.
+
+function(encfuzz_sources variable)
+  file(GLOB found CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} ${ARGN})
+  set(${variable} ${found} PARENT_SCOPE)
+endfunction()
+
+# Most of a file's time goes to headers and templates that its neighbours have too. The price is that
+# a name in an unnamed namespace must be unique in its folder. ci/lint reads the same units.
+function(encfuzz_unite target)
+  if(NOT ENCFUZZ_UNITY)
+    return()
+  endif()
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+  get_target_property(sources ${target} SOURCES)
+  foreach(source ${sources})
+    cmake_path(ABSOLUTE_PATH source OUTPUT_VARIABLE path)
+    cmake_path(GET path PARENT_PATH folder)
+    cmake_path(RELATIVE_PATH folder BASE_DIRECTORY ${PROJECT_SOURCE_DIR})
+    string(MAKE_C_IDENTIFIER ${folder} group)
+    set_property(SOURCE ${source} PROPERTY UNITY_GROUP ${group})
+  endforeach()
+endfunction()
+
+# For a target of several units.
+function(encfuzz_precompile target)
+  if(ENCFUZZ_PRECOMPILE)
+    target_precompile_headers(${target} PRIVATE <algorithm> <chrono> <expected> <filesystem>
+      <functional> <map> <memory> <optional> <set> <span> <unordered_map> <vector> <fmt/ranges.h>
+      ${ARGN})
+  endif()
+endfunction()
