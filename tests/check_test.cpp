@@ -79,11 +79,10 @@ TEST(Check, FindsARegisterListThatRunsPastItsClassThoughAllPrintItAlike) {
 }
 
 TEST(Check, FindsAPrefixThatChoosesTheOpcodeBeingOverlookedWhenItIsNotLast) {
-  const auto faults = faults_of(Bench("x86-64").check({.samples = 0, .only = {"ADCX32rm"}}),
-                                Kind::decode, "ADCX32rm");
-  EXPECT_TRUE(std::ranges::any_of(faults, [](const Finding& fault) {
-    return fault.witness().detail.contains("the table has ADOX32rm");
-  }));
+  const auto faults = faults_of(Bench("x86-64").check({.samples = 0, .only = {"ADOX32rm"}}),
+                                Kind::decode, "ADOX32rm");
+  EXPECT_TRUE(std::ranges::any_of(
+      faults, [](const Finding& fault) { return fault.witness().detail.starts_with("ADCX32rm"); }));
 }
 
 TEST(Check, SaysWhatItDidNotCheck) {

@@ -51,14 +51,15 @@ TEST(Sweep, ACrashOrAnExitCostsExactlyItsWord) {
       run(fmt::format("encfuzz sweep riscv64 -j2 --oracle {} --range 0x100000:0x10ffff -o {}",
                       planted_plugin("llvm").string(), scratch / "out"));
   EXPECT_EQ(ran.status, 1) << ran.err;
-  const RunReport report = must(read_report(scratch / "out/riscv64/report.json"));
-  EXPECT_EQ(report.cases, 0x10000);
-  std::map<Kind, uint64_t> faults;
-  for (const Finding& finding : report.findings)
-    if (is_fault(finding.grade) && !finding.known && finding.stage != "specification")
-      faults[finding.kind] += finding.count;
-  EXPECT_EQ(faults[Kind::crash], 2);
-  EXPECT_GE(faults[Kind::validity], 1);
+  const Json report = must(read_report_json(scratch / "out/riscv64/report.json"));
+  EXPECT_EQ(report["cases"], 0x10000);
+  std::map<std::string, uint64_t> faults;
+  for (const Json& finding : report["findings"])
+    if (finding["level"] == "fault" && finding["status"] == "new" &&
+        finding["stage"] != "specification")
+      faults[finding["kind"]] += finding["count"].get<uint64_t>();
+  EXPECT_EQ(faults["crash"], 2);
+  EXPECT_GE(faults["validity"], 1);
 }
 
 TEST(Sweep, OfRandomInputsFindsALengthAndLeavesOperandsUnchecked) {

@@ -52,6 +52,11 @@ constexpr std::array<Stack, 29> kStacks = {{
     {"\x4f", ""},
 }};
 
+// Two that can choose an opcode, with a segment or an idle REX between them. Before VEX or EVEX,
+// one of them is enough to make the bytes invalid.
+constexpr std::array<Stack, 3> kPartedStacks = {
+    {{"", "\x2e\x66"}, {"", "\x2e\xf3"}, {"\x66\x40", "\x67"}}};
+
 Encoding inserted(const Encoding& bytes, unsigned at, std::string_view more) {
   return Encoding::of(bytes.bytes().first(at))
       .followed_by(Encoding::of({reinterpret_cast<const uint8_t*>(more.data()), more.size()}))
@@ -74,6 +79,7 @@ void prefix_variants(const Word& word, uint64_t key, std::vector<Encoding>& foun
     return;
   }
   for (const Stack& stack : kStacks) found.push_back(stacked(word, stack));
+  for (const Stack& stack : kPartedStacks) found.push_back(stacked(word, stack));
 }
 
 Encoding vary_prefixes(const Encoding& bytes, Random& random) {
