@@ -25,16 +25,18 @@ Result<Setup> open_setup(const char* target, size_t jobs) {
 Result<Cost> cost_with_workers(const char* target, size_t jobs,
                                const std::function<Result<Cost>(Setup&)>& work) {
   Cost inside;
-  ENCFUZZ_TRY(idle, cost_of([&]() -> Result<> {
-                ENCFUZZ_CHECK(open_setup(target, jobs));
-                return {};
-              }));
-  ENCFUZZ_TRY(busy, cost_of([&]() -> Result<> {
-                ENCFUZZ_TRY(setup, open_setup(target, jobs));
-                ENCFUZZ_TRY(cost, work(setup));
-                inside = cost;
-                return {};
-              }));
+  const auto open_only = [&]() -> Result<> {
+    ENCFUZZ_CHECK(open_setup(target, jobs));
+    return {};
+  };
+  const auto open_and_work = [&]() -> Result<> {
+    ENCFUZZ_TRY(setup, open_setup(target, jobs));
+    ENCFUZZ_TRY(cost, work(setup));
+    inside = cost;
+    return {};
+  };
+  ENCFUZZ_TRY(idle, cost_of(open_only));
+  ENCFUZZ_TRY(busy, cost_of(open_and_work));
   inside.workers_user = busy.workers_user - idle.workers_user;
   inside.workers_system = busy.workers_system - idle.workers_system;
   return inside;

@@ -27,6 +27,7 @@ class Questions {
   Questions(Oracle& oracle, Lane lane) : oracle_(oracle), items_(oracle.lane(lane)) {}
 
   Item& add(size_t index) {
+    prefetch_ahead(items_, count_);
     indices_[count_] = index;
     return items_[count_++];
   }

@@ -53,8 +53,10 @@ void Checker::decode_all() {
     const std::span<Item> items = batch_.decodes[party];
     for (size_t first = 0; first < cases.size();) {
       size_t end = first;
-      for (; end < cases.size() && has_bytes(cases[end]); ++end)
+      for (; end < cases.size() && has_bytes(cases[end]); ++end) {
+        prefetch_ahead(items, end);
         ask_decode(items[end], cases[end].input.bytes, want, cases[end].input.lead);
+      }
       batch_.oracle(party).run(ENCFUZZ_DECODE, items.subspan(first, end - first));
       for (first = end; first < cases.size() && !has_bytes(cases[first]); ++first) {
         clear(items[first]);

@@ -31,6 +31,18 @@ inline void clear(Item& item) {
   if (item.message[0] != '\0') item.message[0] = '\0';
 }
 
+// An item spans many cache lines, and was last written by another process. So a loop over a lane
+// asks for the lines in use a few items ahead.
+inline void prefetch_ahead(std::span<const Item> items, size_t index) {
+  constexpr size_t ahead = 4;
+  if (index + ahead >= items.size()) return;
+  const Item& item = items[index + ahead];
+  for (const void* part :
+       std::initializer_list<const void*>{&item, item.text + 32, item.message, item.operands,
+                                          item.operands + 4, item.reads, item.writes})
+    __builtin_prefetch(part);
+}
+
 inline void set_bytes(Item& item, const Encoding& encoding) {
   item.size = encoding.size;
   std::memcpy(item.bytes, encoding.word.bytes(), kMaxBytes);

@@ -84,6 +84,7 @@ void Oracle::run(encfuzz_stage operation, std::span<Item> items) {
   if (!items.empty() && can(operation) && !failure_) answer(operation, items);
   const bool answered = !failure_ && can(operation);
   for (size_t i = 0; i < items.size(); ++i) {
+    prefetch_ahead(items, i);
     Item& item = items[i];
     if (!answered) item.status = ENCFUZZ_NOT_CHECKED;
     if (item.status == ENCFUZZ_CRASHED) ++crashes_;

@@ -47,7 +47,7 @@ struct PatternByte {
 
 // Eight characters of a pattern, the highest bit first.
 PatternByte read_pattern_byte(const char* characters) {
-  static constexpr auto kMeanings = [] {
+  static constexpr auto meaning_of = [] {
     std::array<uint32_t, 256> meanings{};
     const auto mean = [&](char c, PatternByte bits) {
       meanings[c] = std::bit_cast<uint32_t>(bits);
@@ -60,7 +60,7 @@ PatternByte read_pattern_byte(const char* characters) {
     return meanings;
   }();
   uint32_t all = 0;
-  for (const unsigned char c : std::string_view(characters, 8)) all = (all << 1) | kMeanings[c];
+  for (const unsigned char c : std::string_view(characters, 8)) all = (all << 1) | meaning_of[c];
   return std::bit_cast<PatternByte>(all);
 }
 

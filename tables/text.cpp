@@ -67,7 +67,7 @@ bool matches_any_glob(std::span<const std::string> patterns, const std::string& 
 
 std::string printable(std::string_view text, size_t limit) {
   std::string safe(text.substr(0, limit));
-  std::ranges::transform(safe, safe.begin(), printable_character);
+  std::ranges::transform(safe, safe.begin(), kPrintableCharacter);
   if (text.size() > limit && limit > 3) safe.replace(limit - 3, 3, "...");
   return safe;
 }

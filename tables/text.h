@@ -29,7 +29,7 @@ bool matches_any_glob(std::span<const std::string> patterns, const std::string& 
 
 // Text from a file or an oracle, safe for one line of a terminal and cut to `limit` characters.
 std::string printable(std::string_view text, size_t limit = 200);
-inline constexpr auto printable_character = [](char c) {
+inline constexpr auto kPrintableCharacter = [](char c) {
   if (c == '\t' || c == '\n') return ' ';
   return c < ' ' || c > '~' ? '?' : c;
 };

@@ -7,11 +7,11 @@
 namespace encfuzz {
 
 std::string in_quotes(std::string_view text) {
-  constexpr size_t kLimit = 160;
-  if (text.size() > kLimit) return "`" + printable(text, kLimit) + "`";
+  constexpr size_t limit = 160;
+  if (text.size() > limit) return "`" + printable(text, limit) + "`";
   // Most mismatches come through here, so it allocates once.
   std::string quoted(text.size() + 2, '`');
-  std::ranges::transform(text, quoted.begin() + 1, printable_character);
+  std::ranges::transform(text, quoted.begin() + 1, kPrintableCharacter);
   return quoted;
 }
 

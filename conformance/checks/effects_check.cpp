@@ -40,15 +40,13 @@ std::string_view memory_access_of(const Item& item) {
   return loads ? "read" : "untouched";
 }
 
-std::string format_accesses(const Party& party, const Item& item) {
-  std::string text;
+void append_accesses(const Party& party, const Item& item, std::string& text) {
   for (const bool written : {false, true}) {
     text += written ? ", writes" : "reads";
     for (const uint16_t id : accesses_of(item, written))
       text.append(" ").append(party.description.registers.name(id));
     if (accesses_of(item, written).empty()) text += " nothing";
   }
-  return text;
 }
 
 EffectsCheck::Register EffectsCheck::resolve(RegisterId id,
@@ -164,13 +162,14 @@ void EffectsCheck::compare_registers(Batch& batch, size_t party, size_t index) {
           return other.operand == role && other.shape == shape;
         }))
       return;
+    detail_.assign(in_quotes(theirs.text)).append(" ");
+    append_accesses(batch.party(party), theirs, detail_);
     batch.report(index, {.kind = Kind::effects,
                          .party = party,
                          .stage = "effects",
                          .operand = std::move(role),
                          .shape = std::string(shape),
-                         .detail = in_quotes(theirs.text) + " " +
-                                   format_accesses(batch.party(party), theirs),
+                         .detail = detail_,
                          .blame = missing ? Blame::party : Blame::party_and_reference,
                          .evidence = missing ? "a compiler relies on the reference's descriptor"
                                              : "descriptors leave some accesses out"});

@@ -14,8 +14,8 @@ namespace encfuzz {
 std::string_view flow_of(const Item& item);
 // `read`, `written`, `read and written` or `untouched`.
 std::string_view memory_access_of(const Item& item);
-// `reads w1, writes w0 nzcv`.
-std::string format_accesses(const Party& party, const Item& item);
+// As in `reads w1, writes w0 nzcv`.
+void append_accesses(const Party& party, const Item& item, std::string& text);
 
 class EffectsCheck {
  public:
@@ -50,6 +50,7 @@ class EffectsCheck {
   Accesses expected_;
   Accesses theirs_;
   std::vector<RegisterId> seen_;
+  std::string detail_;
 };
 
 }  // namespace encfuzz

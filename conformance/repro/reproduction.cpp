@@ -132,7 +132,7 @@ View oracle_view(const Batch& batch, size_t index) {
     view.opcode = party.description.rows[item.opcode].name;
     view.operands = format_operands(operands_of(item), party.description.registers);
   }
-  if ((item.effects & ENCFUZZ_KNOWS_REGISTERS) != 0) view.effects = format_accesses(party, item);
+  if ((item.effects & ENCFUZZ_KNOWS_REGISTERS) != 0) append_accesses(party, item, view.effects);
   if ((item.effects & ENCFUZZ_KNOWS_MEMORY) != 0)
     view.effects +=
         fmt::format("{}memory {}", view.effects.empty() ? "" : "; ", memory_access_of(item));

@@ -16,7 +16,7 @@ void screen_lengths(Job& job, std::span<const Case> cases) {
     for (size_t i = 0; i < cases.size(); ++i) ask_decode(items[i], cases[i].input.bytes, 0);
     oracle->run(ENCFUZZ_DECODE, items);
   }
-  constexpr KindSet kChecked = bit_of(Kind::crash) | bit_of(Kind::validity) | bit_of(Kind::length);
+  constexpr KindSet checked = bit_of(Kind::crash) | bit_of(Kind::validity) | bit_of(Kind::length);
   std::vector<size_t> disputed;  // Pushed last, since a full job's checks would use the lane.
   for (size_t i = 0; i < cases.size(); ++i) {
     const Item& expected = oracles[panel.reference]->lane(kProbeLane)[i];
@@ -34,7 +34,7 @@ void screen_lengths(Job& job, std::span<const Case> cases) {
     const RowId row =
         valid ? panel.parties[panel.reference].row_of_opcode[expected.opcode] : kNoRow;
     if (row == kNoRow) continue;
-    job.progress.checked[row] |= kChecked;
+    job.progress.checked[row] |= checked;
     job.progress.accepted[row] |= low_bits(oracles.size());
   }
   for (const size_t i : disputed) job.push(cases[i]);
