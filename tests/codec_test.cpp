@@ -81,6 +81,26 @@ TEST(Codec, RefusesWhatARowExcludes) {
   EXPECT_EQ(toy.encode("LOAD X8 3"), "1e0003000000") << "a number that needs the literal";
 }
 
+// Their guards overlap, so one that is learnt early can be blamed for what another excludes.
+TEST(Codec, MemoryCopiesTakeExactlyThreeDifferentRegisters) {
+  const Codec aarch64 = codec_of("aarch64");
+  size_t rows = 0;
+  for (const Row& row : aarch64.table.rows) {
+    if (!row.name.starts_with("CPY") || !std::ranges::count(row.features, "mops")) continue;
+    ++rows;
+    for (uint64_t registers = 0; registers < 1 << 15; ++registers) {
+      const uint64_t to = registers & 31;
+      const uint64_t size = (registers >> 5) & 31;
+      const uint64_t from = registers >> 10;
+      const Encoding bytes{4, row.forms[0].value | Word{{to | size << 5 | from << 16}}};
+      ASSERT_EQ(aarch64.decoder.decode(bytes).valid(),
+                to != 31 && from != 31 && to != from && to != size && from != size)
+          << row.name << " " << to_hex(bytes);
+    }
+  }
+  EXPECT_EQ(rows, 96);
+}
+
 // The bytes are from the architecture manuals.
 TEST(Codec, CommittedTablesKnowFamiliarInstructions) {
   codec_of("aarch64").expect("20040091", "ADDXri X0 X1 1 0");

@@ -38,7 +38,7 @@ class GuardLearner {
         result_.loose |= point.place == Point::Place::taken;
         ++failures;
       }
-      if (!stray) break;
+      if (!stray && !readmit()) break;
     }
     operands_.settle();
     // Guards against other rows were only true of the contexts tried, and ordering does their job.
@@ -190,6 +190,47 @@ class GuardLearner {
     }
     result_.guards.push_back({bits, std::move(values)});
     refresh();
+  }
+
+  // A guard's value may have failed only because every context broke a constraint that shares some
+  // of its bits, and was not yet known. So try each excluded value where all the others hold.
+  bool readmit() {
+    bool changed = false;
+    for (size_t i = 0; i < result_.guards.size(); ++i) {
+      Constraint& guard = result_.guards[i];
+      std::vector<Constraint> others = constraints_;
+      others.erase(others.begin() + i);
+      const auto straddles = [mask = guard.bits.mask()](const Constraint& other) {
+        return (other.bits.mask() & mask).any() && (other.bits.mask() & ~mask).any();
+      };
+      if (guard.bits.width() > kMaxEnumeratedGuardBits || std::ranges::none_of(others, straddles))
+        continue;
+      std::set<uint64_t> admitted;
+      for (const Point& point : region_.probe(words_excluded_by(guard, others))) {
+        if (!point.inside()) continue;
+        admitted.insert(guard.bits.get(point.word));
+        operands_.note(point);
+      }
+      if (admitted.empty()) continue;
+      ValueSet values;
+      for (uint64_t raw = 0; raw <= low_bits(guard.bits.width()); ++raw)
+        if (guard.values.contains(raw) || admitted.contains(raw)) values.append(raw, raw);
+      constraints_[i].values = guard.values = std::move(values);
+      changed = true;
+    }
+    return changed;
+  }
+
+  std::vector<Word> words_excluded_by(const Constraint& guard,
+                                      std::span<const Constraint> others) const {
+    std::vector<Word> words;
+    for (uint64_t raw = 0; raw <= low_bits(guard.bits.width()); ++raw) {
+      Random random(raw);
+      if (Word word = guard.bits.put(region_.points()[0].word, raw);
+          !guard.values.contains(raw) && repair(others, guard.bits.mask(), random, word))
+        words.push_back(word);
+    }
+    return words;
   }
 
   Region& region_;
