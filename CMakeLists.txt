@@ -16,7 +16,7 @@ if(PROJECT_IS_TOP_LEVEL AND NOT DEFINED ENCFUZZ_TESTS)
 endif()
 option(ENCFUZZ_TESTS "Build the tests and the benchmarks" ${can_test})
 option(ENCFUZZ_PRECOMPILE "Precompile the libraries' headers, which defeats a compiler cache" ON)
-option(ENCFUZZ_UNITY "Compile each folder as one unit, in a third of the time from cold" ON)
+option(ENCFUZZ_UNITY "Compile each folder as one unit, which halves the time of a first build" ON)
 option(ENCFUZZ_WERROR "Treat compiler warnings as errors" OFF)
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
