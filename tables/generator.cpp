@@ -208,6 +208,16 @@ void Generator::neighbours(const Form& form, const Word& base, std::vector<Word>
     if (table_->pack(base.flipped(bit), kMaxBytes) != bytes) words.push_back(base.flipped(bit));
 }
 
+void Generator::combinations(const Form& form, const Word& base, std::vector<Word>& words) const {
+  Word numbers;
+  for (const Field& field : table_->layout_of(form).fields)
+    if (!types_[field.type].has_registers) numbers |= field.bits.mask();
+  std::vector<uint8_t> positions = (numbers & ~form.mask).positions();
+  positions.resize(std::min<size_t>(positions.size(), 16));
+  const BitField bits(positions);
+  for (uint64_t raw = 0; raw <= low_bits(bits.width()); ++raw) words.push_back(bits.put(base, raw));
+}
+
 uint64_t Generator::draw(const Field& field, Random& random) const {
   const TypePlan& plan = types_[field.type];
   if (random.one_in(2)) return random.pick(plan.edges);

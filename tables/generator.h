@@ -20,13 +20,15 @@ class Generator {
   // An unremarkable encoding: ordinary registers, all different, and small numbers.
   Word plain(RowId row, const Form& form) const;
 
-  // The next three do not depend on a seed, and change one thing each in `base`.
+  // The next four do not depend on a seed, and change one thing each in `base`.
   // Each field's boundary values, those that the row excludes too.
   void boundaries(const Form& form, const Word& base, std::vector<Word>& words) const;
   // Equal and adjacent registers in each pair of register fields.
   void collisions(const Form& form, const Word& base, std::vector<Word>& words) const;
   // Each fixed, should-be, ignored or guarded bit flipped.
   void neighbours(const Form& form, const Word& base, std::vector<Word>& words) const;
+  // Every combination of the values of the fields that are no registers, in their lowest 16 bits.
+  void combinations(const Form& form, const Word& base, std::vector<Word>& words) const;
 
   // A random encoding of the row, which depends on nothing but the arguments. Consecutive indices
   // take each field through all of its values before any repeats. A row without forms gets any

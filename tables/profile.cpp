@@ -67,6 +67,7 @@ Result<> read_part(const toml::table& table, Profile& profile) {
   keys.get("block_opcodes", profile.block_opcodes);
   keys.get("register_suffixes", profile.register_suffixes);
   keys.get("opcode_suffixes", profile.opcode_suffixes);
+  keys.get("named_numbers", profile.named_numbers);
   keys.get("fixed_features", profile.fixed_features);
   keys.get("predicates", profile.predicates);
   keys.get("operand_examples", profile.operand_examples);

@@ -65,6 +65,9 @@ struct Profile {
   };
   Elf elf;
 
+  // Globs of the rows whose numbers together choose a name, so that every combination is a case.
+  std::vector<std::string> named_numbers;
+
   bool configures(std::string_view oracle) const;
   // One of `oracle_options`, or an empty one.
   const std::string& option(const std::string& key) const;

@@ -85,6 +85,16 @@ TEST(Check, FindsAPrefixThatChoosesTheOpcodeBeingOverlookedWhenItIsNotLast) {
       faults, [](const Finding& fault) { return fault.witness().detail.starts_with("ADCX32rm"); }));
 }
 
+TEST(Check, FindsAFaultThatNeedsOneCombinationOfFourNumbers) {
+  if (!has_capstone_5()) GTEST_SKIP() << "not checked without Capstone 5";
+  const auto faults =
+      faults_of(Bench("aarch64").check({.samples = 0, .only = {"SYSxt"}}), Kind::decode, "SYSxt");
+  for (const char* text : {"`ic ialluis`", "`tlbi vmalle1os`"})
+    EXPECT_TRUE(std::ranges::any_of(faults, [&](const Finding& fault) {
+      return fault.witness().detail.starts_with(text);
+    })) << text;
+}
+
 TEST(Check, SaysWhatItDidNotCheck) {
   const RunReport report = Bench("arm", {{"capstone"}}).check({.only = {"ADDri"}});
   EXPECT_EQ(report.rows_checked[static_cast<size_t>(Kind::reassemble)], 0);

@@ -77,6 +77,7 @@ void for_each_row_case(const Target& target, RowId row, uint64_t seed,
 
   std::vector<Word> variations;
   std::vector<Word> neighbours;
+  std::vector<Word> combinations;
   std::vector<Encoding> variants;
   for (const Form& form : forms) {
     const Word base = generator.plain(row, form);
@@ -85,9 +86,12 @@ void for_each_row_case(const Target& target, RowId row, uint64_t seed,
     generator.boundaries(form, base, variations);
     generator.collisions(form, base, variations);
     generator.neighbours(form, base, neighbours);
+    if (matches_any_glob(target.profile.named_numbers, target.table.rows[row].name))
+      generator.combinations(form, base, combinations);
     if (scheme != nullptr) scheme->variants(base, offset, variants);
   }
   for (const Encoding& bytes : variants) emit_variant(bytes, false);
+  for (const Word& word : combinations) emit(word, true, false, false);
   thin_out(variations, target.profile.variations * forms.size(), offset);
   thin_out(neighbours, target.profile.variations * forms.size(), offset);
 
