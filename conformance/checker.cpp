@@ -50,7 +50,7 @@ void Checker::decode_all() {
   unsigned want = ENCFUZZ_WANT_TEXT;
   if (batch_.scope == Scope::everything && !peers_.empty()) want |= ENCFUZZ_WANT_EFFECTS;
   for (size_t party = 0; party < batch_.panel.parties.size(); ++party) {
-    const std::span<Item> items = batch_.decodes[party];
+    const std::span<Item> items = batch_.decodes[party].first(cases.size());
     for (size_t first = 0; first < cases.size();) {
       size_t end = first;
       for (; end < cases.size() && has_bytes(cases[end]); ++end) {

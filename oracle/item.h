@@ -35,7 +35,8 @@ inline void clear(Item& item) {
 // asks for the lines in use a few items ahead.
 inline void prefetch_ahead(std::span<const Item> items, size_t index) {
   constexpr size_t ahead = 4;
-  if (index + ahead >= items.size()) return;
+  constexpr size_t cached = 64;  // So few stay in the cache from one batch to the next.
+  if (items.size() <= cached || index + ahead >= items.size()) return;
   const Item& item = items[index + ahead];
   for (const void* part :
        std::initializer_list<const void*>{&item, item.text + 32, item.message, item.operands,
