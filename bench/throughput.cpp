@@ -163,17 +163,16 @@ Result<> measure_check(const char* target) {
                 crashes = setup.panel.crashes();
                 return {};
               }));
-  double recovery = 0;
+  // A crash on a probe is no finding, and leaves no input to time.
+  std::string recovery = crashes == 0 ? "none" : "not measured";
   const auto crash = std::ranges::find(report.findings, Grade::critical, &Finding::grade);
   if (crash != report.findings.end()) {
     ENCFUZZ_TRY(each, cost_of_a_crash(target, crash->witness().input));
-    recovery = each * static_cast<double>(crashes);
+    recovery = fmt::format("{:.1f}%", 100 * each * static_cast<double>(crashes) / cost.cpu());
   }
   fmt::print(
-      "check {}: {:.0f} CPU seconds; {:.0f}% inside the oracles; {:.1f}% recovering from {} "
-      "crashes\n",
-      target, cost.cpu(), 100 * cost.workers_user / cost.cpu(), 100 * recovery / cost.cpu(),
-      crashes);
+      "check {}: {:.0f} CPU seconds; {:.0f}% inside the oracles; recovering from {} crashes: {}\n",
+      target, cost.cpu(), 100 * cost.workers_user / cost.cpu(), crashes, recovery);
   return {};
 }
 
