@@ -9,7 +9,13 @@
 //   operand I AND TIMES PLUS    changes operand I
 //   flow BITS | unread | write R   flips effect bits, drops the last read, or adds a write
 //   describe ROW WORD           adds a word to a row of the description
+//   soft | pass | mute | opcode N   answers with a soft failure, not checked, no text, or opcode N
 //   crash | abort | exit | hang | nonsense | silence
+//   crash-after                 crashes once it has answered
+//   crash-printing | crash-assembling WORD   on every `print`, or on each line that has the word
+//
+// `every N` or `once FOLDER` before an action limits it to each Nth decode of a process, or to the
+// one that makes the folder.
 #include <dlfcn.h>
 #include <unistd.h>
 
@@ -28,6 +34,8 @@ namespace {
 struct Fault {
   uint64_t mask = 0;
   uint64_t value = 0;
+  uint64_t period = 1;
+  std::string marker;
   std::string action;
   std::vector<std::string> words;
 
@@ -43,6 +51,8 @@ const std::vector<Fault>& faults() {
       std::istringstream words(line);
       Fault& fault = parsed.emplace_back();
       words >> std::hex >> fault.mask >> fault.value >> fault.action;
+      if (fault.action == "every") words >> std::dec >> fault.period >> fault.action;
+      if (fault.action == "once") words >> fault.marker >> fault.action;
       for (std::string word; words >> word;) fault.words.push_back(word);
     }
     return parsed;
@@ -54,7 +64,9 @@ void* inner_symbol(const char* name) {
   static void* library = [] {
     Dl_info self{};
     dladdr(reinterpret_cast<void*>(&faults), &self);
-    const auto path = std::filesystem::path(self.dli_fname).parent_path() / "../oracles" / INNER;
+    const char* folder = std::getenv("ENCFUZZ_INNER");  // For a copy of this plugin.
+    const auto beside = std::filesystem::path(self.dli_fname).parent_path() / "../oracles";
+    const auto path = (folder != nullptr ? folder : beside) / INNER;
     return dlopen(path.c_str(), RTLD_NOW | RTLD_LOCAL);
   }();
   if (library == nullptr) std::abort();
@@ -81,12 +93,17 @@ uint64_t before_decoding(const Fault& fault, uint64_t word) {
 
 void after_decoding(const Fault& fault, encfuzz_item& item) {
   if (fault.action == "refuse") item.status = ENCFUZZ_REFUSED;
+  if (fault.action == "crash-after") std::raise(SIGSEGV);
+  if (fault.action == "pass") item.status = ENCFUZZ_NOT_CHECKED;
   if (fault.action == "silence") item.status = ENCFUZZ_PENDING;
   if (fault.action == "nonsense") {
     item.status = ENCFUZZ_VALID;
     item.length = 200;
   }
   if (item.status != ENCFUZZ_VALID) return;
+  if (fault.action == "mute") item.text[0] = '\0';
+  if (fault.action == "opcode") item.opcode = fault.number(0);
+  if (fault.action == "soft") item.status = ENCFUZZ_SOFT_FAIL;
   if (fault.action == "length") item.length += fault.number(0);
   if (fault.action == "flow") item.effects ^= fault.number(0);
   if (fault.action == "unread" && item.read_count > 0) --item.read_count;
@@ -102,17 +119,36 @@ void decode(void* state, encfuzz_item* items, size_t count) {
   for (encfuzz_item* item = items; item != items + count; ++item) {
     uint64_t original = 0;
     std::memcpy(&original, item->bytes, sizeof original);
-    const auto strikes = [&](const Fault& fault) {
-      return item->lead == 0 && (original & fault.mask) == fault.value;
-    };
-    uint64_t word = original;
+    static uint64_t decodes = 0;
+    ++decodes;
+    std::vector<const Fault*> striking;
     for (const Fault& fault : faults())
-      if (strikes(fault)) word = before_decoding(fault, word);
+      if (item->lead == 0 && (original & fault.mask) == fault.value &&
+          decodes % fault.period == 0 &&
+          (fault.marker.empty() || std::filesystem::create_directory(fault.marker)))
+        striking.push_back(&fault);
+    uint64_t word = original;
+    for (const Fault* fault : striking) word = before_decoding(*fault, word);
     std::memcpy(item->bytes, &word, sizeof word);
     inner().decode(state, item, 1);
     std::memcpy(item->bytes, &original, sizeof original);
+    for (const Fault* fault : striking) after_decoding(*fault, *item);
+  }
+}
+
+void print(void* state, encfuzz_item* items, size_t count) {
+  for (const Fault& fault : faults())
+    if (fault.action == "crash-printing") std::raise(SIGSEGV);
+  inner().print(state, items, count);
+}
+
+void assemble(void* state, encfuzz_item* items, size_t count) {
+  for (encfuzz_item* item = items; item != items + count; ++item) {
     for (const Fault& fault : faults())
-      if (strikes(fault)) after_decoding(fault, *item);
+      if (fault.action == "crash-assembling" &&
+          std::strstr(item->text, fault.words.at(0).c_str()) != nullptr)
+        std::raise(SIGSEGV);
+    inner().assemble(state, item, 1);
   }
 }
 
@@ -138,6 +174,8 @@ const encfuzz_oracle* encfuzz_oracle_v1() {
     encfuzz_oracle oracle = inner();
     oracle.decode = decode;
     oracle.describe = describe;
+    if (oracle.print != nullptr) oracle.print = print;
+    if (oracle.assemble != nullptr) oracle.assemble = assemble;
     return oracle;
   }();
   return &wrapper;

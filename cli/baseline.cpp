@@ -11,8 +11,8 @@
 namespace encfuzz {
 namespace {
 
-Result<> accept_series(const Installation& installation, const RunReport& report,
-                       const Table& table, const std::string& series,
+Result<> update_series(const Installation& installation, std::span<const RunReport> reports,
+                       const RunReport& report, const Table& table, const std::string& series,
                        const BaselineArguments& arguments) {
   const bool named = !arguments.file.empty();
   const std::filesystem::path file =
@@ -28,11 +28,26 @@ Result<> accept_series(const Installation& installation, const RunReport& report
     ENCFUZZ_TRY(stored, read_baseline(earlier));
     entries = std::move(stored);
   }
+  if (arguments.prune) {
+    const size_t dropped = prune(reports, report.target, series, arguments.ids, entries);
+    if (dropped > 0) ENCFUZZ_CHECK(write_baseline(file, entries, earlier));
+    fmt::print("{} {}: {} dropped in {}\n", report.target, series, dropped, file.string());
+    return {};
+  }
   const Accepted accepted = accept(report, table, series, arguments, entries);
-  ENCFUZZ_CHECK(write_baseline(file, std::move(entries)));
-  fmt::print("{} {}: {} added, {} updated, {} dropped in {}\n", report.target, series,
-             accepted.added, accepted.updated, accepted.dropped, file.string());
+  ENCFUZZ_CHECK(write_baseline(file, entries, earlier));
+  fmt::print("{} {}: {} added, {} updated in {}\n", report.target, series, accepted.added,
+             accepted.updated, file.string());
   return {};
+}
+
+bool has_id(const RunReport& report, const std::string& id, bool fixed) {
+  if (fixed)
+    return std::ranges::any_of(report.fixed,
+                               [&](const BaselineEntry& entry) { return allows({id}, entry.id); });
+  return std::ranges::any_of(report.findings, [&](const Finding& finding) {
+    return is_fault(finding.grade) && allows({id}, finding.id);
+  });
 }
 
 }  // namespace
@@ -48,19 +63,17 @@ Result<Outcome> baseline_command(const Installation& installation,
     }
   }
   for (const std::string& id : arguments.ids)
-    if (std::ranges::none_of(reports, [&](const RunReport& report) {
-          return std::ranges::any_of(report.findings, [&](const Finding& finding) {
-            return is_fault(finding.grade) && allows({id}, finding.id);
-          });
-        }))
-      return bad_input("these runs have no fault with the id {}", id);
+    if (std::ranges::none_of(
+            reports, [&](const RunReport& report) { return has_id(report, id, arguments.prune); }))
+      return bad_input("these runs have no {}fault with the id {}", arguments.prune ? "fixed " : "",
+                       id);
 
   for (const RunReport& report : reports) {
     ENCFUZZ_TRY(table, load_table(installation, {report.target, {}}));
     std::set<std::string> all_series;
     for (const RunReport::OracleInfo& oracle : report.oracles) all_series.insert(oracle.series);
     for (const std::string& series : all_series)
-      ENCFUZZ_CHECK(accept_series(installation, report, table, series, arguments));
+      ENCFUZZ_CHECK(update_series(installation, reports, report, table, series, arguments));
   }
   return Outcome::clean;
 }

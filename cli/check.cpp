@@ -6,27 +6,62 @@
 namespace encfuzz {
 namespace {
 
+// With several targets, each oracle and each glob need only be for one of them. Gives each target's
+// globs.
+Result<std::map<std::string, Globs>> share_out(const Installation& installation,
+                                               const std::vector<std::string>& names,
+                                               const CheckArguments& arguments) {
+  std::map<std::string, Globs> shares;
+  if (names.size() == 1) return decltype(shares){{names[0], arguments.only}};
+  for (const std::string& oracle : arguments.oracles) {
+    Result<std::unique_ptr<Oracle>> opened;
+    for (const std::string& name : names) {
+      ENCFUZZ_TRY(profile, installation.profile(name));
+      ENCFUZZ_TRY(config, installation.configure(oracle, profile));
+      opened = open_isolated(config, installation.isolation);
+      if (opened || opened.error().cause != Error::Cause::unknown_target) break;
+    }
+    if (!opened) return std::unexpected(opened.error());
+  }
+  std::set<std::string> idle(arguments.only.begin(), arguments.only.end());
+  for (const std::string& name : names) {
+    Globs& globs = shares[name];
+    if (arguments.only.empty()) continue;
+    ENCFUZZ_TRY(target, Target::load(installation, name, arguments.table));
+    for (const std::string& glob : arguments.only) {
+      if (!has_match(glob, target->table)) continue;
+      globs.push_back(glob);
+      idle.erase(glob);
+    }
+    if (globs.empty()) ENCFUZZ_CHECK(require_matches(arguments.only, target->table, name));
+  }
+  if (!idle.empty()) return bad_input("no row of these targets matches {}", *idle.begin());
+  return shares;
+}
+
 Result<Outcome> check_target(const Installation& installation, const std::string& name,
-                             const CheckArguments& arguments, size_t limit) {
+                             const CheckArguments& arguments, const Globs& only, size_t targets) {
   ENCFUZZ_TRY(shard, Shard::parse(arguments.shard));
-  ENCFUZZ_TRY(setup, Setup::open(installation, arguments.setup_for(name), arguments.jobs));
-  ENCFUZZ_CHECK(prepare_output(arguments.out, name));
+  SetupOptions options = arguments.setup_for(name);
+  options.may_lack_target = targets > 1;
+  ENCFUZZ_TRY(setup, Setup::open(installation, options, arguments.jobs));
+  ENCFUZZ_CHECK(prepare_run(arguments.out, name));
+  const size_t limit = std::max<size_t>(kFindingsOnScreen / targets, 1);
   std::optional<StatusLine> status(std::in_place);
   const auto show = [&](size_t done, size_t total) {
     status->show(fmt::format("checking {}: {}%", name, done * 100 / total));
   };
-  const RunPlan plan{arguments.setup_for(name),
-                     {arguments.seed, arguments.samples, arguments.only, show, shard},
-                     std::nullopt};
+  const RunPlan plan{options, {arguments.seed, arguments.samples, only, show, shard}, std::nullopt};
   if (setup.panel.only_specifications) {
     if (shard.count > 1) return bad_input("a specification is checked whole; leave out --shard");
     ENCFUZZ_TRY(report, run_specification(*setup.target, setup.panel, setup.baseline, plan.check));
     status.reset();
     return record(arguments.out, report, limit);
   }
+  ENCFUZZ_TRY(file, start_shard(arguments.out, plan, setup));
   ENCFUZZ_TRY(progress, check_shard(*setup.target, setup.panel, plan.check));
   status.reset();
-  return finish_and_record(arguments.out, plan, setup, std::move(progress), limit);
+  return finish_and_record(arguments.out, plan, file, setup, std::move(progress), limit);
 }
 
 }  // namespace
@@ -48,13 +83,14 @@ Result<Outcome> check_command(const Installation& installation, const CheckArgum
   if (names.empty()) return bad_setup("{}: holds no targets", installation.data.string());
   for (const std::string& name : names) ENCFUZZ_CHECK(installation.profile(name));
 
+  ENCFUZZ_TRY(shares, share_out(installation, names, arguments));
+  if (names.size() > 1) ENCFUZZ_CHECK(prepare_output(arguments.out, names));
   Outcome worst = Outcome::clean;
   for (const std::string& name : names) {
-    ENCFUZZ_TRY(outcome, check_target(installation, name, arguments,
-                                      std::max<size_t>(kFindingsOnScreen / names.size(), 1)));
+    ENCFUZZ_TRY(outcome, check_target(installation, name, arguments, shares[name], names.size()));
     worst = std::max(worst, outcome);
   }
-  ENCFUZZ_CHECK(publish(arguments.out, names));
+  ENCFUZZ_CHECK(publish(installation, arguments.out, names));
   return worst;
 }
 

@@ -46,6 +46,7 @@ struct RunArguments {
 
 struct TargetsArguments {
   bool aliases = false;
+  bool with_encodings = false;
 };
 Result<Outcome> list_targets_command(const Installation& installation,
                                      const TargetsArguments& arguments);
@@ -75,6 +76,7 @@ struct ReportArguments {
   std::vector<std::filesystem::path> runs;
   std::filesystem::path out{kDefaultOut};
   std::vector<std::string> formats;
+  SetupOptions given;  // For merging shards.
   size_t jobs = 1;
 };
 Result<Outcome> report_command(const Installation& installation, const ReportArguments& arguments);
@@ -168,6 +170,7 @@ Result<Outcome> table_lift_command(const Installation& installation,
 struct BaselineArguments : AcceptOptions {
   std::vector<std::filesystem::path> runs;
   std::filesystem::path file;
+  bool prune = false;
 };
 Result<Outcome> baseline_command(const Installation& installation,
                                  const BaselineArguments& arguments);

@@ -30,6 +30,7 @@ class Definitions {
     auto [targets, listing] = add(app_, "targets", "List the targets", list_targets_command,
                                   {"encfuzz targets", "encfuzz targets --aliases"});
     targets.add_flag("--aliases", listing.aliases, "List their other names");
+    targets.add_flag("--with-encodings", listing.with_encodings, "Only those that can be fuzzed");
     add_check();
     add_sweep();
     add_fuzz();
@@ -126,6 +127,13 @@ class Definitions {
     add_value(report, "-o,--out", "DIR", arguments.out, "Where to write (default: encfuzz-out)");
     add_choice(report, "--format", kFormatNames, arguments.formats,
                "Only this one; repeat for more");
+    add_value(report, "--oracle", "ORACLE", arguments.given.oracles,
+              "For shards that were run with a plugin: each of their oracles");
+    add_value(report, "--table", "FILE", arguments.given.table, "For shards: where their table is");
+    add_value(report, "--witness", "FILE", arguments.given.witnesses,
+              "For shards: where their witnesses are");
+    add_value(report, "--baseline", "FILE", arguments.given.baseline.file,
+              "For shards: where their baseline is");
     add_jobs(report, arguments.jobs);
 
     auto [faults, listing] = add(app_, "faults", "List the baselines' real faults as Markdown",
@@ -252,10 +260,12 @@ class Definitions {
               "Where to write (default: the corpus; once installed, encfuzz-corpus)");
     add_value(baseline, "--id", "ID", arguments.ids,
               "Only the fault with this id; repeat for more");
-    add_choice(baseline, "--verdict", kVerdicts, arguments.verdict,
-               "What a reader made of these faults");
-    add_value(baseline, "--comment", "TEXT", arguments.comment, "A sentence on why");
-    baseline.add_flag("--prune", arguments.prune, "Drop the faults that no longer reproduce");
+    CLI::Option* verdict = add_choice(baseline, "--verdict", kVerdicts, arguments.verdict,
+                                      "For those with --id, or else for the unreviewed");
+    CLI::Option* comment =
+        add_value(baseline, "--comment", "TEXT", arguments.comment, "A sentence on why");
+    baseline.add_flag("--prune", arguments.prune, "Only drop the faults that are fixed")
+        ->excludes(verdict, comment);
   }
 
   CLI::App& app_;

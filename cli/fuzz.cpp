@@ -2,12 +2,14 @@
 #include "cli/results.h"
 #include "cli/status_line.h"
 #include "fuzzers/campaign.h"
+#include "fuzzers/children.h"
 
 namespace encfuzz {
 
 Result<Outcome> fuzz_command(const Installation& installation, const FuzzArguments& arguments) {
+  hold_stop_signals();
   ENCFUZZ_CHECK(installation.profile(arguments.target));
-  ENCFUZZ_CHECK(prepare_output(arguments.out, arguments.target));
+  ENCFUZZ_CHECK(prepare_output(arguments.out, {&arguments.target, 1}));
   const std::filesystem::path out = arguments.out / arguments.target;
   const auto run_with_status = [&] {
     StatusLine status;
@@ -27,7 +29,7 @@ Result<Outcome> fuzz_command(const Installation& installation, const FuzzArgumen
   ENCFUZZ_TRY(outcome, record(arguments.out, report));
   if (outcome == Outcome::faults)
     fmt::print("Inputs for `encfuzz repro`: {}\n", (out / "faults").string());
-  ENCFUZZ_CHECK(publish(arguments.out, {report.target}));
+  ENCFUZZ_CHECK(publish(installation, arguments.out, {report.target}));
   return outcome;
 }
 

@@ -52,7 +52,7 @@ int run(std::vector<std::string> words) {
   if (lost) print_error("cannot write to standard output: it is closed, or its disk is full");
   if (lost) return kBadSetup;
   if (outcome) return static_cast<int>(*outcome);
-  return outcome.error().cause == Error::Cause::input ? kBadInput : kBadSetup;
+  return outcome.error().cause == Error::Cause::setup ? kBadSetup : kBadInput;
 }
 
 }  // namespace

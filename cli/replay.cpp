@@ -24,7 +24,6 @@ void print_coverage(const Replay& replay, std::span<const VectorFile> files) {
       fmt::print("  skipped {}: {}\n", printable(file.path.filename().string(), 50),
                  printable(file.skipped, 100));
   if (skipped > kSkipsOnScreen) fmt::print("  and {} more\n", skipped - kSkipsOnScreen);
-  if (replay.total.vectors == 0) return;
   for (size_t i = 0; i < replay.report.oracles.size(); ++i)
     fmt::print("  {} decodes {}, and the table {} of those\n", replay.report.oracles[i].name,
                replay.total.by_party[i], replay.total.by_both[i]);
@@ -40,7 +39,7 @@ Result<Outcome> replay_command(const Installation& installation, const ReplayArg
   ENCFUZZ_TRY(setup,
               Setup::open(installation, arguments.setup_for(arguments.target), arguments.jobs));
   ENCFUZZ_TRY(files, read_vector_files(arguments.files, setup.target->profile));
-  ENCFUZZ_CHECK(prepare_output(arguments.out, arguments.target));
+  ENCFUZZ_CHECK(prepare_run(arguments.out, arguments.target));
   const auto run_with_status = [&] {
     StatusLine status;
     return run_replay(*setup.target, setup.panel, std::move(setup.baseline), files,
@@ -53,7 +52,7 @@ Result<Outcome> replay_command(const Installation& installation, const ReplayArg
   ENCFUZZ_TRY(outcome, record(arguments.out, replay.report, kFindingsOnScreen,
                               {{"replay", to_json(replay, files)}}));
   print_coverage(replay, files);
-  ENCFUZZ_CHECK(publish(arguments.out, {arguments.target}));
+  ENCFUZZ_CHECK(publish(installation, arguments.out, {arguments.target}));
   return outcome;
 }
 

@@ -24,7 +24,10 @@ Result<> gather(const fs::path& run, std::map<std::string, Parts>& targets) {
       parts.reports.push_back(path);
       continue;
     }
-    const std::vector<fs::path> shards = find_shards(path.parent_path());
+    // Those of another count are of an earlier run.
+    const Json count = json["shard"].is_object() ? json["shard"]["count"] : Json();
+    const std::vector<fs::path> shards =
+        find_shards(path.parent_path(), count.is_number_unsigned() ? count.get<uint64_t>() : 0);
     if (shards.empty())
       return bad_input("{}: it is of a shard, whose shard-I-of-N.json is missing", path.string());
     parts.shards.insert(parts.shards.end(), shards.begin(), shards.end());
@@ -37,6 +40,9 @@ Result<> gather(const fs::path& run, std::map<std::string, Parts>& targets) {
 Result<Outcome> report_command(const Installation& installation, const ReportArguments& arguments) {
   std::map<std::string, Parts> targets;
   for (const fs::path& run : arguments.runs) ENCFUZZ_CHECK(gather(run, targets));
+  std::vector<std::string> names;
+  names.reserve(targets.size());
+  for (const auto& [target, parts] : targets) names.push_back(target);
   // Nothing is written until every target has merged.
   std::map<std::string, Json> merged;
   for (const auto& [target, parts] : targets) {
@@ -47,23 +53,25 @@ Result<Outcome> report_command(const Installation& installation, const ReportArg
       ENCFUZZ_TRY(json, merge_reports(parts.reports));
       merged[target] = std::move(json);
     } else {
-      ENCFUZZ_TRY(report, merge_shards(installation, parts.shards, arguments.jobs));
+      ENCFUZZ_TRY(report,
+                  merge_shards(installation, parts.shards, arguments.given, arguments.jobs));
+      ENCFUZZ_CHECK(require_verdict(report));
       merged[target] = to_json(report);
     }
   }
-  std::vector<std::string> names;
-  for (const auto& [target, json] : merged) {
+  ENCFUZZ_CHECK(prepare_output(arguments.out, names));
+  for (const auto& [target, json] : merged)
     ENCFUZZ_CHECK(write_file(report_path(arguments.out, target), dump(json, 1) + "\n"));
-    names.push_back(target);
-  }
-  return publish(arguments.out, names, arguments.formats);
+  return publish(installation, arguments.out, names, arguments.formats);
 }
 
 Result<Outcome> faults_command(const Installation& installation, const FaultsArguments& arguments) {
   KnownFaults faults;
   for (const std::string& target :
        arguments.targets.empty() ? list_targets(installation.data) : arguments.targets) {
-    ENCFUZZ_TRY(setup, Setup::open(installation, {.target = target, .oracles = arguments.oracles}));
+    ENCFUZZ_TRY(setup, Setup::open(installation, {.target = target,
+                                                  .oracles = arguments.oracles,
+                                                  .may_lack_target = true}));
     faults.add(setup);
   }
   fmt::print("{}", faults.markdown());

@@ -9,6 +9,7 @@
 #include "conformance/repro/saved_input.h"
 #include "conformance/repro/stand_alone.h"
 #include "conformance/repro/upstream_tests.h"
+#include "conformance/specification/specification.h"
 #include "tables/file.h"
 #include "tables/hex.h"
 #include "tables/plain_text.h"
@@ -30,20 +31,125 @@ bool is_finding_id(std::string_view text) {
   return !hash.empty() && std::ranges::find(kKindNames, kind) != kKindNames.end();
 }
 
-// From the last run if it has the id, or else from a baseline.
-Result<Subject> find_by_id(const std::string& id, const fs::path& report_file,
-                           const Baseline& baseline) {
-  if (std::error_code error; fs::exists(report_file, error)) {
-    ENCFUZZ_TRY(report, read_report(report_file));
-    if (const auto found = std::ranges::find(report.findings, id, &Finding::id);
-        found != report.findings.end())
-      return Subject{found->witness().input, found->witness().opcode, id};
+// What a finding was found with, unless the command line says otherwise.
+struct Origin {
+  SetupOptions options;
+  std::optional<Subject> subject;  // If the input is an id.
+  std::optional<RunReport> run;    // If that is from a report.
+};
+
+Result<> take_choices(const Installation& installation, const RunReport& report,
+                      const std::string& id, SetupOptions& options) {
+  const Choices& choices = report.choices;
+  if (options.table.empty()) options.table = choices.table;
+  if (options.witnesses.empty()) options.witnesses = choices.witnesses;
+  if (!options.oracles.empty()) return {};
+  options.oracles = choices.oracles;
+  if (std::ranges::all_of(choices.oracles,
+                          [&](auto& name) { return installation.has_oracle(name); }))
+    return {};
+  return bad_input(
+      "{} was found with a plugin, and encfuzz loads none that a file names; give the run's own "
+      "options: {}",
+      id, printable(fmt::format("--oracle {}", fmt::join(choices.oracles, " --oracle ")), 1000));
+}
+
+// An entry names the series that has the fault, and the one that it was compared with.
+Result<std::vector<std::string>> oracles_for(const Installation& installation,
+                                             const BaselineEntry& entry) {
+  std::map<std::string, std::string> by_series;
+  for (const std::string& name : installation.oracle_names())
+    if (const auto series = installation.series_of(name)) by_series.emplace(*series, name);
+  if (!by_series.contains(entry.oracle))
+    return bad_input(
+        "{} is a fault of {}, which is not among this encfuzz's oracles; give it with "
+        "--oracle, after the one that it was compared with",
+        entry.id, entry.oracle);
+  const std::string own = by_series[entry.oracle];
+  if (entry.against.starts_with("table")) return std::vector{own};
+  return std::vector{by_series.contains(entry.against) ? by_series[entry.against] : "llvm", own};
+}
+
+Result<Origin> find_in_baselines(const Installation& installation, const std::string& id,
+                                 const fs::path& report_file, SetupOptions options) {
+  std::vector<fs::path> files{options.baseline.file};
+  if (options.baseline.file.empty()) {
+    files = files_in(installation.accepted / options.target);
+    std::ranges::copy(files_in(installation.corpus / options.target), std::back_inserter(files));
+    std::erase_if(files,
+                  [](const fs::path& file) { return !file.native().ends_with(".baseline.toml"); });
+    std::ranges::sort(files, std::greater{}, &fs::path::filename);  // The later versions first.
   }
-  if (const auto found = std::ranges::find(baseline.entries(), id, &BaselineEntry::id);
-      found != baseline.entries().end())
-    return Subject{found->input, found->opcode, id};
+  std::optional<Error> lack;
+  for (const fs::path& file : files) {
+    ENCFUZZ_TRY(entries, read_baseline(file));
+    for (const BaselineEntry& entry : entries) {
+      if (entry.id != id || entry.target != options.target) continue;
+      if (!entry.source.empty() && entry.source != kManualOrigin && options.table.empty() &&
+          options.witnesses.empty())
+        return bad_input("{} shows only against a specification; give the {} one with --table", id,
+                         entry.source);
+      const auto oracles =
+          options.oracles.empty() ? oracles_for(installation, entry) : options.oracles;
+      if (!oracles) lack = oracles.error();
+      if (!oracles) continue;
+      options.oracles = *oracles;
+      return Origin{options, Subject{entry.input, entry.opcode, id}, {}};
+    }
+  }
+  if (lack) return std::unexpected(*lack);
   return bad_input("no finding {} in {} or in the baselines; name the run's folder with --out",
                    printable(id, 60), report_file.string());
+}
+
+// An id is looked up in the last run and then in the baselines. A file in a run's faults/ is of
+// that run.
+Result<Origin> find_origin(const Installation& installation, const ReproArguments& arguments) {
+  Origin origin{.options = {arguments.target, arguments.table, arguments.oracles,
+                            arguments.baseline, arguments.witnesses}};
+  const std::string& first = arguments.input[0];
+  std::error_code error;
+  if (arguments.text) return origin;
+  if (fs::exists(first, error)) {
+    const fs::path folder = fs::is_directory(first, error) ? fs::path(first) / "" : fs::path(first);
+    if (folder.parent_path().filename() != "faults") return origin;
+    if (const auto report = read_report(folder.parent_path().parent_path() / "report.json"))
+      ENCFUZZ_CHECK(take_choices(installation, *report, first, origin.options));
+    return origin;
+  }
+  if (arguments.input.size() > 1 || !is_finding_id(first)) return origin;
+  const fs::path report_file = report_path(arguments.out, arguments.target);
+  if (fs::exists(report_file, error)) {
+    ENCFUZZ_TRY(report, read_report(report_file));
+    if (const auto found = std::ranges::find(report.findings, first, &Finding::id);
+        found != report.findings.end()) {
+      ENCFUZZ_CHECK(take_choices(installation, report, first, origin.options));
+      origin.subject = {found->witness().input, found->witness().opcode, first};
+      origin.run = std::move(report);
+      return origin;
+    }
+  }
+  return find_in_baselines(installation, first, report_file, origin.options);
+}
+
+// Why a finding that was asked for by its id may not show. The oracles being other ones is an
+// error.
+Result<> explain_absence(const Origin& origin, const Panel& panel, bool oracles_given) {
+  const std::string& id = origin.subject->id;
+  if (origin.run) {
+    const Finding& finding = *std::ranges::find(origin.run->findings, id, &Finding::id);
+    if (!finding.repeatable)
+      return bad_input(
+          "{} showed in its run, but not on its input alone: it depends on earlier "
+          "inputs or on chance, so repeat the run",
+          id);
+    // A report without options does not tell a plugin from the oracle of the same name.
+    if (!oracles_given && !origin.run->has_choices)
+      return bad_input("{} does not show with {}; give the --oracle and --table of its run", id,
+                       fmt::join(panel.choices.oracles, " and "));
+  }
+  fmt::print(stderr, "{} does not show with these oracles\n", id);
+  return {};
 }
 
 // A file holds hex, or what libFuzzer saved. Of several cases, the one that counts is the first
@@ -64,7 +170,8 @@ Result<Subject> find_in_file(const fs::path& path, Checker& checker, const Basel
   for (const bool only_new : {true, false})
     for (const Mismatch& mismatch : batch.mismatches)
       if (is_fault(mismatch.grade) && !(only_new && baseline.knows(batch, mismatch)))
-        return Subject{cases[mismatch.index].input, "", finding_id(batch, mismatch)};
+        return Subject{mismatch.stray ? mismatch.input : cases[mismatch.index].input, "",
+                       finding_id(batch, mismatch)};
   return Subject{.input = cases[0].input};
 }
 
@@ -72,8 +179,11 @@ Result<std::vector<Subject>> find_subjects(const ReproArguments& arguments, Chec
                                            const Baseline& baseline) {
   const Target& target = checker.target();
   const std::string text = fmt::to_string(fmt::join(arguments.input, " "));
-  if (arguments.text)
-    return std::vector{Subject{.input = {.text = printable(text, ENCFUZZ_MAX_TEXT - 2)}}};
+  if (arguments.text) {
+    if (trim(text).empty() || text.size() > ENCFUZZ_MAX_TEXT - 2)
+      return bad_input("--text takes from 1 to {} bytes of assembly", ENCFUZZ_MAX_TEXT - 2);
+    return std::vector{Subject{.input = {.text = text}}};
+  }
   std::error_code error;
   std::vector<fs::path> files;
   for (const std::string& name : arguments.input) {
@@ -88,11 +198,6 @@ Result<std::vector<Subject>> find_subjects(const ReproArguments& arguments, Chec
     subjects.push_back(std::move(subject));
   }
   if (!subjects.empty()) return subjects;
-  if (is_finding_id(text)) {
-    ENCFUZZ_TRY(subject,
-                find_by_id(text, report_path(arguments.out, target.profile.name), baseline));
-    return std::vector{subject};
-  }
   const auto bytes = parse_hex(text, target.table.units);
   if (!bytes) return bad_input("no such file or finding, and {}", bytes.error().message);
   return std::vector{Subject{.input = target.input_of(*bytes)}};
@@ -126,13 +231,13 @@ Result<std::string> render(const ReproArguments& arguments, const Target& target
 }  // namespace
 
 Result<Outcome> repro_command(const Installation& installation, const ReproArguments& arguments) {
-  ENCFUZZ_TRY(setup,
-              Setup::open(installation, {arguments.target, arguments.table, arguments.oracles,
-                                         arguments.baseline, arguments.witnesses}));
+  ENCFUZZ_TRY(origin, find_origin(installation, arguments));
+  ENCFUZZ_TRY(setup, Setup::open(installation, origin.options));
   auto& [target, panel, baseline] = setup;
   Checker checker(*target, panel, 0);
   baseline.identify_regrouped(checker);
-  ENCFUZZ_TRY(subjects, find_subjects(arguments, checker, baseline));
+  ENCFUZZ_TRY(subjects, origin.subject ? std::vector{*origin.subject}
+                                       : find_subjects(arguments, checker, baseline));
   for (const std::string& absence : panel.absences) fmt::print(stderr, "{}\n", absence);
 
   Outcome outcome = Outcome::clean;
@@ -140,6 +245,10 @@ Result<Outcome> repro_command(const Installation& installation, const ReproArgum
     const Reproduction reproduction = reproduce(
         checker, baseline, subject.input, target->table.row_index.find(subject.opcode), subject.id);
     ENCFUZZ_CHECK(panel.health());
+    if (origin.subject && std::ranges::count(reproduction.findings, subject.id, &Finding::id) == 0)
+      ENCFUZZ_CHECK(explain_absence(origin, panel, !arguments.oracles.empty()));
+    if (!reproduction.compared && reproduction.findings.empty())
+      return bad_input("nothing was compared: no oracle answers for this input");
     ENCFUZZ_TRY(text, render(arguments, *target, panel, reproduction));
     fmt::print("{}{}", &subject == subjects.data() || arguments.json ? "" : "\n", text);
     if (std::ranges::any_of(reproduction.findings, is_fault, &Finding::grade))

@@ -8,14 +8,31 @@
 
 namespace encfuzz {
 
-Result<> prepare_output(const std::filesystem::path& out, const std::string& target) {
-  if (out.empty()) return bad_input("--out is empty; name a folder");
-  ENCFUZZ_CHECK(make_folder(out));
-  return make_folder(out / target);
+Result<> prepare_run(const std::filesystem::path& out, const std::string& target) {
+  ENCFUZZ_CHECK(prepare_output(out, {&target, 1}));
+  return clear_earlier_campaigns(out / target, out / target / "corpus" / (target + "-encodings"));
+}
+
+Result<std::optional<ShardFile>> start_shard(const std::filesystem::path& out, const RunPlan& plan,
+                                             const Setup& setup) {
+  if (plan.shard().count == 1) return std::nullopt;
+  ENCFUZZ_TRY(file, ShardFile::of(plan, setup));
+  const std::filesystem::path path = out / plan.setup.target / file.name();
+  ENCFUZZ_CHECK(require_own_or_absent(path));
+  std::error_code error;
+  std::filesystem::remove(path, error);
+  return std::move(file);
+}
+
+Result<> require_verdict(const RunReport& report) {
+  if (report.void_because.empty() || report.count_faults(false) > 0) return {};
+  return bad_input("{}: {}", report.target, report.void_because);
 }
 
 Result<Outcome> record(const std::filesystem::path& out, const RunReport& report, size_t limit,
                        const Json& more) {
+  // One shard may well have no case that an oracle answers for.
+  if (!more.contains("shard")) ENCFUZZ_CHECK(require_verdict(report));
   ENCFUZZ_CHECK(write_report(out, report, more));
   const bool failed = report.count_faults(false) > 0;
   const std::string summary = format_summary(report, limit);
@@ -28,12 +45,10 @@ Result<Outcome> record(const std::filesystem::path& out, const RunReport& report
 }
 
 Result<Outcome> finish_and_record(const std::filesystem::path& out, const RunPlan& plan,
-                                  Setup& setup, Progress progress, size_t limit) {
+                                  const std::optional<ShardFile>& file, Setup& setup,
+                                  Progress progress, size_t limit) {
   const Shard& shard = plan.shard();
-  if (shard.count > 1) {
-    const ShardFile file(plan, setup);
-    ENCFUZZ_CHECK(file.write(out / plan.setup.target / file.name(), progress));
-  }
+  if (file) ENCFUZZ_CHECK(file->write(out / plan.setup.target / file->name(), progress));
   ENCFUZZ_TRY(report, finish_run(plan, setup, std::move(progress)));
   if (shard.count == 1) return record(out, report, limit);
   report.notices.push_back(
@@ -41,9 +56,10 @@ Result<Outcome> finish_and_record(const std::filesystem::path& out, const RunPla
   return record(out, report, limit, {{"shard", {{"index", shard.index}, {"count", shard.count}}}});
 }
 
-Result<Outcome> publish(const std::filesystem::path& out, const std::vector<std::string>& targets,
+Result<Outcome> publish(const Installation& installation, const std::filesystem::path& out,
+                        const std::vector<std::string>& targets,
                         const std::vector<std::string>& formats) {
-  ENCFUZZ_TRY(failed, render(out, targets, formats));
+  ENCFUZZ_TRY(failed, render(installation, out, targets, formats));
   fmt::print("Report: {}\n",
              report_path(out, targets.size() == 1 ? targets[0] : "<target>").string());
   if (formats.empty() || std::ranges::count(formats, "html") > 0)

@@ -14,11 +14,21 @@ Result<Progress> sweep_with_checkpoints(const RunPlan& plan, Setup& setup, const
   std::pair<Progress, uint64_t> state{Progress(*setup.target), 0};
   auto& [progress, resumed] = state;
   if (std::error_code error; std::filesystem::exists(checkpoint, error)) {
-    auto stored = file.read(checkpoint);
-    if (!stored) return bad_input("{}; remove it to begin again", stored.error().message);
-    state = std::move(*stored);
-    fmt::print(stderr, "resuming after {} words, from {}\n", progress.cases, checkpoint.string());
+    const auto damaged = [](const Error& cause) {
+      return bad_input("{}; remove it to begin again", cause.message);
+    };
+    const Result<bool> current = file.has_same_builds(checkpoint);
+    if (!current) return damaged(current.error());
+    if (*current) {
+      auto stored = file.read(checkpoint, *setup.target);
+      if (!stored) return damaged(stored.error());
+      state = std::move(*stored);
+      fmt::print(stderr, "resuming after {} words, from {}\n", progress.cases, checkpoint.string());
+    } else {
+      fmt::print(stderr, "beginning again: {} is of another build\n", checkpoint.string());
+    }
   }
+
   StatusLine status;
   const Clock::time_point start = Clock::now();
   Clock::time_point next_checkpoint = start;
@@ -50,15 +60,19 @@ Result<Outcome> sweep_command(const Installation& installation, const SweepArgum
                      SweepOptions{words, scope_of(arguments.all_checks, arguments.lengths_only),
                                   shard, arguments.seed}};
   ENCFUZZ_TRY(setup, Setup::open(installation, plan.setup, arguments.jobs));
-  ENCFUZZ_CHECK(prepare_output(arguments.out, arguments.target));
-  const ShardFile file(plan, setup);
+  ENCFUZZ_CHECK(prepare_run(arguments.out, arguments.target));
+  ENCFUZZ_TRY(shard_file, start_shard(arguments.out, plan, setup));
+  ENCFUZZ_TRY(file, shard_file ? *shard_file : ShardFile::of(plan, setup));
   const std::filesystem::path checkpoint =
       arguments.out / arguments.target / file.checkpoint_name();
   ENCFUZZ_TRY(progress, sweep_with_checkpoints(plan, setup, file, checkpoint));
-  ENCFUZZ_TRY(outcome, finish_and_record(arguments.out, plan, setup, std::move(progress)));
-  std::error_code error;
-  std::filesystem::remove(checkpoint, error);
-  ENCFUZZ_CHECK(publish(arguments.out, {arguments.target}));
+  const auto outcome =
+      finish_and_record(arguments.out, plan, shard_file, setup, std::move(progress));
+  // It is worth keeping only where the same command may yet succeed.
+  if (std::error_code error; outcome || outcome.error().cause != Error::Cause::setup)
+    std::filesystem::remove(checkpoint, error);
+  ENCFUZZ_CHECK(outcome);
+  ENCFUZZ_CHECK(publish(installation, arguments.out, {arguments.target}));
   return outcome;
 }
 

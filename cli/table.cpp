@@ -32,13 +32,6 @@ Result<> write_table(const std::filesystem::path& out, const std::string& text) 
   return {};
 }
 
-std::string format_omissions(const Lifted& lifted) {
-  std::string text = "opcode\treason\n";
-  for (const Omission& omission : lifted.omissions)
-    text += fmt::format("{}\t{}\n", omission.opcode, omission.reason);
-  return text;
-}
-
 }  // namespace
 
 Result<Table> load_table(const Installation& installation, const TableArguments& arguments) {
@@ -72,6 +65,8 @@ Result<Outcome> table_lint_command(const Installation& installation,
   ENCFUZZ_TRY(table, load_named_table(installation, arguments.table));
   const std::vector<Finding> findings = lint(table, all_opcode_suffixes(installation));
   const size_t rows = table.rows.size() + table.matches.size();
+  if (rows == 0)
+    return bad_input("{}: the table has no rows, so there is nothing to lint", arguments.table);
   const size_t faults = std::ranges::count_if(findings, is_fault, &Finding::grade);
   if (arguments.json) {
     fmt::print("{}\n", dump({{"rows", rows}, {"findings", to_json(findings)}}));

@@ -11,6 +11,10 @@ Result<Outcome> list_targets_command(const Installation& installation,
   if (names.empty()) return bad_setup("{}: holds no targets", installation.data.string());
   for (const std::string& name : names) {
     ENCFUZZ_TRY(profile, read_profile(installation.data, name));
+    if (arguments.with_encodings) {
+      ENCFUZZ_TRY(table, read_target_table(profile));
+      if (table.layouts.empty()) continue;
+    }
     fmt::print("{:<11} {}\n", name,
                arguments.aliases
                    ? fmt::to_string(fmt::join(list_aliases(installation.data, name), " "))

@@ -56,13 +56,11 @@ struct Batch {
     return Encoding::of(input.bytes.word, input.lead + decoded(party, index).length);
   }
 
-  // A lift tries all of a row's unseeded cases, but only a sample of the rest. If table and oracle
-  // are the two of that lift, where one ends and the other does not is the lifter's doing.
-  bool may_be_table_gap(size_t party, size_t index) const {
-    return panel.parties[party].is_lifted_from && cases[index].seeded;
+  void ran(size_t index, size_t party, Kind kind) {
+    checked[index] |= bit_of(kind);
+    checked_by[party][index] |= bit_of(kind);
   }
 
-  void ran(size_t index, Kind kind) { checked[index] |= bit_of(kind); }
   void report(size_t index, Mismatch mismatch) {
     mismatch.index = index;
     mismatches.push_back(std::move(mismatch));
@@ -76,9 +74,13 @@ struct Batch {
   std::vector<Instruction> ours;  // By the table, which does not model blocks.
   // What the reference's assembler makes of its own text; empty if nothing.
   std::vector<Encoding> controls;
-  std::vector<KindSet> checked;  // The kinds of check that the case went through.
+  std::vector<KindSet> checked;                  // The kinds of check that the case went through.
+  std::vector<std::vector<KindSet>> checked_by;  // The same for each party.
   std::vector<Mismatch> mismatches;
   std::vector<std::span<Item>> decodes;  // Each party's kDecodedLane.
+  // By party: deaths on operands that nothing can encode, which are no fault. They add up.
+  std::vector<uint64_t> excused_deaths;
+  std::vector<std::optional<bool>> prints;  // By party, once it matters: whether it has any text.
 };
 
 }  // namespace encfuzz

@@ -10,9 +10,16 @@
 namespace encfuzz {
 
 Checker::Checker(const Target& target, Panel& panel, size_t job, Scope scope)
-    : batch_{target, panel, job, scope, {}, std::vector<Instruction>(kBatchSize), {}, {}, {}, {}},
+    : batch_{.target = target,
+             .panel = panel,
+             .job = job,
+             .scope = scope,
+             .ours = std::vector<Instruction>(kBatchSize)},
       triage_(target, panel),
       dialect_hits_(target.rules.dialects.size()) {
+  batch_.checked_by.resize(panel.parties.size());
+  batch_.excused_deaths.resize(panel.parties.size());
+  batch_.prints.resize(panel.parties.size());
   for (const auto& oracle : panel.oracles[job])
     batch_.decodes.push_back(oracle->lane(kDecodedLane));
   for (size_t party = 0; party < panel.parties.size(); ++party)
@@ -31,6 +38,15 @@ std::vector<uint64_t> Checker::take_dialect_hits() {
   std::vector<uint64_t> hits = dialect_hits_;
   std::ranges::fill(dialect_hits_, 0);
   return hits;
+}
+
+std::vector<UnreportedDeaths> Checker::take_unreported_deaths() {
+  std::vector<UnreportedDeaths> deaths;
+  deaths.reserve(batch_.excused_deaths.size());
+  for (size_t party = 0; party < batch_.excused_deaths.size(); ++party)
+    deaths.push_back(
+        {batch_.oracle(party).take_kills(), std::exchange(batch_.excused_deaths[party], 0)});
+  return deaths;
 }
 
 void Checker::decode_all() {
@@ -84,6 +100,9 @@ void Checker::complete(Mismatch& mismatch) const {
   const Case& source = batch_.cases[index];
   const Item& theirs = batch_.decoded(mismatch.party, index);
   if (is_decoded(theirs)) mismatch.text = theirs.text;
+  mismatch.seeded = source.seeded;
+  if (mismatch.blame == Blame::party_and_table || mismatch.stage == "table")
+    mismatch.against = Against::table;
 
   RowId row = batch_.ours[index].row;
   unsigned length = batch_.ours[index].length;
@@ -120,6 +139,7 @@ void Checker::complete(Mismatch& mismatch) const {
 void Checker::compare_all() {
   for (size_t party = 0; party < batch_.panel.parties.size(); ++party) {
     check_crashes(batch_, party);
+    if (batch_.scope >= Scope::decoding) check_empty_texts(batch_, party);
     // The table says nothing of text, so a mere decoder gets more from the reference.
     if (batch_.party(party).has_opcodes() || batch_.panel.reference == kNone)
       check_against_table(batch_, party);
@@ -132,19 +152,25 @@ void Checker::compare_all() {
     check_features(batch_, party);
     check_matches(batch_, party);
     check_encoder(batch_, party);
-    check_printer(batch_, party);
+    check_print_operation(batch_, party);
   }
+  const size_t first = batch_.mismatches.size();
+  for (size_t party = 0; party < batch_.panel.parties.size(); ++party)
+    if (batch_.scope == Scope::everything) check_printer(batch_, party);
   if (batch_.scope >= Scope::decoding) check_register_lists(batch_);
   for (Peer& peer : peers_) {
     check_against_reference(batch_, peer.party, peer.text);
     if (batch_.scope == Scope::everything) peer.effects.run(batch_, peer.party);
   }
+  for (Mismatch& mismatch : std::span(batch_.mismatches).subspan(first))
+    if (mismatch.kind != Kind::crash) mismatch.against = Against::oracle;
 }
 
 const Batch& Checker::check(std::span<const Case> cases) {
   batch_.cases = cases;
   batch_.controls.assign(cases.size(), {});
   batch_.checked.assign(cases.size(), 0);
+  for (std::vector<KindSet>& kinds : batch_.checked_by) kinds.assign(cases.size(), 0);
   batch_.mismatches.clear();
   decode_all();
   if (batch_.panel.only_specifications) {
@@ -160,6 +186,11 @@ const Batch& Checker::check(std::span<const Case> cases) {
     triage_.apply(mismatch);
   }
   for (const auto& specification : specification_checks_) specification->run();
+  const size_t first_stray = batch_.mismatches.size();
+  for (size_t party = 0; party < batch_.panel.parties.size(); ++party)
+    check_stray_deaths(batch_, party);
+  for (Mismatch& stray : std::span(batch_.mismatches).subspan(first_stray)) triage_.apply(stray);
+  if (on_batch) on_batch(batch_);
   return batch_;
 }
 
@@ -185,8 +216,11 @@ std::vector<Case> Checker::print_cases(std::span<const Instruction> instructions
     // A printer owes nothing to operands that no decoder or assembler would make, so a crash here
     // is no fault.
     prints.ask(ENCFUZZ_PRINT, [&](size_t i, const Item& item) {
+      if (item.status == ENCFUZZ_CRASHED) excuse_crash(batch_, index, item);
       if (is_valid(item) && item.text[0] != '\0' &&
-          printable(item.text, 400).find('?') == std::string::npos)
+          std::ranges::none_of(std::string_view(item.text), [](char c) {
+            return c != '\t' && c != '\n' && (c < ' ' || c > '~' || c == '?');
+          }))
         cases.push_back({.input = {.text = printable(item.text, 400)},
                          .row = instructions[i].row,
                          .whole_row = false,

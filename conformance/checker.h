@@ -6,6 +6,7 @@
 #include <span>
 #include <vector>
 
+#include <functional>
 #include "conformance/batch.h"
 #include "conformance/checks/effects_check.h"
 #include "conformance/findings/triage.h"
@@ -14,6 +15,17 @@
 namespace encfuzz {
 
 class SpecificationCheck;
+
+// One oracle's deaths that are no fault of its own.
+struct UnreportedDeaths {
+  void operator+=(const UnreportedDeaths& more) {
+    killed += more.killed;
+    unencodable += more.unencodable;
+  }
+
+  uint64_t killed = 0;       // From outside.
+  uint64_t unencodable = 0;  // On operands that nothing can encode.
+};
 
 // Uses one job's oracles, and so one thread at a time.
 class Checker {
@@ -26,6 +38,7 @@ class Checker {
   ~Checker();
 
   // Takes up to kBatchSize cases. The result, and the oracles' decodes, last until the next call.
+  // It also has the deaths of the job's oracles since the last, on whoever's questions.
   const Batch& check(std::span<const Case> cases);
   // One input through every check, with fresh oracle state.
   const Batch& check_afresh(const Input& input, RowId row = kNoRow, bool seeded = false);
@@ -36,8 +49,15 @@ class Checker {
 
   const Target& target() const { return batch_.target; }
   const Panel& panel() const { return batch_.panel; }
+  Oracle& oracle(size_t party) const { return batch_.oracle(party); }
+  size_t job() const { return batch_.job; }
   // Those since the last call.
   std::vector<uint64_t> take_dialect_hits();
+  std::vector<UnreportedDeaths> take_unreported_deaths();
+
+  // Sees every batch, whoever has it checked.
+  std::function<void(const Batch&)> on_batch;
+
   SpecificationCheck& specification_check(size_t index) { return *specification_checks_[index]; }
 
  private:

@@ -140,7 +140,9 @@ class Linter {
                        row.name,
                        fmt::format("line {}: {}", row.line, detail),
                        {"table"},
-                       "the table contradicts itself"};
+                       "the table contradicts itself",
+                       0,
+                       ""};
     }
     ++finding.count;
     reach.opcodes.emplace(row.name, false);

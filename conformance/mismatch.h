@@ -39,7 +39,7 @@ enum class Grade : uint8_t {
   second_encoding,
   convention,
   table_gap,
-  unconfirmed,
+  unconfirmed,  // Only stored reports and users' rules have it.
 };
 inline constexpr std::array<std::string_view, 10> kGradeNames = {
     "critical",        "high",       "medium",    "low",        "skew", "unpredictable",
@@ -70,6 +70,9 @@ struct Case {
 // Who is suspected. The reference is the oracle that the others are compared with.
 enum class Blame : uint8_t { party, reference, table, party_and_reference, party_and_table };
 
+// What a check sets a party against.
+enum class Against : uint8_t { itself, table, oracle };
+
 struct Mismatch {
   Kind kind = Kind::crash;
   Grade grade = Grade::medium;
@@ -85,8 +88,11 @@ struct Mismatch {
   std::string_view evidence;
 
   // The checker fills in the rest.
-  size_t index = 0;  // Of the case in its batch.
-  Input input;       // Without the bytes that nobody read.
+  size_t index = 0;    // Of the case in its batch.
+  bool stray = false;  // A death on a question that no case stands for, and so has no index.
+  bool seeded = true;
+  Against against = Against::itself;
+  Input input;  // Without the bytes that nobody read.
   std::string opcode;
   RowId row = kNoRow;
   std::string_view text;  // The party's, until the next batch.

@@ -21,12 +21,6 @@ Result<> seat(const std::string& name, const Installation& installation, const P
   while (copies.size() < options.jobs) {
     auto oracle = options.in_process ? open_in_process(config)
                                      : open_isolated(config, installation.isolation);
-    // One version may lack a processor that the others have.
-    if (!oracle && built_in && oracle.error().cause == Error::Cause::input) {
-      seats.absences.push_back(
-          fmt::format("not checked against {}: {}", name, oracle.error().message));
-      return {};
-    }
     if (!oracle) return std::unexpected(oracle.error());
     copies.push_back(std::move(*oracle));
   }
@@ -35,7 +29,8 @@ Result<> seat(const std::string& name, const Installation& installation, const P
                      config.path.string());
   ENCFUZZ_TRY(description, copies[0]->describe());
   for (const auto& copy : copies) copy->expect(description);
-  seats.taken.push_back({config, built_in, std::move(description), std::move(copies)});
+  seats.taken.push_back({options.oracles.empty() ? "" : name, config, built_in,
+                         std::move(description), std::move(copies)});
   return {};
 }
 
@@ -46,8 +41,7 @@ void join(Seats::Seat& seat, const Target& target, Panel& panel) {
     label += fmt::format("#{}", panel.parties.size() + 1);
   Party& party = panel.parties.emplace_back(label, oracle, std::move(seat.description), target);
   panel.configs.push_back(seat.config);
-  party.is_lifted_from = seat.built_in && label == party.name && target.has_own_table &&
-                         party.is_origin && party.version == target.table.origin_version;
+  if (!seat.argument.empty()) panel.choices.oracles.push_back(seat.argument);
   if (panel.reference == kNone && party.has_opcodes() && oracle.can(ENCFUZZ_DECODE))
     panel.reference = panel.parties.size() - 1;
   panel.oracles.resize(seat.copies.size());
@@ -59,26 +53,40 @@ void join(Seats::Seat& seat, const Target& target, Panel& panel) {
 
 Result<Seats> Seats::open(const Installation& installation, const Profile& profile,
                           const PanelOptions& options) {
+  const bool named = !options.oracles.empty();
   Seats seats;
-  for (auto name = options.oracles.begin(); name != options.oracles.end(); ++name)
-    if (std::find(options.oracles.begin(), name, *name) == name)
-      ENCFUZZ_CHECK(seat(*name, installation, profile, options, seats));
-  if (!options.oracles.empty() && seats.taken.empty()) return bad_input("{}", seats.absences[0]);
-  if (!options.oracles.empty()) return seats;
-
-  if (const auto seated = seat("llvm", installation, profile, options, seats); !seated)
-    return bad_setup("{}", seated.error().message);
-  if (seats.taken.empty()) return bad_setup("{}", seats.absences[0]);
+  const auto leave_out = [&](std::string_view name, std::string_view why) {
+    seats.absences.push_back(fmt::format("not checked against {}: {}", name, why));
+  };
+  std::vector<std::string> names = named ? options.oracles : std::vector<std::string>{"llvm"};
   for (const char* name : {"capstone", "ptxas"}) {
-    if (!profile.configures(name)) continue;
-    const auto seated = seat(name, installation, profile, options, seats);
-    if (!seated && seated.error().cause == Error::Cause::setup)
-      return std::unexpected(seated.error());
-    if (!seated)
-      seats.absences.push_back(
-          fmt::format("not checked against {}: {}", name, seated.error().message));
+    if (named || !profile.configures(name)) continue;
+    if (installation.has_oracle(name)) names.emplace_back(name);
+    if (!installation.has_oracle(name)) leave_out(name, "this encfuzz was built without it");
   }
+  for (auto name = names.begin(); name != names.end(); ++name) {
+    if (std::find(names.begin(), name, *name) != name) continue;
+    const Result<> seated = seat(*name, installation, profile, options, seats);
+    if (seated) continue;
+    const Error& error = seated.error();
+    const bool optional = named ? options.may_lack_target : name != names.begin();
+    if (optional && error.cause == Error::Cause::unknown_target) {
+      leave_out(*name, error.message);
+    } else {
+      return named ? std::unexpected(error) : bad_setup("{}", error.message);
+    }
+  }
+  if (seats.taken.empty()) return bad_input("{}", seats.absences[0]);
   return seats;
+}
+
+std::vector<std::string> Choices::as_arguments() const {
+  std::vector<std::string> words;
+  words.reserve(oracles.size() + witnesses.size() + 1);
+  for (const std::string& oracle : oracles) words.push_back("--oracle=" + oracle);
+  for (const std::string& witness : witnesses) words.push_back("--witness=" + witness);
+  if (!table.empty()) words.push_back("--table=" + table);
+  return words;
 }
 
 Panel Panel::of(Seats seats, const Target& target) {

@@ -18,11 +18,13 @@ struct PanelOptions {
       oracles;  // If empty: llvm and, where they know the target, capstone and ptxas.
   size_t jobs = 1;
   bool in_process = false;
+  bool may_lack_target = false;  // A named oracle that does is left out, if another has it.
 };
 
 // Oracles that are open, but not yet joined to a table, which may meanwhile be read.
 struct Seats {
   struct Seat {
+    std::string argument;  // As the user named it; empty for a default.
     PluginConfig config;
     bool built_in;
     Table description;
@@ -34,6 +36,15 @@ struct Seats {
 
   std::vector<Seat> taken;
   std::vector<std::string> absences;
+};
+
+// The options that choose a run's oracles and tables again, as the user typed them.
+struct Choices {
+  std::vector<std::string> as_arguments() const;
+
+  std::vector<std::string> oracles;  // None for the defaults.
+  std::vector<std::string> witnesses;
+  std::string table;
 };
 
 struct Panel {
@@ -50,8 +61,8 @@ struct Panel {
   // The first party that decodes to opcodes, or kNone. The others' text is compared with its own.
   size_t reference = kNone;
   std::vector<std::vector<std::unique_ptr<Oracle>>> oracles;  // By job, then by party.
-  std::vector<std::string> absences;   // A notice for each oracle that lacks the target.
-  std::vector<std::string> arguments;  // The options that choose it and its table again.
+  std::vector<std::string> absences;  // A notice for each oracle that lacks the target.
+  Choices choices;
   // Further witnesses. With `only_specifications`, the oracles are compared with nothing else.
   std::vector<std::shared_ptr<const Specification>> specifications;
   bool only_specifications = false;

@@ -32,8 +32,6 @@ struct Party {
   std::string version;
   std::string series;  // Name and major version, which rules and baselines go by.
   bool is_origin;      // The table was lifted from this series.
-  // It is this build's own plugin, of the very version that the target's own table came from.
-  bool is_lifted_from = false;
   Table description;
 
   std::vector<RowId> row_of_opcode;

@@ -2,10 +2,27 @@
 
 #include <algorithm>
 
+#include "tables/file.h"
 #include "tables/import/import.h"
 #include "tables/text.h"
 
 namespace encfuzz {
+namespace {
+
+Result<> read_omissions(Target& target) {
+  const std::filesystem::path path = target.profile.folder / "omitted.tsv";
+  if (std::error_code error; !std::filesystem::exists(path, error)) return {};
+  ENCFUZZ_TRY(text, read_text_file(path));
+  target.lists_omissions = true;
+  for (const std::string_view line : split(text, "\n")) {
+    const std::string_view name = line.substr(0, line.find_first_of(" \t"));
+    if (name.contains('*')) target.omitted_globs.emplace_back(name);
+    target.omitted_opcodes.emplace(name);
+  }
+  return {};
+}
+
+}  // namespace
 
 Result<std::unique_ptr<const Target>> Target::load(const Installation& installation,
                                                    std::string_view name,
@@ -16,8 +33,12 @@ Result<std::unique_ptr<const Target>> Target::load(const Installation& installat
   ENCFUZZ_TRY(rules, read_rules(profile));
   for (const Match& match : table.matches)
     table.add_row({.name = match.opcode, .line = match.line});
+  if (table.rows.empty())
+    return bad_input("{}: the table has no rows, so there is nothing to compare",
+                     (table_file.empty() ? profile.folder / "table.tbl" : table_file).string());
   auto target = std::make_unique<Target>(std::move(profile), std::move(table), std::move(rules));
-  target->has_own_table = table_file.empty();
+  if (table_file.empty()) ENCFUZZ_CHECK(read_omissions(*target));
+  if (!table_file.empty()) target->table_name += " " + table_file.filename().string();
   if (target->table.matches.empty() || table_file.empty()) return target;
   ENCFUZZ_TRY(own, load(installation, name));
   for (const Row& row : own->table.rows)
@@ -41,6 +62,10 @@ Target::Target(Profile its_profile, Table its_table, Rules its_rules)
       matches_of_row[row].push_back(&match);
   for (const Row& row : table.rows)
     opens_block.push_back(matches_any_glob(profile.block_opcodes, row.name));
+}
+
+bool Target::omits(const std::string& opcode) const {
+  return omitted_opcodes.contains(opcode) || matches_any_glob(omitted_globs, opcode);
 }
 
 Input Target::input_of(const Encoding& bytes) const {

@@ -41,6 +41,9 @@ struct Target {
   // By this row if it has the bytes, though another may hide it from the decoder.
   Instruction decode_as(RowId row, const Encoding& bytes) const;
 
+  // Whether the table says that it has no row for this opcode of its origin's.
+  bool omits(const std::string& opcode) const;
+
   // Of a row that has forms.
   Encoding plain_encoding(RowId row) const {
     return table.pack(generator.plain(row, table.rows[row].forms[0]), max_length);
@@ -52,7 +55,11 @@ struct Target {
   Decoder decoder;
   Encoder encoder;
   Generator generator;
-  bool has_own_table = false;
+  // For baselines: `table`, and after it the file's name if it is not the target's own.
+  std::string table_name = "table";
+  bool lists_omissions = false;  // Then it claims every other opcode.
+  std::set<std::string, std::less<>> omitted_opcodes;
+  std::vector<std::string> omitted_globs;
   unsigned max_length;            // Of profile and table.
   std::vector<bool> opens_block;  // By row.
   bool has_encodings;

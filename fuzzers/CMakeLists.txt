@@ -1,4 +1,4 @@
-add_library(encfuzz-campaign STATIC campaign.cpp children.cpp)
+add_library(encfuzz-campaign STATIC campaign.cpp children.cpp seeds.cpp)
 target_link_libraries(encfuzz-campaign PUBLIC encfuzz-conformance)
 encfuzz_unite(encfuzz-campaign)
 
@@ -14,8 +14,8 @@ if(NOT ENCFUZZ_HAS_LIBFUZZER)
   return()
 endif()
 
-add_library(encfuzz-harness OBJECT feedback.cpp harness.cpp hooks.cpp seeds.cpp)
-target_link_libraries(encfuzz-harness PUBLIC encfuzz-conformance)
+add_library(encfuzz-harness OBJECT feedback.cpp harness.cpp hooks.cpp)
+target_link_libraries(encfuzz-harness PUBLIC encfuzz-campaign)
 encfuzz_unite(encfuzz-harness)
 
 get_property(plugins GLOBAL PROPERTY ENCFUZZ_PLUGINS)

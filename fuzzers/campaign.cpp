@@ -7,8 +7,11 @@
 #include <numeric>
 
 #include "conformance/replay/seeds.h"
+#include "conformance/report/output_folder.h"
 #include "conformance/repro/saved_input.h"
+#include "conformance/runs/progress_json.h"
 #include "fuzzers/children.h"
+#include "fuzzers/seeds.h"
 #include "tables/file.h"
 #include "tables/text.h"
 
@@ -27,11 +30,11 @@ constexpr size_t kRoom = 1 << 16;  // A disk with less is full.
 class Campaign {
  public:
   Campaign(const Installation& installation, const CampaignOptions& options)
-      : programs_(installation.programs),
+      : installation_(installation),
         options_(options),
         work_(options.out / fmt::format("work-{}", getpid())) {}
 
-  Result<RunReport> run(Checker& checker, Baseline& baseline) {
+  Result<RunReport> run(Checker& checker, Setup& setup) {
     // Minimising a corpus removes files that another campaign would be reading, or had just found.
     ENCFUZZ_CHECK(make_folder(corpus(kFuzzTargets[0])));
     const FolderLock lock(corpus(kFuzzTargets[0]));
@@ -40,21 +43,23 @@ class Campaign {
           "another run is fuzzing {} in {}; wait for it, or give this one its own --out and "
           "--corpus",
           options_.setup.target, options_.corpus.string());
+    ENCFUZZ_CHECK(clear_earlier_campaigns(options_.out, corpus(kFuzzTargets[0])));
+    ENCFUZZ_CHECK(make_folder(work_));
+    const FolderLock in_use(work_);
+    in_use.wait();
     ENCFUZZ_CHECK(prepare());
+    ENCFUZZ_CHECK(write_seeds(installation_, setup, corpus(kFuzzTargets[0])));
     ENCFUZZ_CHECK(write_seeds(options_.seed_files, checker.target(), checker.panel(),
                               corpus(kFuzzTargets[0])));
-    if (checker.target().has_encodings) ENCFUZZ_CHECK(fuzz());
+    ENCFUZZ_CHECK(fuzz());
     options_.on_status("replaying the corpus");
     ENCFUZZ_TRY(progress, replay(checker));
     progress.cases = count_cases();
-    baseline.identify(checker);
     std::vector<RowId> rows(checker.target().table.rows.size());
     std::iota(rows.begin(), rows.end(), 0);
-    progress.dialect_hits = checker.take_dialect_hits();
-    RunReport report = conclude(checker, progress, baseline, rows);
+    RunReport report = conclude(checker, progress, setup.baseline, rows);
     report.seed = options_.seed;
-    if (!checker.target().has_encodings)
-      report.notices.emplace_back("not fuzzed: the table has no encodings; use `check`");
+    ENCFUZZ_CHECK(save_missing_faults(report));
     ENCFUZZ_CHECK(checker.panel().health());
     std::error_code error;
     fs::remove_all(work_, error);
@@ -66,7 +71,7 @@ class Campaign {
     return options_.corpus / fmt::format("{}-{}", options_.setup.target, kind);
   }
   fs::path program(std::string_view kind) const {
-    return programs_ / fmt::format("encfuzz-fuzz-{}", kind);
+    return installation_.programs / fmt::format("encfuzz-fuzz-{}", kind);
   }
   fs::path log(size_t slot) const { return work_ / fmt::format("{}.log", slot); }
   fs::path faults() const { return options_.out / "faults"; }
@@ -76,7 +81,8 @@ class Campaign {
       std::error_code error;
       if (!fs::exists(program(kind), error))
         return bad_setup("{} is missing; build with clang and libFuzzer", program(kind).string());
-      for (const fs::path& folder : {corpus(kind), faults(), work_ / "stats", work_ / kind})
+      for (const fs::path& folder :
+           {corpus(kind), faults(), work_ / "stats", work_ / "findings", work_ / kind})
         ENCFUZZ_CHECK(make_folder(folder));
     }
     return {};
@@ -91,10 +97,14 @@ class Campaign {
                      exit.failure, log(exit.slot).string());
   }
 
-  std::vector<std::string> command(std::string_view kind) const {
-    std::vector<std::string> words = {program(kind), "--target=" + options_.setup.target,
-                                      "--isolate", "--keep-going=" + faults().string(),
-                                      "-artifact_prefix=" + work_.string() + "/"};
+  std::vector<std::string> command(std::string_view kind) {
+    std::vector<std::string> words = {
+        program(kind),
+        "--target=" + options_.setup.target,
+        "--isolate",
+        "--keep-going=" + faults().string(),
+        fmt::format("--findings={}/findings/{}", work_.string(), processes_++),
+        "-artifact_prefix=" + work_.string() + "/"};
     for (const std::string& oracle : options_.setup.oracles) words.push_back("--oracle=" + oracle);
     if (!options_.setup.table.empty()) words.push_back("--table=" + options_.setup.table.string());
     if (options_.setup.baseline.none) words.emplace_back("--no-baseline");
@@ -114,7 +124,7 @@ class Campaign {
                  {fmt::format("--stats={}/stats/{}", work_.string(), turns_),
                   fmt::format("-seed={}", (Random(options_.seed, turns_).next() >> 33) + 1),
                   fmt::format("-max_total_time={}", length.count()), fs::absolute(corpus(kind))});
-    if (turns_++ == 0) words.push_back("--write-seeds=" + corpus(kind).string());
+    ++turns_;
     return children.start(slot, std::move(words), log(slot));
   }
 
@@ -138,7 +148,7 @@ class Campaign {
 
   // libFuzzer picks the inputs that matter into an empty folder. The others go only after that, so
   // that a kill at any point loses nothing.
-  Result<> minimise_corpus(Children& children) const {
+  Result<> minimise_corpus(Children& children) {
     options_.on_status("minimising the corpus");
     for (size_t slot = 0; slot < kFuzzTargets.size(); ++slot) {
       std::vector<std::string> words = command(kFuzzTargets[slot]);
@@ -180,21 +190,42 @@ class Campaign {
       const std::vector<Case> cases = cases_of(checker, parse_records(data));
       progress.add(checker.check(cases));
     }
+    // What a fuzz target saw need not show again.
+    for (const fs::path& file : files_in(work_ / "findings")) {
+      ENCFUZZ_TRY(json, read_json(file));
+      ENCFUZZ_TRY(seen, read_progress(json, checker.target()));
+      progress.merge(std::move(seen));
+    }
     return progress;
   }
 
-  fs::path programs_;
+  // A signal may end a fuzz target before it has saved one, or met it.
+  Result<> save_missing_faults(const RunReport& report) const {
+    for (const Finding& finding : report.findings) {
+      const Record record = record_of(finding.witness().input);
+      if (std::error_code error;
+          is_fault(finding.grade) && !finding.known && !fs::exists(faults() / finding.id, error))
+        ENCFUZZ_CHECK(write_file(faults() / finding.id, format_records({&record, 1}, SIZE_MAX)));
+    }
+    return {};
+  }
+
+  const Installation& installation_;
   const CampaignOptions& options_;
   fs::path work_;
   size_t turns_ = 0;
+  size_t processes_ = 0;
 };
 
 }  // namespace
 
 Result<RunReport> run_campaign(const Installation& installation, const CampaignOptions& options) {
   ENCFUZZ_TRY(setup, Setup::open(installation, options.setup));
+  if (!setup.target->has_encodings)
+    return bad_input("{} cannot be fuzzed: its table has no encodings; use `check`",
+                     options.setup.target);
   Checker checker(*setup.target, setup.panel, 0);
-  return Campaign(installation, options).run(checker, setup.baseline);
+  return Campaign(installation, options).run(checker, setup);
 }
 
 }  // namespace encfuzz

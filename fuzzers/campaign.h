@@ -23,8 +23,7 @@ struct CampaignOptions {
   std::vector<std::filesystem::path> seed_files;  // As `replay` reads them.
 };
 
-// SIGINT and SIGTERM end the fuzzing early, and there is a report all the same. Call it while the
-// process has one thread.
+// After hold_stop_signals, those end the fuzzing early, and there is a report all the same.
 Result<RunReport> run_campaign(const Installation& installation, const CampaignOptions& options);
 
 }  // namespace encfuzz

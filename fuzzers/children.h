@@ -14,6 +14,10 @@
 
 namespace encfuzz {
 
+// Holds back, for good, the signals that ask a process to end. They then end only the children, and
+// however many come, the process finishes its report. Call it while the process has one thread.
+void hold_stop_signals();
+
 class Children {
  public:
   struct Exit {
@@ -21,8 +25,7 @@ class Children {
     std::string failure;  // How it ended, unless that was with success.
   };
 
-  // Holds SIGINT and SIGTERM back for as long as it lives.
-  Children();
+  Children() = default;
   Children(const Children&) = delete;
   Children& operator=(const Children&) = delete;
   ~Children();
@@ -35,8 +38,8 @@ class Children {
   bool interrupted() const { return interrupted_; }
 
  private:
-  sigset_t awaited_{};
-  sigset_t before_{};
+  void await_signal(long nanoseconds);
+
   std::map<pid_t, size_t> slots_;
   bool interrupted_ = false;
 };

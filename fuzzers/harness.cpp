@@ -5,6 +5,7 @@
 
 #include "conformance/report/summary.h"
 #include "conformance/repro/reproduction.h"
+#include "conformance/runs/progress_json.h"
 #include "fuzzers/feedback.h"
 #include "fuzzers/seeds.h"
 #include "tables/file.h"
@@ -32,6 +33,8 @@ Result<HarnessOptions> HarnessOptions::parse(std::span<char* const> arguments) {
       options.keep_going = value;
     } else if (name == "--write-seeds") {
       options.seeds = value;
+    } else if (name == "--findings") {
+      options.findings = value;
     } else if (name == "--stats") {
       options.stats = value;
     } else if (argument == "--no-baseline" || argument == "--isolate") {
@@ -65,7 +68,8 @@ Harness::Harness(HarnessOptions options, Setup setup)
     : options_(std::move(options)),
       setup_(std::move(setup)),
       checker_(*setup_.target, setup_.panel, 0),
-      exercised_(setup_.target->table.rows.size()) {
+      exercised_(setup_.target->table.rows.size()),
+      found_(*setup_.target) {
   setup_.baseline.identify_regrouped(checker_);
 }
 
@@ -78,23 +82,23 @@ std::string Harness::text_of(const Encoding& bytes) {
   return is_valid(items[0]) ? printable(items[0].text, ENCFUZZ_MAX_TEXT) : "";
 }
 
-Result<bool> Harness::handle(const Input& input, const std::string& id) {
-  Tally tally;
-  const Batch& batch = checker_.check_afresh(input);
-  for (const Mismatch& mismatch : batch.mismatches)
-    if (finding_id(batch, mismatch) == id) tally.add(batch, mismatch);
-  const std::vector<Finding> findings = tally.findings();
-  // What fresh oracles do not show would not reproduce from the saved input either.
-  if (findings.empty()) return true;
-  fmt::print(stderr, "encfuzz: a new fault on {}\n{}", options_.target,
-             format_finding(findings[0]));
+Result<bool> Harness::handle(const Finding& finding) {
+  fmt::print(stderr, "encfuzz: a new fault on {}\n{}", options_.target, format_finding(finding));
   if (options_.keep_going.empty()) return false;
-
-  saved_.insert(id);
-  const Record record = record_of(minimise(checker_, findings[0].witness().input, id));
-  if (std::error_code error; !std::filesystem::exists(options_.keep_going / id, error))
-    ENCFUZZ_CHECK(write_file(options_.keep_going / id, format_records({&record, 1}, SIZE_MAX)));
+  saved_.insert(finding.id);
+  const std::filesystem::path file = options_.keep_going / finding.id;
+  if (std::error_code error; std::filesystem::exists(file, error)) return true;
+  const Record record = record_of(minimise(checker_, finding.witness().input, finding.id));
+  ENCFUZZ_CHECK(write_file(file, format_records({&record, 1}, SIZE_MAX)));
   return true;
+}
+
+Result<> Harness::write_findings() {
+  if (options_.findings.empty()) return {};
+  const std::vector<UnreportedDeaths> deaths = checker_.take_unreported_deaths();
+  for (size_t party = 0; party < deaths.size(); ++party)
+    found_.unreported_deaths[setup_.panel.parties[party].label] += deaths[party];
+  return write_file(options_.findings, dump(to_json(found_)));
 }
 
 void Harness::count(const Batch& batch) {
@@ -112,15 +116,20 @@ Result<bool> Harness::test(std::string_view data) {
   ENCFUZZ_CHECK(setup_.panel.health());
   give_feedback(batch);
   count(batch);
-  if (std::chrono::steady_clock::now() > next_stats_) write_stats();
 
-  std::vector<std::pair<size_t, std::string>> news;
+  Tally news;
   for (const Mismatch& mismatch : batch.mismatches)
-    if (is_fault(mismatch.grade) && !setup_.baseline.knows(batch, mismatch))
-      news.emplace_back(mismatch.index, finding_id(batch, mismatch));
-  for (const auto& [index, id] : news) {
-    if (saved_.contains(id)) continue;
-    ENCFUZZ_TRY(carry_on, handle(cases[index].input, id));
+    if (is_fault(mismatch.grade) && !setup_.baseline.knows(batch, mismatch) &&
+        !saved_.contains(finding_id(batch, mismatch)))
+      news.add(batch, mismatch);
+  const std::vector<Finding> findings = news.findings();
+  found_.tally.merge(std::move(news));
+  if (!findings.empty() || std::chrono::steady_clock::now() > next_stats_) {
+    write_stats();
+    ENCFUZZ_CHECK(write_findings());
+  }
+  for (const Finding& finding : findings) {
+    ENCFUZZ_TRY(carry_on, handle(finding));
     if (!carry_on) return false;
   }
   return true;

@@ -25,6 +25,7 @@ struct HarnessOptions : SetupOptions {
   bool isolate = false;
   std::filesystem::path keep_going;  // Save each new fault in this folder, and do not stop.
   std::filesystem::path seeds;       // Write the seeds into this folder first.
+  std::filesystem::path findings;    // Keep the new faults in this file, for a campaign's report.
   std::filesystem::path stats;       // Keep the counts of cases and instructions in this file.
 };
 
@@ -44,7 +45,8 @@ class Harness {
  private:
   Harness(HarnessOptions options, Setup setup);
   void count(const Batch& batch);
-  Result<bool> handle(const Input& input, const std::string& id);
+  Result<bool> handle(const Finding& finding);
+  Result<> write_findings();
 
   HarnessOptions options_;
   Setup setup_;
@@ -53,6 +55,7 @@ class Harness {
   std::unordered_set<uint64_t> mnemonics_;  // Hashes of the first oracle's.
   uint64_t cases_ = 0;
   std::set<std::string> saved_;
+  Progress found_;  // The first cases of each new fault, and the deaths that are none.
   std::chrono::steady_clock::time_point next_stats_;
 };
 

@@ -12,7 +12,7 @@ Harness* harness = nullptr;  // Never freed: libFuzzer ends the process from wit
 
 [[noreturn]] void give_up(const Error& error) {
   fmt::print(stderr, "encfuzz: {}\n", error.message);
-  std::_Exit(error.cause == Error::Cause::input ? 2 : 3);
+  std::_Exit(error.cause == Error::Cause::setup ? 3 : 2);
 }
 
 // Defaults go first, so that the user's flags override them. Inputs are small and all alike, and

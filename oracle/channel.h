@@ -17,7 +17,7 @@ inline constexpr int kChannelFd = 3;  // Holds a Channel, and after it a descrip
 inline constexpr int kBellFd = 4;     // A socket: each side rings after changing a counter.
 
 struct Channel {
-  enum class Request : uint8_t { open, run, describe, restart };
+  enum class Request : uint8_t { open, run, describe, libraries, restart };
 
   // A request is open while these differ, so none is lost with a worker that dies.
   std::atomic<uint32_t> asked;
@@ -25,6 +25,7 @@ struct Channel {
   std::atomic<pid_t> worker;
   std::atomic<bool> hung;  // The worker was killed for taking too long.
   std::atomic<bool> closed;
+  std::atomic<uint64_t> killed;  // How many workers were killed from outside.
 
   Request request;
   encfuzz_stage operation;
@@ -32,6 +33,7 @@ struct Channel {
   uint32_t end;
   uint64_t text_size;
   PluginInfo info;
+  Error::Cause error_cause;
   std::array<char, 1024> error;  // Why the plugin could not be opened or described.
   std::array<Item, Oracle::kLanes * Oracle::kLaneSize> items;
 
@@ -41,6 +43,13 @@ struct Channel {
     return index;
   }
 };
+
+// `status` is as from waitpid.
+std::string cause_of_death(int status, bool hung);
+bool is_killed_from_outside(int status, bool hung);
+
+// Lays a death to the item that was being answered, or else to the last one, and gives that item.
+Item& blame_item(Channel& channel, const std::string& cause);
 
 inline void ring(int bell) { send(bell, "", 1, MSG_NOSIGNAL); }
 

@@ -68,6 +68,15 @@ std::vector<std::string> Installation::oracle_names() const {
   return names;
 }
 
+bool Installation::has_oracle(const std::string& name) const {
+  return std::ranges::count(oracle_names(), name) > 0;
+}
+
+Result<std::string> Installation::series_of(const std::string& name) const {
+  ENCFUZZ_TRY(info, Plugin::info_of(plugin_of(name)));
+  return fmt::format("{}-{}", info.name.data(), cut(info.version.data(), ".").first);
+}
+
 Result<PluginConfig> Installation::configure(const std::string& oracle,
                                              const Profile& profile) const {
   PluginConfig config;

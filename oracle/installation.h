@@ -31,6 +31,10 @@ struct Installation {
   std::filesystem::path plugin_of(const std::string& name) const {
     return plugins / (name + ".so");
   }
+  bool has_oracle(const std::string& name) const;
+  // Its plugin's name and major version.
+  Result<std::string> series_of(const std::string& name) const;
+
   // `oracle` is one of those names, or the path of a plugin.
   Result<PluginConfig> configure(const std::string& oracle, const Profile& profile) const;
 };

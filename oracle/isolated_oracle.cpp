@@ -14,6 +14,9 @@
 #include "oracle/channel.h"
 #include "oracle/oracle.h"
 #include "oracle/process.h"
+#include "tables/file.h"
+#include "tables/random.h"
+#include "tables/text.h"
 
 namespace encfuzz {
 namespace {
@@ -46,12 +49,25 @@ class IsolatedOracle final : public Oracle {
     channel_->asked = 1;
     ENCFUZZ_CHECK(spawn(config));
     ENCFUZZ_CHECK(await());
-    if (channel_->error[0] != '\0') return bad_input("{}", channel_->error.data());
+    if (channel_->error[0] != '\0')
+      return std::unexpected(Error{channel_->error_cause, channel_->error.data()});
     attach(channel_->info, channel_->items);
     return {};
   }
 
   void restart() override { ask(Channel::Request::restart); }
+
+  uint64_t take_kills() override { return channel_->killed.exchange(0); }
+
+  Result<std::string> digest() override {
+    ENCFUZZ_TRY(libraries, text_of(Channel::Request::libraries));
+    uint64_t hash = 0;
+    for (const std::string_view path : split(libraries, "\n")) {
+      ENCFUZZ_TRY(content, read_file(path, SIZE_MAX));
+      hash = Random(hash, stable_hash(content)).next();
+    }
+    return fmt::format("{:016x}", hash);
+  }
 
  private:
   Result<> spawn(const PluginConfig& config) {
@@ -72,8 +88,16 @@ class IsolatedOracle final : public Oracle {
     posix_spawn_file_actions_init(&actions);
     posix_spawn_file_actions_adddup2(&actions, memory_.get(), kChannelFd);
     posix_spawn_file_actions_adddup2(&actions, far_end.get(), kBellFd);
+    // In a process group of its own, a signal that cancels a CI job does not reach it.
+    posix_spawnattr_t attributes;
+    posix_spawnattr_init(&attributes);
+    sigset_t none;
+    sigemptyset(&none);
+    posix_spawnattr_setsigmask(&attributes, &none);
+    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP | POSIX_SPAWN_SETSIGMASK);
     const int error =
-        posix_spawn(&supervisor_, arguments[0], &actions, nullptr, arguments.data(), environ);
+        posix_spawn(&supervisor_, arguments[0], &actions, &attributes, arguments.data(), environ);
+    posix_spawnattr_destroy(&attributes);
     posix_spawn_file_actions_destroy(&actions);
     if (error == 0) return {};
     supervisor_ = 0;
@@ -120,8 +144,10 @@ class IsolatedOracle final : public Oracle {
     ask(Channel::Request::run);
   }
 
-  Result<std::string> description_text() override {
-    ask(Channel::Request::describe);
+  Result<std::string> description_text() override { return text_of(Channel::Request::describe); }
+
+  Result<std::string> text_of(Channel::Request request) {
+    ask(request);
     if (const auto& error = failure()) return std::unexpected(*error);
     if (channel_->error[0] != '\0')
       return bad_setup("{} cannot describe itself: {}", name(), channel_->error.data());

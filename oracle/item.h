@@ -93,4 +93,9 @@ inline bool is_decoded(const Item& item) {
   return status >= ENCFUZZ_VALID && status <= ENCFUZZ_MARKED_INVALID;
 }
 
+// Whether the oracle said yes or no, and neither died nor passed.
+inline bool is_answered(const Item& item) {
+  return is_decoded(item) || item.status == ENCFUZZ_REFUSED;
+}
+
 }  // namespace encfuzz

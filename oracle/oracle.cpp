@@ -5,6 +5,7 @@
 #include <utility>
 #include <vector>
 
+#include "oracle/channel.h"
 #include "tables/table_reader.h"
 
 namespace encfuzz {
@@ -12,10 +13,15 @@ namespace {
 
 class InProcessOracle final : public Oracle {
  public:
-  InProcessOracle(PluginConfig config, Plugin plugin)
-      : config_(std::move(config)), plugin_(std::move(plugin)), storage_(kLanes * kLaneSize) {
-    attach(plugin_.info(), storage_);
+  InProcessOracle(PluginConfig config, Plugin plugin, Channel* watched)
+      : config_(std::move(config)),
+        plugin_(std::move(plugin)),
+        watched_(watched),
+        storage_(watched != nullptr ? 0 : kLanes * kLaneSize) {
+    attach(plugin_.info(), watched != nullptr ? std::span<Item>(watched->items) : storage_);
   }
+
+  Result<std::string> digest() override { return bad_setup("only a worker can tell its build"); }
 
   void restart() override {
     auto fresh = Plugin::open(config_);
@@ -25,12 +31,20 @@ class InProcessOracle final : public Oracle {
 
  private:
   void answer(encfuzz_stage operation, std::span<Item> items) override {
+    if (watched_ != nullptr) {
+      watched_->operation = operation;
+      watched_->first = items.data() - watched_->items.data();
+      watched_->end = watched_->first + items.size();
+      ++watched_->asked;
+    }
     plugin_.run(operation, items);
+    if (watched_ != nullptr) ++watched_->answered;
   }
   Result<std::string> description_text() override { return plugin_.describe(); }
 
   PluginConfig config_;
   Plugin plugin_;
+  Channel* watched_;
   std::vector<Item> storage_;
 };
 
@@ -98,7 +112,14 @@ void Oracle::run(encfuzz_stage operation, std::span<Item> items) {
     // A write would take the memory from the worker's cache, and most refusals are silent.
     if (item.text[0] != '\0') item.text[sizeof item.text - 1] = '\0';
     if (item.message[0] != '\0') item.message[sizeof item.message - 1] = '\0';
+    if (item.status == ENCFUZZ_CRASHED) deaths_.push_back({operation, item, &item});
   }
+}
+
+void Oracle::claim_death(const Item& item) {
+  const auto death = std::find_if(deaths_.rbegin(), deaths_.rend(),
+                                  [&](const Death& each) { return each.place == &item; });
+  if (death != deaths_.rend()) deaths_.erase(std::prev(death.base()));
 }
 
 Result<Table> Oracle::describe() {
@@ -114,9 +135,9 @@ void Oracle::expect(const Table& description) {
   registers_ = description.registers.size();
 }
 
-Result<std::unique_ptr<Oracle>> open_in_process(const PluginConfig& config) {
+Result<std::unique_ptr<Oracle>> open_in_process(const PluginConfig& config, Channel* watched) {
   ENCFUZZ_TRY(plugin, Plugin::open(config));
-  return std::make_unique<InProcessOracle>(config, std::move(plugin));
+  return std::make_unique<InProcessOracle>(config, std::move(plugin), watched);
 }
 
 }  // namespace encfuzz

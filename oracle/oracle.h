@@ -8,12 +8,16 @@
 #include <span>
 #include <string>
 
+#include <utility>
+#include <vector>
 #include "oracle/item.h"
 #include "oracle/plugin.h"
 #include "tables/result.h"
 #include "tables/table.h"
 
 namespace encfuzz {
+
+struct Channel;
 
 // One thread at a time may use an oracle.
 class Oracle {
@@ -37,8 +41,26 @@ class Oracle {
   std::span<Item> lane(size_t index) { return items_.subspan(index * kLaneSize, kLaneSize); }
 
   // Answers items of one lane. A crash, a hang or an answer that breaks the plugin interface leaves
-  // that item ENCFUZZ_CRASHED, with the cause in its message.
+  // that item ENCFUZZ_CRASHED, with the cause in its message, and is kept as a death.
   void run(encfuzz_stage operation, std::span<Item> items);
+
+  // No death may pass unseen, whoever asked. So each stays here until the asker claims it, to
+  // report or excuse it, or else the checker takes it.
+  struct Death {
+    encfuzz_stage operation;
+    Item item;
+    const Item* place = nullptr;
+  };
+  void add_death(const Death& death) { deaths_.push_back(death); }
+  void claim_death(const Item& item);
+  bool has_deaths() const { return !deaths_.empty(); }
+  std::vector<Death> take_deaths() { return std::exchange(deaths_, {}); }
+
+  // How many of its workers were killed from outside since the last call.
+  virtual uint64_t take_kills() { return 0; }
+
+  // Tells builds of one version apart: a hash of the plugin and of the libraries that it loads.
+  virtual Result<std::string> digest() = 0;
 
   // The oracle's registers and opcodes, numbered as in its answers. Answers that go beyond them
   // count as broken, here and in each oracle that is given the description through `expect`.
@@ -71,11 +93,14 @@ class Oracle {
   size_t opcodes_ = 0;
   size_t registers_ = 0;
   uint64_t crashes_ = 0;
+  std::vector<Death> deaths_;
   std::optional<Error> failure_;
 };
 
-// Runs the plugin in this process, where a crash ends the process: for libFuzzer.
-Result<std::unique_ptr<Oracle>> open_in_process(const PluginConfig& config);
+// Runs the plugin in this process, where a crash ends the process: for libFuzzer. With `watched`,
+// the items are in that channel, where another process can see which one it died on.
+Result<std::unique_ptr<Oracle>> open_in_process(const PluginConfig& config,
+                                                Channel* watched = nullptr);
 
 struct Isolation {
   std::filesystem::path worker;  // The encfuzz-worker program.

@@ -63,9 +63,12 @@ Plugin::Plugin(const encfuzz_oracle* api, void* state, uint32_t abilities)
           state, api->close != nullptr ? api->close : +[](void*) {}),
       abilities_(abilities) {}
 
-Result<std::string> Plugin::version_of(const std::filesystem::path& path) {
+Result<PluginInfo> Plugin::info_of(const std::filesystem::path& path) {
   ENCFUZZ_TRY(library, load(path));
-  return library.api->version;
+  PluginInfo info;
+  copy_text(library.api->name, info.name.data(), info.name.size());
+  copy_text(library.api->version, info.version.data(), info.version.size());
+  return info;
 }
 
 Result<Plugin> Plugin::open(const PluginConfig& config) {
@@ -76,8 +79,9 @@ Result<Plugin> Plugin::open(const PluginConfig& config) {
   std::array<char, ENCFUZZ_MAX_MESSAGE + 1> message{};
   void* state = api->open(&arguments, message.data());
   if (state == nullptr)
-    return bad_input("{} {} cannot check {}: {}", api->name, api->version, config.target,
-                     message.data());
+    return std::unexpected(Error{Error::Cause::unknown_target,
+                                 fmt::format("{} {} cannot check {}: {}", api->name, api->version,
+                                             config.target, message.data())});
   return Plugin(api, state, abilities != nullptr ? abilities(state) : ~ENCFUZZ_CAN_VARY_FEATURES);
 }
 

@@ -32,8 +32,8 @@ struct PluginInfo {
 class Plugin {
  public:
   static Result<Plugin> open(const PluginConfig& config);
-  // It needs no target.
-  static Result<std::string> version_of(const std::filesystem::path& path);
+  // The name and the version, which need no target.
+  static Result<PluginInfo> info_of(const std::filesystem::path& path);
 
   PluginInfo info() const;
   void run(encfuzz_stage operation, std::span<encfuzz_item> items) const;

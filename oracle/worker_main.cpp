@@ -13,6 +13,8 @@
 #include <cstdlib>
 #include <cstring>
 
+#include <fmt/ranges.h>
+#include <link.h>
 #include "oracle/channel.h"
 #include "oracle/process.h"
 
@@ -29,8 +31,28 @@ void report(Channel& channel, std::string_view error) {
   finish_request(channel);
 }
 
-[[noreturn]] void serve(Channel& channel, const Plugin& plugin) {
+std::vector<std::string> loaded_libraries() {
+  std::vector<std::string> paths;
+  dl_iterate_phdr(
+      [](dl_phdr_info* library, size_t /*size*/, void* list) {
+        static_cast<std::vector<std::string>*>(list)->emplace_back(library->dlpi_name);
+        return 0;
+      },
+      &paths);
+  return paths;
+}
+
+// The files of the plugin and of all that it has loaded, a line each.
+std::string plugin_libraries(size_t own_count) {
+  const std::vector<std::string> all = loaded_libraries();
+  return fmt::to_string(fmt::join(std::span(all).subspan(own_count), "\n"));
+}
+
+// `idle_death` is how the last worker died with no question to lay it to. It goes to the next.
+[[noreturn]] void serve(Channel& channel, const Plugin& plugin, const std::string& libraries,
+                        std::string idle_death) {
   prctl(PR_SET_PDEATHSIG, SIGKILL);
+  std::signal(SIGTERM, SIG_DFL);
   channel.worker = getpid();
   for (;;) {
     while (channel.asked == channel.answered) {
@@ -39,62 +61,50 @@ void report(Channel& channel, std::string_view error) {
       channel.closed = true;
       _exit(0);
     }
-    if (channel.request == Channel::Request::restart) _exit(0);
-    if (channel.request == Channel::Request::describe) {
-      const std::string text = plugin.describe();
+    if (channel.request == Channel::Request::restart) {
+      if (idle_death.empty()) _exit(0);
+    } else if (channel.request != Channel::Request::run) {
+      const std::string text =
+          channel.request == Channel::Request::describe ? plugin.describe() : libraries;
       channel.text_size = text.size();
       if (pwrite(kChannelFd, text.data(), text.size(), sizeof channel) != std::ssize(text))
         _exit(1);
-    } else if (const uint32_t first = channel.first_pending(); first < channel.end) {
-      plugin.run(channel.operation, std::span(channel.items).subspan(first, channel.end - first));
+    } else {
+      if (!idle_death.empty()) blame_item(channel, std::exchange(idle_death, ""));
+      if (const uint32_t first = channel.first_pending(); first < channel.end)
+        plugin.run(channel.operation, std::span(channel.items).subspan(first, channel.end - first));
     }
     finish_request(channel);
   }
 }
 
-std::string cause_of_death(int status, bool hung) {
-  if (hung) return "hangs";
-  if (!WIFSIGNALED(status)) return fmt::format("exits with code {}", WEXITSTATUS(status));
-  const char* name = sigabbrev_np(WTERMSIG(status));
-  return WTERMSIG(status) == SIGABRT ? "aborts"
-                                     : fmt::format("dies of SIG{}", name != nullptr ? name : "?");
-}
-
-// Lays a worker's death to the item that it was answering.
-void blame_item(Channel& channel, const std::string& cause) {
-  const uint32_t index = channel.first_pending();
-  if (index == channel.end) return;
-  Item& item = channel.items[index];
-  item.message[sizeof item.message - 1] = '\0';
-  const std::string last_words = item.message;
-  copy_text(last_words.empty() ? cause : cause + ": " + last_words, item.message,
-            sizeof item.message);
-  item.status = ENCFUZZ_CRASHED;
-}
-
-void supervise(Channel& channel, const Plugin& plugin) {
+void supervise(Channel& channel, const Plugin& plugin, const std::string& libraries) {
   std::pair<uint32_t, uint32_t> last_killed;
+  std::string idle_death;
   while (!channel.closed) {
     const pid_t worker = fork();
     if (worker < 0) return;
-    if (worker == 0) serve(channel, plugin);
+    if (worker == 0) serve(channel, plugin, libraries, idle_death);
     int status = 0;
     while (waitpid(worker, &status, 0) < 0 && errno == EINTR) {
     }
     channel.worker = 0;
+    idle_death.clear();
     const bool hung = channel.hung.exchange(false);
-    if (channel.asked == channel.answered) continue;
-    if (channel.request == Channel::Request::restart) {
+    const bool killed = is_killed_from_outside(status, hung);
+    const bool idle = channel.asked == channel.answered;
+    // A kill from outside says nothing about the item, unless it comes again on the same one.
+    const std::pair place{channel.asked.load(), channel.first_pending()};
+    if (killed && (idle || std::exchange(last_killed, place) != place)) {
+      ++channel.killed;
+    } else if (idle) {
+      if (!hung) idle_death = cause_of_death(status, hung) + " between two questions";
+    } else if (channel.request == Channel::Request::restart) {
       finish_request(channel);
-    } else if (channel.request == Channel::Request::describe) {
+    } else if (channel.request != Channel::Request::run) {
       report(channel, "it " + cause_of_death(status, hung));
     } else {
-      // A kill from outside says nothing about the item, unless it comes again on the same one.
-      const bool killed = !hung && WIFSIGNALED(status) &&
-                          (WTERMSIG(status) == SIGKILL || WTERMSIG(status) == SIGTERM);
-      const std::pair place{channel.asked.load(), channel.first_pending()};
-      if (!killed || std::exchange(last_killed, place) == place)
-        blame_item(channel, cause_of_death(status, hung));
+      blame_item(channel, cause_of_death(status, hung));
     }
   }
 }
@@ -117,18 +127,22 @@ int run_worker(std::span<char*> arguments) {
   }
   fix_addresses(arguments.data());
   prctl(PR_SET_PDEATHSIG, SIGKILL);
-  std::signal(SIGINT, SIG_IGN);  // Ctrl-C is for encfuzz, and would pass for a crash here.
+  // These are for encfuzz, which may need its oracles once more for a report.
+  std::signal(SIGINT, SIG_IGN);
+  std::signal(SIGTERM, SIG_IGN);
   silence_process();
   auto& channel = *static_cast<Channel*>(mapped);
+  const size_t own_libraries = loaded_libraries().size();
   const auto plugin =
       Plugin::open({arguments[1], arguments[2], {arguments.begin() + 3, arguments.end()}});
   if (!plugin) {
+    channel.error_cause = plugin.error().cause;
     report(channel, plugin.error().message);
     return 2;
   }
   channel.info = plugin->info();
   finish_request(channel);
-  supervise(channel, *plugin);
+  supervise(channel, *plugin, plugin_libraries(own_libraries));
   _exit(0);
 }
 

@@ -12,10 +12,14 @@
 #include <random>
 #include <system_error>
 
+#include <sys/stat.h>
+#include <tuple>
 #include "tables/plain_text.h"
 
 namespace encfuzz {
 namespace {
+
+constexpr int kMaxLinks = 40;
 
 using File = std::unique_ptr<FILE, int (*)(FILE*)>;
 
@@ -29,6 +33,22 @@ bool write_all(const File& file, std::string_view content) {
 // Renaming a draft to /dev/stdout or /dev/null would replace the device.
 bool is_device(const std::filesystem::path& path) {
   return path.parent_path() == "/dev" || path.parent_path() == "/dev/fd";
+}
+
+// Unlike `canonical`, this also follows a link to a file that is yet to be made.
+std::filesystem::path behind_links(std::filesystem::path path) {
+  std::error_code error;
+  for (int depth = 0; depth < kMaxLinks && std::filesystem::is_symlink(path, error); ++depth)
+    path = path.parent_path() / std::filesystem::read_symlink(path, error);
+  return path;
+}
+
+bool copy_mode(const std::filesystem::path& earlier, int draft) {
+  struct stat status{};
+  if (stat(earlier.c_str(), &status) != 0 || !S_ISREG(status.st_mode)) return true;
+  // Only root may give a file away, and some file systems have no modes to set.
+  std::ignore = fchown(draft, status.st_uid, status.st_gid);
+  return fchmod(draft, status.st_mode & ALLPERMS) == 0 || errno == EPERM || errno == ENOTSUP;
 }
 
 }  // namespace
@@ -88,11 +108,12 @@ Result<> write_file(const std::filesystem::path& path, std::string_view content)
     return bad_setup("{}: cannot write it: {}", path.string(), last_error());
   }
   if (path.has_parent_path()) ENCFUZZ_CHECK(make_folder(path.parent_path()));
+  const std::filesystem::path place = behind_links(path);
   // Processes in different containers may share the folder, and have the same id.
-  const std::string draft = fmt::format("{}.{:08x}.tmp", path.string(), std::random_device()());
+  const std::string draft = fmt::format("{}.{:08x}.tmp", place.string(), std::random_device()());
   const File file(std::fopen(draft.c_str(), "wbxe"), &std::fclose);
-  if (write_all(file, content) && fsync(fileno(file.get())) == 0 &&
-      std::rename(draft.c_str(), path.c_str()) == 0)
+  if (file && copy_mode(place, fileno(file.get())) && write_all(file, content) &&
+      fsync(fileno(file.get())) == 0 && std::rename(draft.c_str(), place.c_str()) == 0)
     return {};
   const std::string cause = last_error();
   std::error_code error;

@@ -23,7 +23,8 @@ std::vector<std::filesystem::path> files_in(const std::filesystem::path& folder)
 // Also fails if the folder is there already, but cannot be written in.
 Result<> make_folder(const std::filesystem::path& path);
 
-// Makes missing folders. On failure an earlier file at `path` stays as it was.
+// Makes missing folders. An earlier file keeps its mode and the links to it, and on failure stays
+// as it was.
 Result<> write_file(const std::filesystem::path& path, std::string_view content);
 
 // Once taken, keeps other processes from taking the same folder, for as long as it lives. It does

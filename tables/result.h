@@ -11,7 +11,11 @@
 namespace encfuzz {
 
 struct Error {
-  enum class Cause : uint8_t { input, setup };
+  enum class Cause : uint8_t {
+    input,
+    setup,
+    unknown_target,  // Bad input, but for which a run may go on: a sound oracle lacks the target.
+  };
   Cause cause = Cause::input;
   std::string message;
 };

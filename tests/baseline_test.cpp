@@ -53,11 +53,13 @@ TEST_F(KnownFault, IsFoundByItsWitnessAfterRegrouping) {
   EXPECT_EQ(check({"MOVIv2i32"}).count_faults(false), 0);
 }
 
-TEST_F(KnownFault, IsListedAndPrunedOnceItsWitnessPasses) {
+TEST_F(KnownFault, IsListedAndPrunedOnceItsWitnessAndItsRowsPass) {
   entries[0].input.bytes = hex("1f2003d5");
+  EXPECT_THAT(check({"ADDXri"}).fixed, testing::IsEmpty()) << "MOVIv2i32 still has the fault";
+  entries[0].opcodes = {"HINT"};
   const RunReport report = check({"ADDXri"});
   ASSERT_EQ(report.fixed.size(), 1);
-  EXPECT_EQ(accept(report, bench.target->table, "llvm-22", {.prune = true}, entries).dropped, 1);
+  EXPECT_EQ(prune({&report, 1}, "aarch64", "llvm-22", {}, entries), 1);
 }
 
 TEST(Baseline, ADamagedFileIsNamedWithItsLine) {

@@ -64,7 +64,7 @@ TEST_F(Binutils, ObjectsToAListThatLlvmAndCapstoneAgreeOn) {
 TEST_F(Binutils, HasNoNewFaultOnTheUnseededCases) {
   for (const char* target : {"riscv64", "thumb-m", "arm"}) {
     Bench bench(target, {{"llvm", "binutils"}});
-    if (bench.panel.parties[1].version != "2.40" || !bench.panel.parties[0].is_lifted_from)
+    if (bench.panel.parties[1].version != "2.40" || !has_origin_llvm())
       GTEST_SKIP() << "not checked against baselines, which are for other oracle versions";
     const Baseline baseline = must(Baseline::load(installation(), *bench.target, bench.panel, {}));
     const RunReport report = must(run_check(*bench.target, bench.panel, baseline, {.samples = 0}));

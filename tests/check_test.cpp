@@ -117,7 +117,7 @@ TEST_P(EachTarget, ExercisesEveryInstructionWithNoNewFault) {
   const Baseline baseline = must(Baseline::load(installation(), *bench.target, bench.panel, {}));
   const RunReport report = must(run_check(*bench.target, bench.panel, baseline, {.samples = 8}));
   EXPECT_EQ(report.exercised, report.described);
-  if (!baseline.missing().empty() || !bench.panel.parties[0].is_lifted_from)
+  if (!baseline.missing().empty() || !has_origin_llvm())
     GTEST_SKIP() << "not checked against baselines, which are for other oracle versions";
   for (const Finding& finding : report.findings)
     EXPECT_TRUE(finding.known || !is_fault(finding.grade))

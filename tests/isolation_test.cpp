@@ -89,8 +89,7 @@ TEST(Lift, IsTheSameOnAnyNumberOfJobsAndGivesTheCommittedTable) {
           "encfuzz table lift thumb-m -j2 -o two && cmp one two && grep -c . left && "
           "grep '^origin' one");
   ASSERT_EQ(ran.status, 0) << ran.out << ran.err;
-  const Bench bench("thumb-m", {{"llvm"}});
-  if (!bench.panel.parties[0].is_lifted_from) GTEST_SKIP() << "the table is from another LLVM";
+  if (!has_origin_llvm()) GTEST_SKIP() << "the table is from another LLVM";
   EXPECT_EQ(run(fmt::format("encfuzz table lift thumb-m | cmp - {}/thumb-m/table.tbl",
                             installation().data.string()))
                 .status,

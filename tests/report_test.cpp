@@ -174,8 +174,7 @@ TEST(Report, RendersAReportOfTheFirstReleaseAndRefusesADamagedOne) {
 }
 
 TEST(KnownFaults, ThePageIsThatOfTheBaselines) {
-  const Bench bench("arm");
-  if (!has_capstone_5() || !bench.panel.parties[0].is_lifted_from || !has_program("ptxas"))
+  if (!has_capstone_5() || !has_origin_llvm() || !has_program("ptxas"))
     GTEST_SKIP() << "not checked with other oracles than the baselines'";
   EXPECT_TRUE(run("encfuzz faults").out == must(read_file(source_path("docs/faults.md"))))
       << "run: build/encfuzz faults >docs/faults.md";

@@ -45,6 +45,11 @@ bool has_capstone_5() {
   return Bench("arm", {{"capstone"}}).panel.parties[0].series == "capstone-5";
 }
 
+bool has_origin_llvm() {
+  const Bench bench("bpf", {{"llvm"}});
+  return bench.panel.parties[0].version == bench.target->table.origin_version;
+}
+
 Bench::Bench(const std::string& name, const PanelOptions& options, const Installation& where)
     : target(must(Target::load(where, name))), panel(must(Panel::open(where, *target, options))) {}
 
@@ -80,10 +85,11 @@ std::string Scratch::write(const std::string& name, std::string_view content) co
 
 Ran run(const std::string& command) {
   const Scratch scratch;
-  const std::string script =
-      fmt::format("PATH={}:$PATH; cd {}; exec bash -o pipefail -c {} >.out 2>.err </dev/null",
-                  shell_quoted(installation().programs.string()),
-                  shell_quoted(scratch.path.string()), shell_quoted(command));
+  const std::string script = fmt::format(
+      "export PATH={0}:$PATH PLANTED={0}/planted; cd {1}; exec bash -o pipefail -c {2} >.out "
+      "2>.err </dev/null",
+      shell_quoted(installation().programs.string()), shell_quoted(scratch.path.string()),
+      shell_quoted(command));
   const int status = std::system(script.c_str());  // NOLINT(bugprone-command-processor)
   return {WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status),
           must(read_file(scratch / ".out")), must(read_file(scratch / ".err"))};
@@ -91,6 +97,18 @@ Ran run(const std::string& command) {
 
 Ran run_in(const Scratch& folder, const std::string& command) {
   return run(fmt::format("cd {}; {}", shell_quoted(folder.path.string()), command));
+}
+
+Json report_in(const Scratch& folder, const std::string& target, const std::string& out) {
+  return must(read_json(folder.path / out / target / "report.json"));
+}
+
+std::vector<Json> new_faults(const Json& report, const std::string& kind) {
+  std::vector<Json> faults;
+  for (const Json& finding : report["findings"])
+    if (finding["status"] == "new" && (kind.empty() || finding["kind"] == kind))
+      faults.push_back(finding);
+  return faults;
 }
 
 bool has_program(const std::string& name) { return run("command -v " + name).status == 0; }

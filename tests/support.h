@@ -9,6 +9,7 @@
 #include <string>
 #include <vector>
 
+#include "conformance/json.h"
 #include "conformance/runs/check_run.h"
 
 namespace encfuzz {
@@ -30,6 +31,8 @@ std::vector<std::string> all_targets();
 // Target names have `-`, which a test's name cannot.
 std::string test_name(const testing::TestParamInfo<std::string>& info);
 bool has_capstone_5();
+// Whether `llvm` is the very version that the tables and the baselines come from.
+bool has_origin_llvm();
 
 // A target with its oracles.
 struct Bench {
@@ -64,10 +67,18 @@ struct Ran {
   std::string out;
   std::string err;
 };
-// In a shell, with the build's programs on the path.
+// In a shell, with the build's programs on the path, and the folder of the planted plugins in
+// $PLANTED.
 Ran run(const std::string& command);
 // In a folder that outlives the command.
 Ran run_in(const Scratch& folder, const std::string& command);
+// The report that a run in this folder wrote for the target.
+Json report_in(const Scratch& folder, const std::string& target,
+               const std::string& out = "encfuzz-out");
+
+// The report's new faults, or only those of one kind.
+std::vector<Json> new_faults(const Json& report, const std::string& kind = "");
+
 bool has_program(const std::string& name);
 
 }  // namespace encfuzz

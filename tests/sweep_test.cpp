@@ -23,7 +23,7 @@ TEST(Words, AreNumberedAsTheManualsPrintThem) {
 }
 
 TEST(Sweep, TheSixteenBitSpacesHaveNoNewFault) {
-  if (!has_capstone_5() || !Bench("arm").panel.parties[0].is_lifted_from)
+  if (!has_capstone_5() || !has_origin_llvm())
     GTEST_SKIP() << "not checked with other oracles than the baselines'";
   for (const char* target : {"thumb", "thumb-m", "riscv32", "riscv64"}) {
     const Ran ran = run(fmt::format("encfuzz sweep {} --range 0:0xffff --all-checks -j1", target));

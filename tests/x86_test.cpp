@@ -165,8 +165,7 @@ TEST(X86, ZydisDecodesAndEncodes) {
   const Baseline baseline = must(Baseline::load(installation(), *bench.target, bench.panel, {}));
   const RunReport report = must(
       run_check(*bench.target, bench.panel, baseline, {.only = {"ADD*", "VADDPS*", "*PADDB*"}}));
-  if (baseline.missing().empty() && bench.panel.parties[0].is_lifted_from)
-    EXPECT_EQ(report.count_faults(false), 0);
+  if (baseline.missing().empty() && has_origin_llvm()) EXPECT_EQ(report.count_faults(false), 0);
   EXPECT_THAT(bench.findings_on("662e480ffcc1"),
               Contains(testing::Field(&Finding::kind, Kind::decode)));
 

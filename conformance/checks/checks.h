@@ -10,8 +10,18 @@ namespace encfuzz {
 
 // crash_check.cpp
 void check_crashes(Batch& batch, size_t party);
-// For a crash in a later stage.
-void report_crash(Batch& batch, size_t party, size_t index, const Item& item);
+// For a crash in a later stage. `circumstance` goes before the detail.
+void report_crash(Batch& batch, size_t party, size_t index, const Item& item,
+                  std::string_view circumstance = "");
+// For one on operands that nothing can encode.
+void excuse_crash(Batch& batch, size_t party, const Item& item);
+// Reports every death that neither of those has dealt with.
+void check_stray_deaths(Batch& batch, size_t party);
+
+// printing_check.cpp: an oracle that prints has a text for each instruction, and survives `print`.
+void check_empty_texts(Batch& batch, size_t party);
+void check_print_operation(Batch& batch, size_t party);
+bool has_text(const Item& item);
 
 // table_check.cpp: validity, length and decode, between the table and a party.
 void check_against_table(Batch& batch, size_t party);

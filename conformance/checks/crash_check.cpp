@@ -6,21 +6,20 @@ namespace encfuzz {
 namespace {
 
 // Puts one field after another into an ordinary encoding of the row, to see which brings the crash.
-std::string find_trigger(Batch& batch, size_t party, size_t index) {
+std::string find_trigger(Batch& batch, size_t party, const Input& input, RowId hint,
+                         unsigned want) {
   const Target& target = batch.target;
-  const Input& input = batch.cases[index].input;
-  const Instruction& ours = batch.ours[index];
-  const auto [row, form] =
-      target.nearest_form(input.bytes.word, ours.valid() ? ours.row : batch.cases[index].row);
+  const Instruction ours = target.decoder.decode(input.bytes);
+  const auto [row, form] = target.nearest_form(input.bytes.word, ours.valid() ? ours.row : hint);
   if (form == nullptr || input.lead > 0) return "";
   const Word plain = target.generator.plain(row, *form);
-  const unsigned want = batch.decoded(party, index).want;
   const auto crashes = [&](const Word& word) {
     const Encoding bytes = target.table.pack(word, target.max_length);
     if (bytes == input.bytes) return true;
     const auto items = batch.oracle(party).lane(kProbeLane).first(1);
     ask_decode(items[0], bytes, want);
     batch.oracle(party).run(ENCFUZZ_DECODE, items);
+    batch.oracle(party).claim_death(items[0]);  // It is the one that is being reported.
     return items[0].status == ENCFUZZ_CRASHED;
   };
   if (crashes(plain)) return "";
@@ -47,22 +46,60 @@ Mismatch crash_mismatch(size_t party, const Item& item) {
           .evidence = "no input may do that"};
 }
 
+Mismatch decode_crash(Batch& batch, size_t party, const Item& item, RowId hint) {
+  Mismatch mismatch = crash_mismatch(party, item);
+  // Each further hang would cost seconds.
+  if (!mismatch.shape.starts_with("hangs"))
+    mismatch.operand = find_trigger(batch, party, {item.lead, bytes_of(item), {}}, hint, item.want);
+  return mismatch;
+}
+
+// The question itself becomes the input, so that `repro` can ask it again.
+Mismatch stray_crash(Batch& batch, size_t party, const Oracle::Death& death) {
+  const Item& item = death.item;
+  const Target& target = batch.target;
+  Mismatch mismatch = death.operation == ENCFUZZ_DECODE ? decode_crash(batch, party, item, kNoRow)
+                                                        : crash_mismatch(party, item);
+  mismatch.stray = true;
+  if (death.operation == ENCFUZZ_ASSEMBLE || (item.size == 0 && item.text[0] != '\0')) {
+    mismatch.input.text = item.text;
+    return mismatch;
+  }
+  mismatch.input = {item.lead, bytes_of(item), {}};
+  const Encoding own = Encoding::of(mismatch.input.bytes.bytes().subspan(item.lead));
+  mismatch.row = target.nearest_form(own.word, target.decoder.decode(own).row).first;
+  if (mismatch.row != kNoRow) mismatch.opcode = target.table.rows[mismatch.row].name;
+  return mismatch;
+}
+
 }  // namespace
 
-void report_crash(Batch& batch, size_t party, size_t index, const Item& item) {
-  batch.report(index, crash_mismatch(party, item));
+void report_crash(Batch& batch, size_t party, size_t index, const Item& item,
+                  std::string_view circumstance) {
+  batch.oracle(party).claim_death(item);
+  Mismatch mismatch = crash_mismatch(party, item);
+  mismatch.detail.insert(0, circumstance);
+  batch.report(index, std::move(mismatch));
+}
+
+void excuse_crash(Batch& batch, size_t party, const Item& item) {
+  batch.oracle(party).claim_death(item);
+  ++batch.excused_deaths[party];
 }
 
 void check_crashes(Batch& batch, size_t party) {
   for (size_t i = 0; i < batch.cases.size(); ++i) {
     const Item& item = batch.decoded(party, i);
-    if (item.status != ENCFUZZ_NOT_CHECKED) batch.ran(i, Kind::crash);
+    if (item.status != ENCFUZZ_NOT_CHECKED) batch.ran(i, party, Kind::crash);
     if (item.status != ENCFUZZ_CRASHED) continue;
-    Mismatch mismatch = crash_mismatch(party, item);
-    // Each further hang would cost seconds.
-    if (!mismatch.shape.starts_with("hangs")) mismatch.operand = find_trigger(batch, party, i);
-    batch.report(i, std::move(mismatch));
+    batch.oracle(party).claim_death(item);
+    batch.report(i, decode_crash(batch, party, item, batch.cases[i].row));
   }
+}
+
+void check_stray_deaths(Batch& batch, size_t party) {
+  for (const Oracle::Death& death : batch.oracle(party).take_deaths())
+    batch.mismatches.push_back(stray_crash(batch, party, death));
 }
 
 }  // namespace encfuzz

@@ -18,7 +18,7 @@ class Fit {
 
   void run() {
     if (row_.signature == kNone) return;
-    batch_.ran(index_, Kind::descriptor);
+    batch_.ran(index_, party_index_, Kind::descriptor);
     check_size();
     const std::vector<OperandInfo>& declared =
         party_.description.signatures[row_.signature].operands;

@@ -208,7 +208,8 @@ void EffectsCheck::run(Batch& batch, size_t party) {
     if (!is_valid(expected) || !is_valid(theirs) || differs[i] ||
         (known & (ENCFUZZ_KNOWS_REGISTERS | ENCFUZZ_KNOWS_FLOW | ENCFUZZ_KNOWS_MEMORY)) == 0)
       continue;
-    batch.ran(i, Kind::effects);
+    for (const size_t side : {party, size_t{batch.panel.reference}})
+      batch.ran(i, side, Kind::effects);
     if ((known & ENCFUZZ_KNOWS_REGISTERS) != 0 &&
         (batch.cases[i].whole_row || !has_coinciding_registers(expected)))
       compare_registers(batch, party, i);

@@ -22,14 +22,15 @@ class EncoderCheck {
     Questions prints(oracle_, kRedecodedLane);
     encodes.ask(ENCFUZZ_ENCODE, [&](size_t i, const Item& item) {
       if (item.status == ENCFUZZ_NOT_CHECKED) return;
-      batch_.ran(i, Kind::reencode);
-      batch_.ran(i, Kind::crash);
+      batch_.ran(i, party_, Kind::crash);
       if (item.status == ENCFUZZ_CRASHED) return report_crash(batch_, party_, i, item);
+      batch_.ran(i, party_, Kind::reencode);
       if (!is_valid(item))
         return report(i, Kind::reencode, Grade::medium, "cannot encode the table's operands", {});
       encoded[i] = bytes_of(item);
       judge(i, encoded[i]);
-      if (batch_.cases[i].assemble && oracle_.can(ENCFUZZ_ASSEMBLE)) ask(i, batch_.ours[i], prints);
+      if (batch_.cases[i].whole_row || (batch_.cases[i].assemble && oracle_.can(ENCFUZZ_ASSEMBLE)))
+        ask(i, batch_.ours[i], prints);
     });
     reassemble(prints, encoded);
   }
@@ -65,6 +66,7 @@ class EncoderCheck {
   void reassemble(Questions& prints, const std::vector<Encoding>& encoded) {
     Questions lines(oracle_, kEncodedLane);
     prints.ask(ENCFUZZ_PRINT, [&](size_t i, const Item& item) {
+      if (item.status == ENCFUZZ_CRASHED) report_crash(batch_, party_, i, item);
       if (is_valid(item)) ask_assemble(lines.add(i), item.text);
     });
     Questions again(oracle_, kRedecodedLane);
@@ -73,7 +75,7 @@ class EncoderCheck {
     lines.ask(ENCFUZZ_ASSEMBLE, [&](size_t i, const Item& line) {
       if (line.status == ENCFUZZ_CRASHED) report_crash(batch_, party_, i, line);
       if (!is_valid(line)) return;
-      batch_.ran(i, Kind::reassemble);
+      batch_.ran(i, party_, Kind::reassemble);
       assembled[i] = bytes_of(line);
       texts[i] = line.text;
       if (assembled[i] != encoded[i] && !holds_case(i, assembled[i]))
@@ -82,6 +84,7 @@ class EncoderCheck {
             again);
     });
     again.ask(ENCFUZZ_PRINT, [&](size_t i, const Item& item) {
+      if (item.status == ENCFUZZ_CRASHED) report_crash(batch_, party_, i, item);
       if (!is_valid(item)) return;
       const bool same = texts[i] == item.text;
       batch_.report(i, {.kind = Kind::reassemble,

@@ -32,24 +32,31 @@ class FeatureCheck {
       if (!ask_with_features(decodes[i], features_of(i))) return;
     }
     oracle_.run(ENCFUZZ_DECODE, decodes);
-    if (!is_answered(decodes[0])) return;
-    batch_.ran(index_, Kind::feature);
+    if (!are_answered(decodes)) return;
     if (!is_same(decodes[0])) {
       report(0, true, "decodes only with a feature that the table's row does not name");
+      batch_.ran(index_, party_, Kind::feature);
       return;
     }
     for (size_t i = 1; i < decodes.size(); ++i)
       if (is_same(decodes[i]))
         report(i, true, "decodes without a feature that the table's row names");
-    try_assembler(decodes);
+    if (try_assembler(decodes)) batch_.ran(index_, party_, Kind::feature);
   }
 
  private:
   static constexpr size_t kMaxVaried = 16;
 
-  // No processor has these sets of features, so a crash under one is no fault.
-  static bool is_answered(const Item& item) {
-    return is_decoded(item) || item.status == ENCFUZZ_REFUSED;
+  bool are_answered(std::span<const Item> items) {
+    for (size_t i = 0; i < items.size(); ++i)
+      if (items[i].status == ENCFUZZ_CRASHED)
+        report_crash(batch_, party_, index_, items[i],
+                     i <= varied_.size() ? circumstance_of(i) : "");
+    return std::ranges::all_of(items, is_answered);
+  }
+
+  std::string circumstance_of(size_t trial) const {
+    return fmt::format("with {}: ", varied_.empty() ? "none" : features_of(trial));
   }
 
   bool is_same(const Item& item) const {
@@ -62,7 +69,8 @@ class FeatureCheck {
     return trial == 0 ? all : fmt::format("{},-{}", all, varied_[trial - 1]);
   }
 
-  void try_assembler(std::span<const Item> decodes) {
+  // Whether every question was answered.
+  bool try_assembler(std::span<const Item> decodes) {
     // The last is the control, with all of the target's features.
     const auto lines = oracle_.lane(kEncodedLane).first(decodes.size() + 1);
     for (size_t i = 0; i < lines.size(); ++i) {
@@ -70,7 +78,7 @@ class FeatureCheck {
       if (i < decodes.size()) ask_with_features(lines[i], features_of(i));
     }
     oracle_.run(ENCFUZZ_ASSEMBLE, lines);
-    if (!is_valid(lines.back())) return;
+    if (!are_answered(lines) || !is_valid(lines.back())) return false;
     if (lines[0].status == ENCFUZZ_REFUSED)
       report(0, false, "assembles only with a feature that its decoder does not need",
              lines[0].message);
@@ -78,20 +86,17 @@ class FeatureCheck {
       if (decodes[i].status == ENCFUZZ_REFUSED && is_valid(lines[i]) &&
           bytes_of(lines[i]) == batch_.consumed(party_, index_))
         report(i, false, "assembles without a feature that its decoder needs");
+    return true;
   }
 
   void report(size_t trial, bool against_table, std::string shape, std::string_view message = "") {
-    const std::string features = features_of(trial);
-    // The lifter switches single features, and not those that they imply.
-    const bool gap = against_table && batch_.party(party_).is_lifted_from;
     batch_.report(index_,
                   {.kind = Kind::feature,
-                   .grade = gap ? Grade::table_gap : Grade::medium,
                    .party = party_,
                    .stage = against_table ? "table" : "features",
                    .operand = trial == 0 ? "" : varied_[trial - 1],
                    .shape = std::move(shape),
-                   .detail = fmt::format("with {}: {}{}{}", features.empty() ? "none" : features,
+                   .detail = fmt::format("{}{}{}{}", circumstance_of(trial),
                                          in_quotes(batch_.decoded(party_, index_).text),
                                          message.empty() ? "" : ": ", printable(message)),
                    .blame = against_table ? Blame::party_and_table : Blame::party,

@@ -36,12 +36,13 @@ class MatchCheck {
     if (!gate_.applies) return skip("is for another mode or processor");
     const bool gated = gate_.unknown.empty();
     if (gated && find_text(gate_.switches)) {
-      batch_.ran(index_, Kind::feature);
+      unanswered_ = false;
       try_without_each_feature();
+      if (!unanswered_) batch_.ran(index_, party_, Kind::feature);
       try_whole_classes();
     } else if (const bool known = gated && !unanswered_; find_text(std::nullopt)) {
       if (!known) return skip("has a feature that the profile or the oracle does not know");
-      batch_.ran(index_, Kind::feature);
+      batch_.ran(index_, party_, Kind::feature);
       report_gate("", "assembles a matcher row only with a feature that it does not name");
     } else if (known && texts_.is_certain()) {
       report_failure();
@@ -59,7 +60,10 @@ class MatchCheck {
     ask_assemble(items[0], text);
     const bool fits = !features || ask_with_features(items[0], *features);
     batch_.oracle(party_).run(ENCFUZZ_ASSEMBLE, items.first(fits ? 1 : 0));
-    unanswered_ |= !is_valid(items[0]) && items[0].status != ENCFUZZ_REFUSED;
+    unanswered_ |= !is_answered(items[0]);
+    if (items[0].status == ENCFUZZ_CRASHED)
+      report_crash(batch_, party_, index_, items[0],
+                   fmt::format("{} with {}: ", in_quotes(text), features.value_or("all features")));
     return items[0];
   }
 
@@ -73,7 +77,7 @@ class MatchCheck {
     for (variation_ = 0; variation_ <= MatchText::kVariations; ++variation_) {
       text_ = variation_ < MatchText::kVariations ? texts_.text(variation_) : texts_.example();
       if (text_.empty() || !picks_row(assemble(text_, features))) continue;
-      batch_.ran(index_, Kind::reassemble);
+      batch_.ran(index_, party_, Kind::reassemble);
       return true;
     }
     return false;
@@ -135,7 +139,7 @@ class MatchCheck {
   }
 
   void report_failure() {
-    batch_.ran(index_, Kind::reassemble);
+    batch_.ran(index_, party_, Kind::reassemble);
     std::string refusal;
     for (variation_ = 0; variation_ < MatchText::kVariations; ++variation_) {
       text_ = texts_.text(variation_);

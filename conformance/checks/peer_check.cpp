@@ -26,7 +26,9 @@ class PeerCheck {
     Questions decodes(judge, kRedecodedLane);
     lines.ask(ENCFUZZ_ASSEMBLE, [&](size_t i, const Item& line) {
       const unsigned lead = batch_.cases[i].input.lead;
-      if (!is_decoded(expected(i))) {
+      if (line.status == ENCFUZZ_CRASHED) {
+        leave_unchecked(i, is_decoded(expected(i)) ? Kind::decode : Kind::validity);
+      } else if (!is_decoded(expected(i))) {
         report_acceptance(i, line);
       } else if (!is_valid(line) || line.size <= lead) {
         report_text(i);
@@ -36,9 +38,12 @@ class PeerCheck {
       }
     });
     decodes.ask(ENCFUZZ_DECODE, [&](size_t i, const Item& again) {
-      if (!is_decoded(again) ||
-          !comparer_.same_in_reference(expected(i).text, again.text, opcode(i)))
+      if (again.status == ENCFUZZ_CRASHED) {
+        leave_unchecked(i, Kind::decode);
+      } else if (!is_decoded(again) ||
+                 !comparer_.same_in_reference(expected(i).text, again.text, opcode(i))) {
         report_text(i);
+      }
     });
   }
 
@@ -54,25 +59,34 @@ class PeerCheck {
     return comparer_.equal(expected(i).text, theirs(i).text, opcode(i), expected(i).length);
   }
 
+  void ran(size_t i, Kind kind) {
+    batch_.ran(i, party_, kind);
+    batch_.ran(i, reference_, kind);
+  }
+
+  // The reference died on the question that would have settled it.
+  void leave_unchecked(size_t i, Kind kind) {
+    batch_.checked_by[party_][i] &= ~bit_of(kind);
+    batch_.checked[i] &= ~bit_of(kind);
+  }
+
   bool needs_assembler(size_t i) {
-    const auto answered = [](const Item& item) {
-      return is_decoded(item) || item.status == ENCFUZZ_REFUSED;
-    };
-    if (!answered(expected(i)) || !answered(theirs(i))) return false;
-    batch_.ran(i, Kind::validity);
+    if (!is_answered(expected(i)) || !is_answered(theirs(i))) return false;
+    ran(i, Kind::validity);
     if (!is_decoded(expected(i))) return is_valid(theirs(i));
     if (!is_decoded(theirs(i))) {
       report(i, Kind::validity, Grade::medium, "", "refuses an instruction");
       return false;
     }
-    batch_.ran(i, Kind::length);
+    ran(i, Kind::length);
     if (expected(i).length != theirs(i).length) {
       report(i, Kind::length, Grade::high, "",
              theirs(i).length < expected(i).length ? "reads fewer bytes" : "reads more bytes");
       return false;
     }
-    if (batch_.scope == Scope::lengths || theirs(i).text[0] == '\0') return false;
-    batch_.ran(i, Kind::decode);
+    if (batch_.scope == Scope::lengths || !has_text(theirs(i)) || !has_text(expected(i)))
+      return false;
+    ran(i, Kind::decode);
     return !same_text(i);
   }
 
@@ -122,8 +136,10 @@ class PeerCheck {
 
   void report(size_t i, Kind kind, Grade grade, std::string operand, std::string shape) {
     Mismatch mismatch = describe(i, kind, grade, std::move(operand), std::move(shape));
-    // What an unpredictable or invalid encoding decodes to, if anything, is each decoder's choice.
-    if (!is_valid(expected(i))) {
+    // A decoder may refuse an unpredictable encoding, but one that takes it must read it rightly.
+    // Text that calls itself invalid is no measure for another's.
+    if (!is_valid(expected(i)) && !batch_.ours[i].valid() &&
+        (kind == Kind::validity || expected(i).status == ENCFUZZ_MARKED_INVALID)) {
       mismatch.grade = Grade::unpredictable;
       mismatch.operand.clear();
       mismatch.shape = "differs on an encoding that the reference holds unpredictable";

@@ -38,9 +38,14 @@ std::vector<Trial> print_rows(Batch& batch, size_t party_index) {
                 declared_operands(party.description, party.description.rows[opcode], set));
     }
     prints.ask(ENCFUZZ_PRINT, [&](size_t i, const Item& item) {
-      trials[i].has_codes |= item.status == ENCFUZZ_CRASHED;
+      if (item.status == ENCFUZZ_CRASHED) {
+        // A number may be a code that does not exist, but any register of its class is an operand.
+        trials[i].has_codes = !std::ranges::all_of(operands_of(item), &Value::is_reg);
+        if (trials[i].has_codes) return excuse_crash(batch, party_index, item);
+        report_crash(batch, party_index, trials[i].index, item);
+      }
       if (!is_valid(item)) return;
-      batch.ran(trials[i].index, Kind::crash);
+      batch.ran(trials[i].index, party_index, Kind::crash);
       const std::string text = printable(item.text, ENCFUZZ_MAX_TEXT);
       // One that fills the item has been cut short.
       if (text.size() + 1 < ENCFUZZ_MAX_TEXT && std::ranges::count(trials[i].texts, text) == 0)
@@ -72,8 +77,11 @@ void judge(Batch& batch, size_t printer, size_t judge, const std::vector<Trial>&
         ask_assemble(lines.add(i), trials[i].texts[set]);
     lines.ask(ENCFUZZ_ASSEMBLE, [&](size_t i, const Item& line) {
       if (line.status == ENCFUZZ_NOT_CHECKED) return;
-      batch.ran(trials[i].index, Kind::reassemble);
-      if (line.status == ENCFUZZ_CRASHED) report_crash(batch, judge, trials[i].index, line);
+      if (line.status == ENCFUZZ_CRASHED) {
+        report_crash(batch, judge, trials[i].index, line, in_quotes(line.text) + ": ");
+      } else {
+        batch.ran(trials[i].index, judge, Kind::reassemble);
+      }
       accepted[i] = line.status != ENCFUZZ_REFUSED;
       if (accepted[i]) return;
       messages[i].insert(line.message);

@@ -43,14 +43,14 @@ class Reassembly {
     Oracle& oracle = batch_.oracle(party_);
     Questions lines(oracle, kEncodedLane);
     for (size_t i = 0; i < batch_.cases.size(); ++i)
-      if (const Item& item = batch_.decoded(party_, i); is_valid(item) && batch_.cases[i].assemble)
+      if (const Item& item = batch_.decoded(party_, i);
+          is_valid(item) && batch_.cases[i].assemble && has_text(item))
         ask_assemble(lines.add(i), batch_.in_block(i) ? statement_of(batch_, party_, i, item.text)
                                                       : std::string_view(item.text));
 
     Questions decodes(oracle, kRedecodedLane);
     lines.ask(ENCFUZZ_ASSEMBLE, [&](size_t i, const Item& line) {
       if (line.status == ENCFUZZ_NOT_CHECKED) return;
-      batch_.ran(i, Kind::reassemble);
       if (line.status == ENCFUZZ_CRASHED) {
         report_crash(batch_, party_, i, line);
       } else if (!is_valid(line)) {
@@ -60,8 +60,11 @@ class Reassembly {
       } else {
         if (party_ == batch_.panel.reference) batch_.controls[i] = bytes_of(line);
         const unsigned lead = batch_.cases[i].input.lead;
-        if (bytes_of(line) != batch_.consumed(party_, i) && line.size > lead)
+        if (bytes_of(line) != batch_.consumed(party_, i) && line.size > lead) {
           ask_decode(decodes.add(i), bytes_of(line), ENCFUZZ_WANT_TEXT, lead);
+        } else {
+          batch_.ran(i, party_, Kind::reassemble);
+        }
       }
     });
     decodes.ask(ENCFUZZ_DECODE, [&](size_t i, const Item& again) { judge(i, again); });
@@ -69,6 +72,8 @@ class Reassembly {
 
  private:
   void judge(size_t i, const Item& again) {
+    if (!is_answered(again)) return;
+    batch_.ran(i, party_, Kind::reassemble);
     const Item& decoded = batch_.decoded(party_, i);
     const Difference difference = difference_between(batch_, party_, i, again);
     if (difference.shape.empty()) return;
@@ -87,6 +92,7 @@ class Reassembly {
 
   void report(size_t i, Grade grade, std::string operand, std::string shape,
               std::string_view outcome) {
+    batch_.ran(i, party_, Kind::reassemble);
     batch_.report(
         i, {.kind = Kind::reassemble,
             .grade = grade,

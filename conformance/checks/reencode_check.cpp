@@ -19,14 +19,15 @@ class Reencoding {
     Questions decodes(oracle, kRedecodedLane);
     encodes.ask(ENCFUZZ_ENCODE, [&](size_t i, const Item& encoded) {
       if (encoded.status == ENCFUZZ_NOT_CHECKED) return;
-      batch_.ran(i, Kind::reencode);
       if (encoded.status == ENCFUZZ_CRASHED) {
         report_crash(batch_, party_index_, i, encoded);
       } else if (!is_valid(encoded)) {
+        batch_.ran(i, party_index_, Kind::reencode);
         report(i, Grade::medium, "cannot encode an instruction that it decodes", {});
       } else if (bytes_of(encoded) != batch_.consumed(party_index_, i)) {
         ask_decode(decodes.add(i), bytes_of(encoded), ENCFUZZ_WANT_TEXT);
       } else {
+        batch_.ran(i, party_index_, Kind::reencode);
         compare_with_table(i, bytes_of(encoded));
       }
     });
@@ -57,6 +58,8 @@ class Reencoding {
   }
 
   void judge(size_t i, const Item& again) {
+    if (!is_answered(again)) return;
+    batch_.ran(i, party_index_, Kind::reencode);
     const Encoding bytes = bytes_of(again);
     if (const Difference difference = difference_between(batch_, party_index_, i, again);
         !difference.shape.empty()) {
@@ -84,9 +87,7 @@ class Reencoding {
     const auto own = target.encoder.encode(ours.row, form, ours.operands);
     const auto alike = [&](const Encoding& bytes) { return target.alike(form, bytes, theirs); };
     if (!own || (!alike(*own) && !same_by_table(i, theirs))) {
-      // A lift does not try the encoder's bytes, so the table may lack just those.
-      const bool gap = target.table.rows[ours.row].partial || (own && party_.is_lifted_from);
-      report(i, gap ? Grade::table_gap : Grade::high,
+      report(i, target.table.rows[ours.row].partial ? Grade::table_gap : Grade::high,
              "encodes the same operands otherwise than the table", theirs, "",
              Blame::party_and_table);
     } else if (!alike(*own) || !alike(batch_.consumed(party_index_, i))) {

@@ -47,6 +47,7 @@ void compare_within_oracle(Batch& batch, size_t party, size_t index, const Row& 
                          .shape = std::move(each.shape),
                          .detail = std::move(each.detail),
                          .evidence = "its own descriptors disagree",
+                         .against = Against::table,  // Its row brings the question up.
                          .opcode = real.name});
 }
 
@@ -60,7 +61,6 @@ void check_rows(Batch& batch, size_t party_index) {
     const Row& ours = batch.target.table.rows[id];
     if (ours.signature == kNone) continue;
     if (party.opcode_of_row[id] == kNone) {
-      batch.ran(i, Kind::descriptor);
       batch.report(i, {.kind = Kind::descriptor,
                        .grade = Grade::skew,
                        .party = party_index,
@@ -71,7 +71,7 @@ void check_rows(Batch& batch, size_t party_index) {
                        .evidence = "rows are joined by name"});
     } else if (const Row& theirs = party.description.rows[party.opcode_of_row[id]];
                theirs.signature != kNone) {
-      batch.ran(i, Kind::descriptor);
+      batch.ran(i, party_index, Kind::descriptor);
       compare_with_table(batch, party_index, i, ours, theirs);
       compare_within_oracle(batch, party_index, i, theirs);
     }

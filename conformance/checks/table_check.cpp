@@ -21,11 +21,11 @@ class TableCheck {
                                                              : kNoRow) {}
 
   void run() {
-    if (ours_.valid() && is_valid(item_)) {
+    if (ours_.valid() && is_decoded(item_)) {
       compare_instructions();
-    } else if (ours_.valid() && is_decoded(item_)) {
-      report(Kind::validity, "has misgivings about an encoding that the table accepts",
-             Grade::unpredictable);
+      if (!is_valid(item_))
+        report(Kind::validity, "has misgivings about an encoding that the table accepts",
+               item_.status == ENCFUZZ_SOFT_FAIL ? Grade::unpredictable : Grade::medium);
     } else if (ours_.valid() && lacks_row()) {
       report(Kind::validity, "lacks an opcode that the table's origin has", Grade::skew);
     } else if (ours_.valid()) {
@@ -34,7 +34,7 @@ class TableCheck {
       report(Kind::validity, "accepts an encoding that the table's row excludes", Grade::medium);
     } else if (is_valid(item_)) {
       report(Kind::validity, "accepts an instruction that the table does not describe",
-             Grade::table_gap);
+             grade_of_undescribed());
     }
   }
 
@@ -44,18 +44,33 @@ class TableCheck {
     return !table_.rows[row].forms.empty() || !table_.rows[row].erratum.empty();
   }
 
+  Grade grade_of_undescribed() const {
+    const Target& target = batch_.target;
+    if (!target.lists_omissions && !table_.complete) return Grade::table_gap;
+    if (!party_.has_opcodes()) {
+      const Encoding& bytes = batch_.cases[index_].input.bytes;
+      const Form* form = target.nearest_form(bytes.word, kNoRow).second;
+      const bool wrong_should_be =
+          form != nullptr && ((*table_.unpack(bytes) ^ form->value) & form->should_be).any();
+      return wrong_should_be ? Grade::unpredictable : Grade::medium;
+    }
+    if (their_row_ != kNoRow || target.omits(party_.description.rows[item_.opcode].name))
+      return Grade::table_gap;
+    return party_.name == table_.origin && !party_.is_origin ? Grade::skew : Grade::medium;
+  }
+
   bool knows_row() const { return party_.opcode_of_row[ours_.row] != kNone; }
   bool lacks_row() const { return party_.name == table_.origin && !knows_row(); }
 
   void compare_instructions() {
-    batch_.ran(index_, Kind::length);
+    batch_.ran(index_, party_index_, Kind::length);
     if (ours_.length != item_.length) {
       report(Kind::length, "gives another length than the table", Grade::high);
       return;
     }
     // Rows are joined by name, so a table with names of its own can only vouch for the length.
     if (batch_.scope == Scope::lengths || !knows_row()) return;
-    batch_.ran(index_, Kind::decode);
+    batch_.ran(index_, party_index_, Kind::decode);
     if (their_row_ == ours_.row && party_.has_operands(item_, ours_.operands)) return;
     const Operands theirs = party_.table_operands(item_);
     if (their_row_ != ours_.row) {
@@ -106,12 +121,6 @@ class TableCheck {
       mismatch.grade = Grade::table_gap;
       mismatch.blame = Blame::table;
       mismatch.evidence = "the row is marked partial";
-    } else if (batch_.may_be_table_gap(party_index_, index_) && mismatch.operand.empty() &&
-               table_.scheme == nullptr) {
-      // Under a scheme, a lift tries every opcode and does not sample them.
-      mismatch.grade = Grade::table_gap;
-      mismatch.blame = Blame::table;
-      mismatch.evidence = "the table was lifted from this very oracle, and never tried here";
     } else if (party_.is_origin) {
       mismatch.evidence = "the table was lifted from this oracle, so one of the two has changed";
     }
@@ -134,7 +143,7 @@ void check_against_table(Batch& batch, size_t party) {
   for (size_t i = 0; i < batch.cases.size(); ++i) {
     const Item& item = batch.decoded(party, i);
     if (batch.in_block(i) || (!is_decoded(item) && item.status != ENCFUZZ_REFUSED)) continue;
-    batch.ran(i, Kind::validity);
+    batch.ran(i, party, Kind::validity);
     if (is_decoded(item) || batch.ours[i].valid()) TableCheck(batch, party, i).run();
   }
 }

@@ -35,7 +35,7 @@ void check_texts(Batch& batch, size_t party) {
 
   Questions decodes(oracle, kRedecodedLane);
   lines.ask(ENCFUZZ_ASSEMBLE, [&](size_t i, const Item& line) {
-    if (line.status != ENCFUZZ_NOT_CHECKED) batch.ran(i, Kind::reassemble);
+    if (is_answered(line)) batch.ran(i, party, Kind::reassemble);
     if (line.status == ENCFUZZ_CRASHED) report_crash(batch, party, i, line);
     if (is_valid(line) && line.size > 0)
       ask_decode(decodes.add(i), bytes_of(line), ENCFUZZ_WANT_TEXT);

@@ -14,7 +14,7 @@ bool lacks_opcode(const Batch& batch, size_t party, size_t decoder, size_t index
 }  // namespace
 
 void allow_for_versions(const Batch& batch, Mismatch& mismatch) {
-  if (!is_fault(mismatch.grade)) return;
+  if (!is_fault(mismatch.grade) || mismatch.kind == Kind::crash) return;
   const Party& party = batch.party(mismatch.party);
   const Table& table = batch.target.table;
   // Operands and opcodes are an oracle's own affair, and it is their text that has to agree. A

@@ -24,11 +24,8 @@ void add_opcodes(const Reach& reach, const std::vector<std::string>& all, Baseli
     entry.sampled |= seeded;
     if (!listed(name)) names.insert(name);
   }
-  if (names.empty()) return;
-  std::ranges::copy_if(all, std::inserter(names, names.end()), listed);
-  std::ranges::copy_if(entry.opcodes, std::inserter(names, names.end()),
-                       [](const std::string& pattern) { return !pattern.contains('*'); });
-  entry.opcodes = all.empty() ? std::vector(names.begin(), names.end()) : abbreviate(names, all);
+  std::ranges::copy(all.empty() ? std::vector(names.begin(), names.end()) : abbreviate(names, all),
+                    std::back_inserter(entry.opcodes));
 }
 
 }  // namespace
@@ -45,11 +42,9 @@ Accepted accept(const RunReport& report, const Table& table, const std::string& 
   for (const Row& row : table.rows) all.push_back(row.name);
 
   Accepted accepted;
-  std::set<std::string> alive;
   for (const Finding& finding : report.findings) {
     const auto reach = finding.reaches.find(series);
     if (!is_fault(finding.grade) || reach == finding.reaches.end()) continue;
-    alive.insert(finding.id);
     if (!allows(options.ids, finding.id)) continue;
     auto entry = std::ranges::find_if(entries, has_id(finding.id));
     if (entry == entries.end())
@@ -59,28 +54,47 @@ Accepted accept(const RunReport& report, const Table& table, const std::string& 
     ++(fresh ? accepted.added : accepted.updated);
 
     // A stored witness stays while it works, so that the file changes little.
-    if (fresh || entry->id != finding.id ||
-        std::ranges::any_of(report.fixed, [&](const auto& fixed) {
-          return fixed.id == entry->id && fixed.oracle == series;
-        })) {
+    if (entry->id != finding.id) {
       entry->input = reach->second.witness.input;
       entry->opcode = reach->second.witness.opcode;
+      entry->summary = finding.summary;
     }
     entry->id = finding.id;
     entry->kind = finding.kind;
-    entry->summary = finding.summary;
     entry->grouping = report.grouping;
-    if (!options.verdict.empty()) entry->verdict = options.verdict;
-    if (!options.comment.empty()) entry->comment = options.comment;
+    if (entry->against.empty()) entry->against = reach->second.witness.against;
+    const bool named = !options.ids.empty();
+    if (named || entry->verdict == kVerdicts[0]) {
+      if (!options.comment.empty() && (named || entry->comment.empty()))
+        entry->comment = options.comment;
+      if (!options.verdict.empty()) entry->verdict = options.verdict;
+    }
     // A pattern would also cover rows of the specification, which are not at hand here.
     const bool specified = is_specification_origin(finding.stage);
     if (specified) entry->source = finding.stage;
     add_opcodes(reach->second, specified ? std::vector<std::string>{} : all, *entry);
   }
-  for (const BaselineEntry& fixed : report.fixed)
-    if (options.prune && fixed.oracle == series && !alive.contains(fixed.id))
-      accepted.dropped += std::erase_if(entries, has_id(fixed.id));
   return accepted;
+}
+
+size_t prune(std::span<const RunReport> reports, const std::string& target,
+             const std::string& series, const std::vector<std::string>& ids,
+             std::vector<BaselineEntry>& entries) {
+  return std::erase_if(entries, [&](const BaselineEntry& entry) {
+    if (entry.target != target || entry.oracle != series) return false;
+    bool fixed = false;
+    for (const RunReport& report : reports) {
+      if (report.target != entry.target) continue;
+      for (const BaselineEntry& each : report.fixed)
+        fixed |= each.id == entry.id && each.oracle == entry.oracle;
+      for (const Finding& finding : report.findings)
+        if (const auto reach = finding.reaches.find(entry.oracle);
+            reach != finding.reaches.end() &&
+            (finding.id == entry.id || reach->second.baseline_id == entry.id))
+          return false;
+    }
+    return fixed && allows(ids, entry.id);
+  });
 }
 
 }  // namespace encfuzz

@@ -10,19 +10,23 @@ namespace encfuzz {
 
 struct AcceptOptions {
   std::vector<std::string> ids;  // Globs; every fault if empty.
-  std::string verdict;           // Empty leaves an entry's own, or `unreviewed`.
+  // Without `ids`, these go only to the entries that nobody has reviewed.
+  std::string verdict;
   std::string comment;
-  bool prune = false;  // Drop the entries that the run lists as fixed.
 };
 
 struct Accepted {
   size_t added = 0;
   size_t updated = 0;
-  size_t dropped = 0;
 };
 
 // Only the faults of `series`. An entry keeps its verdict, and its rows only grow.
 Accepted accept(const RunReport& report, const Table& table, const std::string& series,
                 const AcceptOptions& options, std::vector<BaselineEntry>& entries);
+
+// Drops the entries that a run lists as fixed and none shows, and gives their number.
+size_t prune(std::span<const RunReport> reports, const std::string& target,
+             const std::string& series, const std::vector<std::string>& ids,
+             std::vector<BaselineEntry>& entries);
 
 }  // namespace encfuzz

@@ -21,6 +21,46 @@ bool applies(const BaselineEntry& entry, const Panel& panel) {
   });
 }
 
+bool is_between_decoders(Kind kind) {
+  return kind == Kind::validity || kind == Kind::length || kind == Kind::decode ||
+         kind == Kind::effects;
+}
+
+// Whether the run sets the party against what the entry's fault was found against.
+bool has_counterpart(const BaselineEntry& entry, const Batch& batch, size_t party) {
+  const Panel& panel = batch.panel;
+  const bool alone = panel.reference == kNone;
+  // A specification's run skips the later stages, and an ordinary run leaves out of a witness's
+  // findings what the oracles show already.
+  if (!entry.source.empty()) return panel.only_specifications;
+  if (entry.against == "itself" || entry.kind == Kind::crash) return true;
+  if (entry.against == batch.target.table_name) return alone || batch.party(party).has_opcodes();
+  if (!entry.against.empty())
+    return alone ? std::ranges::count(panel.parties, entry.against, &Party::series) > 0
+                 : batch.party(panel.reference).series == entry.against;
+  // The entry does not say. A default run has the table's origin as its reference.
+  if (!is_between_decoders(entry.kind)) return true;
+  return alone ? !batch.target.profile.configures(batch.party(party).name) &&
+                     std::ranges::count(batch.mismatches, party, &Mismatch::party) == 0
+               : batch.party(panel.reference).is_origin;
+}
+
+// To refuse the bytes mends all that went wrong with them, if the other side refuses them too.
+bool is_refused(const BaselineEntry& entry, const Batch& batch, size_t party) {
+  const size_t reference = batch.panel.reference;
+  return batch.decoded(party, 0).status == ENCFUZZ_REFUSED &&
+         (!is_between_decoders(entry.kind) ||
+          (reference != kNone && reference != party
+               ? batch.decoded(reference, 0).status == ENCFUZZ_REFUSED
+               : !batch.ours[0].valid()));
+}
+
+std::string shown_name(const Installation& installation, const std::filesystem::path& file) {
+  const std::filesystem::path folder = file.parent_path().parent_path();
+  if (folder != installation.corpus || file.is_relative()) return file;
+  return "corpus" / file.lexically_relative(folder);
+}
+
 }  // namespace
 
 std::string grouping_of(const Rules& rules) {
@@ -45,6 +85,8 @@ Result<Baseline> Baseline::load(const Installation& installation, const Target& 
   }
   for (const std::filesystem::path& file : files) {
     ENCFUZZ_TRY(entries, read_baseline(file));
+    baseline.files_.push_back(options.file.empty() ? shown_name(installation, file)
+                                                   : file.string());
     for (BaselineEntry& entry : entries)
       if (entry.target == target.profile.name && series.contains(entry.oracle) &&
           applies(entry, panel))
@@ -71,10 +113,38 @@ void Baseline::run_witness(Checker& checker, size_t index) {
   // Under unchanged grouping another id is another fault, which happens to share the witness.
   if (entry.grouping == grouping_of(target.rules)) ids.clear();
   for (const std::string& id : ids) identified_.emplace(Key{id, entry.oracle}, index);
-  // A specification's run skips the later stages, and an ordinary run leaves out of a witness's
-  // findings what the oracles show already. So only an entry's own sort of run finds it fixed.
-  if (ids.empty() && checker.panel().only_specifications == !entry.source.empty())
-    fixed_.push_back(entry);
+  bool sound = ids.empty();
+  for (size_t party = 0; party < batch.panel.parties.size(); ++party)
+    if (batch.party(party).series == entry.oracle) sound = sound && is_sound(entry, batch, party);
+  if (sound) sound_.push_back(entry);
+}
+
+bool Baseline::is_sound(const BaselineEntry& entry, const Batch& batch, size_t party) const {
+  // A check stops at a death or at its first difference, which may hide the entry's. That of
+  // effects alone lists them all.
+  const auto hides = [&](const Mismatch& other) {
+    if (other.kind == Kind::crash) return !other.stray && !knows(batch, other);
+    return (other.kind <= Kind::decode ||
+            (other.kind == entry.kind && entry.kind != Kind::effects)) &&
+           is_fault(other.grade) && !knows(batch, other);
+  };
+  // A row's descriptor is compared even where there is no clean decode to compare with it.
+  const Item& decoded = batch.decoded(party, 0);
+  if (entry.kind == Kind::descriptor && is_decoded(decoded) && !is_valid(decoded)) return false;
+  const KindSet checked = batch.checked_by[party][0];
+  // Any answer shows that there was no death, and a specification's checks come as one.
+  const bool ran = entry.kind == Kind::crash || !entry.source.empty()
+                       ? checked != 0
+                       : (checked & bit_of(entry.kind)) != 0;
+  return has_counterpart(entry, batch, party) && std::ranges::none_of(batch.mismatches, hides) &&
+         (ran || is_refused(entry, batch, party)) &&
+         (entry.kind != Kind::crash || !batch.panel.only_specifications);
+}
+
+bool Baseline::may_be_of(const BaselineEntry& entry, const Finding& finding, const Rules& rules) {
+  if (!is_fault(finding.grade) || !finding.reaches.contains(entry.oracle)) return false;
+  return finding.id == entry.id ||
+         (entry.grouping != grouping_of(rules) && finding.kind == entry.kind && !finding.known);
 }
 
 void Baseline::identify(Checker& checker) {
@@ -105,7 +175,7 @@ bool Baseline::covers(const Key& key, std::string_view opcode, bool seeded) cons
 
 bool Baseline::knows(const Batch& batch, const Mismatch& mismatch) const {
   return covers({finding_id(batch, mismatch), batch.party(mismatch.party).series}, mismatch.opcode,
-                batch.cases[mismatch.index].seeded);
+                mismatch.seeded);
 }
 
 void Baseline::judge(Finding& finding) const {

@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <sstream>
 
+#include <map>
+#include "conformance/findings/toml_editor.h"
 #include "tables/file.h"
 #include "tables/hex.h"
 #include "tables/text.h"
@@ -27,6 +29,7 @@ Result<BaselineEntry> read_entry(const toml::table& table) {
   keys.get("target", entry.target);
   keys.get("oracle", entry.oracle);
   keys.get("source", entry.source);
+  keys.get("against", entry.against);
   keys.get("kind", kind);
   keys.get("summary", entry.summary);
   keys.get("verdict", entry.verdict);
@@ -40,6 +43,7 @@ Result<BaselineEntry> read_entry(const toml::table& table) {
   keys.get("opcodes", opcodes);
 
   entry.input.lead = lead;
+  entry.place = place_of(table);
   for (const std::string& line : opcodes)
     for (const std::string_view name : split(line, " \t\r\n")) entry.opcodes.emplace_back(name);
   const auto* known_kind = std::ranges::find(kKindNames, kind);
@@ -64,36 +68,67 @@ std::string quote(const std::string& text) {
   return out.str();
 }
 
-std::string format_entry(const BaselineEntry& entry) {
-  std::string text = "\n[[finding]]\n";
-  const auto write = [&](std::string_view key, const std::string& value) {
-    if (!value.empty()) text += fmt::format("{} = {}\n", key, quote(value));
-  };
-  write("id", entry.id);
-  write("summary", entry.summary);
-  write("verdict", entry.verdict);
-  write("comment", entry.comment);
-  write("target", entry.target);
-  write("oracle", entry.oracle);
-  write("source", entry.source);
-  write("kind", std::string(name_of(entry.kind)));
-  write("opcode", entry.opcode);
-  write("bytes", to_hex(entry.input.bytes));
-  if (entry.input.lead > 0) text += fmt::format("lead = {}\n", entry.input.lead);
-  write("text", entry.input.text);
-  write("grouping", entry.grouping);
-  if (entry.sampled) text += "sampled = true\n";
-
+std::string format_opcodes(const std::vector<std::string>& opcodes) {
   std::vector<std::string> lines;
-  for (const std::string& name : entry.opcodes) {
+  for (const std::string& name : opcodes) {
     if (lines.empty() || lines.back().size() + name.size() + 6 > kLineWidth) lines.emplace_back();
     lines.back() += (lines.back().empty() ? "" : " ") + name;
   }
-  if (lines.size() == 1) write("opcodes", lines[0]);
-  if (lines.size() <= 1) return text;
-  text += "opcodes = [\n";
+  if (lines.size() <= 1) return lines.empty() ? "" : quote(lines[0]);
+  std::string text = "[\n";
   for (const std::string& line : lines) text += fmt::format("  {},\n", quote(line));
-  return text + "]\n";
+  return text + "]";
+}
+
+// Each key with its value as TOML, which is empty where the key is left out.
+std::vector<std::pair<std::string_view, std::string>> values_of(const BaselineEntry& entry) {
+  const auto text = [](const std::string& value) { return value.empty() ? "" : quote(value); };
+  return {{"id", text(entry.id)},
+          {"summary", text(entry.summary)},
+          {"verdict", text(entry.verdict)},
+          {"comment", text(entry.comment)},
+          {"target", text(entry.target)},
+          {"oracle", text(entry.oracle)},
+          {"against", text(entry.against)},
+          {"source", text(entry.source)},
+          {"kind", text(std::string(name_of(entry.kind)))},
+          {"opcode", text(entry.opcode)},
+          {"bytes", text(to_hex(entry.input.bytes))},
+          {"lead", entry.input.lead > 0 ? std::to_string(entry.input.lead) : ""},
+          {"text", text(entry.input.text)},
+          {"grouping", text(entry.grouping)},
+          {"sampled", entry.sampled ? "true" : ""},
+          {"opcodes", format_opcodes(entry.opcodes)}};
+}
+
+std::string format_entry(const BaselineEntry& entry) {
+  std::string text = "\n[[finding]]\n";
+  for (const auto& [key, value] : values_of(entry))
+    if (!value.empty()) text += fmt::format("{} = {}\n", key, value);
+  return text;
+}
+
+// The file's text, with the changes to its own entries.
+Result<std::string> edited_text(const std::filesystem::path& file, const toml::table& part,
+                                const std::map<std::string, const BaselineEntry*>& kept) {
+  ENCFUZZ_TRY(text, read_text_file(file));
+  TomlEditor editor(text);
+  for (const toml::table* table : TomlKeys(part).tables("finding")) {
+    if (table->is_inline())
+      return bad_input("{}: write the entry as a [[finding]] table, which encfuzz can change",
+                       place_of(*table));
+    const auto entry = kept.find(place_of(*table));
+    if (entry == kept.end()) {
+      editor.remove(*table);
+      continue;
+    }
+    ENCFUZZ_TRY(stored, read_entry(*table));
+    const auto before = values_of(stored);
+    const auto after = values_of(*entry->second);
+    for (size_t i = 0; i < after.size(); ++i)
+      if (after[i] != before[i]) editor.set(*table, after[i].first, after[i].second);
+  }
+  return editor.text();
 }
 
 }  // namespace
@@ -112,13 +147,36 @@ Result<std::vector<BaselineEntry>> read_baseline(const std::filesystem::path& pa
   return entries;
 }
 
-Result<> write_baseline(const std::filesystem::path& path, std::vector<BaselineEntry> entries) {
-  std::ranges::sort(entries, {}, [](const BaselineEntry& entry) {
-    return std::tie(entry.target, entry.oracle, entry.kind, entry.summary, entry.id);
+Result<> write_baseline(const std::filesystem::path& path,
+                        const std::vector<BaselineEntry>& entries,
+                        const std::filesystem::path& earlier) {
+  std::map<std::string, const BaselineEntry*> kept;
+  std::vector<const BaselineEntry*> added;
+  for (const BaselineEntry& entry : entries) {
+    if (entry.place.empty() || earlier.empty()) added.push_back(&entry);
+    if (!entry.place.empty()) kept.emplace(entry.place, &entry);
+  }
+  std::ranges::sort(added, {}, [](const BaselineEntry* entry) {
+    return std::tie(entry->target, entry->oracle, entry->kind, entry->summary, entry->id);
   });
-  std::string text = "# Known faults. `encfuzz baseline` rewrites this file.\nformat = 1\n";
-  for (const BaselineEntry& entry : entries) text += format_entry(entry);
-  return write_file(path, text);
+
+  std::vector<std::pair<std::filesystem::path, std::string>> files;
+  if (std::error_code error; std::filesystem::exists(earlier, error)) {
+    ENCFUZZ_TRY(parts, read_toml_with_includes(earlier));
+    for (const toml::table& part : parts) {
+      const std::filesystem::path file = *part.source().path;
+      ENCFUZZ_TRY(text, edited_text(file, part, kept));
+      files.emplace_back(file, std::move(text));
+    }
+    files.back().first = path;
+  } else {
+    files.emplace_back(path, "# Known faults. `encfuzz baseline` edits this file.\nformat = 1\n");
+  }
+  for (const BaselineEntry* entry : added) files.back().second += format_entry(*entry);
+  for (const auto& [file, text] : files)
+    if (const auto now = read_text_file(file); !now || *now != text)
+      ENCFUZZ_CHECK(write_file(file, text));
+  return {};
 }
 
 std::filesystem::path baseline_path(const std::filesystem::path& corpus, std::string_view target,

@@ -20,6 +20,8 @@ struct BaselineEntry {
   std::string target;
   std::string oracle;  // The series.
   std::string source;  // The origin of the specification that shows the fault, if it takes one.
+  // What else it takes: `itself`, an oracle's series, or a table's name. Empty if that is unknown.
+  std::string against;
   Kind kind = Kind::crash;
   std::string summary;
   std::string verdict{kVerdicts[0]};
@@ -29,10 +31,16 @@ struct BaselineEntry {
   std::string grouping;  // The version of the checker and the rules that `id` comes from.
   bool sampled = false;  // Some opcodes showed the cause only by luck, so the list is not complete.
   std::vector<std::string> opcodes;  // Names and patterns.
+  std::string place;                 // `file:line` of its table, if it was read.
 };
 
 Result<std::vector<BaselineEntry>> read_baseline(const std::filesystem::path& path);
-Result<> write_baseline(const std::filesystem::path& path, std::vector<BaselineEntry> entries);
+// Makes `path` a copy of `earlier`, which need not exist, with these entries. Only what differs is
+// written anew, so that comments, order and spelling stay. An entry that `earlier` includes changes
+// in its own file.
+Result<> write_baseline(const std::filesystem::path& path,
+                        const std::vector<BaselineEntry>& entries,
+                        const std::filesystem::path& earlier = {});
 
 std::filesystem::path baseline_path(const std::filesystem::path& corpus, std::string_view target,
                                     std::string_view series);

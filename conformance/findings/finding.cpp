@@ -42,6 +42,15 @@ std::string summary_of(const Batch& batch, const Mismatch& mismatch) {
   return mismatch.operand.empty() ? summary : fmt::format("{} [{}]", summary, mismatch.operand);
 }
 
+std::string against_of(const Batch& batch, const Mismatch& mismatch) {
+  if (mismatch.against == Against::itself) return "itself";
+  if (mismatch.against == Against::table) return batch.target.table_name;
+  const std::vector<Party>& parties = batch.panel.parties;
+  return batch.panel.reference != kNone
+             ? parties[batch.panel.reference].series
+             : std::ranges::find_if(parties, &Party::has_opcodes)->series;
+}
+
 auto order_of(const Witness& witness) {
   return std::tie(witness.rank, witness.opcode, witness.input, witness.detail);
 }
@@ -111,11 +120,13 @@ void Tally::add(const Batch& batch, const Mismatch& mismatch) {
     if (mismatch.rule != kNone) finding.reason = batch.target.rules.rules[mismatch.rule].reason;
   }
   finding.grade = std::min(finding.grade, mismatch.grade);
-  ++finding.count;
-  if (mismatch.rule != kNone) ++rule_hits_[mismatch.rule];
+  // Some questions are asked once for each job, and a count must not depend on their number.
+  if (!mismatch.stray) ++finding.count;
+  if (mismatch.rule != kNone && !mismatch.stray) ++rule_hits_[mismatch.rule];
   keep_example(finding, mismatch.input);
 
-  const Case& source = batch.cases[mismatch.index];
+  static const Case no_case{.whole_row = false};
+  const Case& source = mismatch.stray ? no_case : batch.cases[mismatch.index];
   const auto [place, first] = finding.reaches.try_emplace(batch.party(mismatch.party).series);
   Reach& reach = place->second;
   if (!mismatch.opcode.empty()) {
@@ -124,11 +135,11 @@ void Tally::add(const Batch& batch, const Mismatch& mismatch) {
     reach.opcodes.try_emplace(last, mismatch.opcode, true)->second &= source.seeded;
   }
   if (const Instruction& ours = batch.ours[mismatch.index];
-      source.seeded && ours.valid() && is_fault(mismatch.grade))
+      !mismatch.stray && source.seeded && ours.valid() && is_fault(mismatch.grade))
     keep_trigger(finding, batch.target.table.form_of(ours).layout, source.input);
 
-  const uint8_t rank =
-      (source.input.lead > 0 ? 4 : 0) + (source.seeded ? 2 : 0) + (source.whole_row ? 0 : 1);
+  const uint8_t rank = (source.input.lead > 0 ? 4 : 0) + (source.seeded ? 2 : 0) +
+                       (source.whole_row ? 0 : 1) + (mismatch.stray ? 8 : 0);
   if (first ||
       std::tie(rank, mismatch.opcode, mismatch.input, mismatch.detail) < order_of(reach.witness))
     reach.witness = {mismatch.input,
@@ -136,7 +147,8 @@ void Tally::add(const Batch& batch, const Mismatch& mismatch) {
                      mismatch.detail,
                      suspects_of(batch, mismatch),
                      std::string(mismatch.evidence),
-                     rank};
+                     rank,
+                     against_of(batch, mismatch)};
 }
 
 void Tally::merge(Tally&& other) {
@@ -164,6 +176,8 @@ std::vector<Finding> Tally::findings() const {
   std::vector<Finding> findings;
   findings.reserve(findings_.size());
   for (const auto& [key, finding] : findings_) findings.push_back(finding);
+  for (Finding& finding : findings)
+    finding.count = std::max<uint64_t>(finding.count, finding.examples.size());
   sort_findings(findings);
   return findings;
 }

@@ -18,7 +18,8 @@ struct Witness {
   std::string detail;
   std::vector<std::string> suspects;
   std::string evidence;
-  uint8_t rank = 0;  // The lower, the plainer.
+  uint8_t rank = 0;     // The lower, the plainer.
+  std::string against;  // As in a baseline entry.
 };
 
 // Where one oracle series shows a finding.
@@ -48,6 +49,7 @@ struct Finding {
   std::map<uint32_t, Input>
       triggers;  // By layout: a seeded case to try on the layout's other rows.
 
+  bool repeatable = true;  // Fresh oracles show it on an example alone.
   bool known = false;
   std::string verdict;
   std::string comment;

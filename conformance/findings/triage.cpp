@@ -70,7 +70,9 @@ void Triage::apply(Mismatch& mismatch) {
     mismatch.rule = candidate.rule;
     mismatch.operand = candidate.feature;
     mismatch.shape = rule.name;
-    mismatch.grade = rule.grade.value_or(mismatch.grade);
+    // A rule may name a death, but not make a note of it.
+    if (rule.grade && (is_fault(*rule.grade) || mismatch.kind != Kind::crash))
+      mismatch.grade = *rule.grade;
     if (rule.blame) mismatch.evidence = rule.reason;
     mismatch.blame = rule.blame.value_or(mismatch.blame);
     return;

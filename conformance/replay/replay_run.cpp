@@ -134,6 +134,9 @@ void ReplayCounts::add(const ReplayCounts& other) {
 Result<Replay> run_replay(const Target& target, Panel& panel, Baseline baseline,
                           std::span<const VectorFile> files,
                           const std::function<void(size_t, size_t)>& on_progress) {
+  if (std::ranges::all_of(files, [](const VectorFile& file) { return file.vectors.empty(); }))
+    return bad_input("nothing to replay: no file has a vector for {}; {}: {}", target.profile.name,
+                     files[0].path.string(), files[0].skipped);
   Replay replay;
   replay.total.by_party.resize(panel.parties.size());
   replay.total.by_both.resize(panel.parties.size());
@@ -151,17 +154,14 @@ Result<Replay> run_replay(const Target& target, Panel& panel, Baseline baseline,
     if (on_progress) on_progress(++done, files.size());
   });
   for (size_t job = 0; job < checkers.size(); ++job) {
-    progress[job].dialect_hits = checkers[job].take_dialect_hits();
+    progress[job].collect(checkers[job]);
     if (job > 0) progress[0].merge(std::move(progress[job]));
   }
   for (const ReplayCounts& counts : replay.files) replay.total.add(counts);
 
-  baseline.identify(checkers[0]);
   std::vector<RowId> rows(target.table.rows.size());
   std::iota(rows.begin(), rows.end(), 0);
   replay.report = conclude(checkers[0], progress[0], baseline, rows);
-  if (replay.total.vectors == 0)
-    replay.report.notices = {"not checked at all: no file has a vector for this target"};
   ENCFUZZ_CHECK(panel.health());
   return replay;
 }

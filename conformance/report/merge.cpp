@@ -89,10 +89,25 @@ void count_again(Json& json) {
 void join_reports(Json& total, const Json& more) {
   add_count(total, more, "cases");
   add_names(total, more, "notices");
+  add_names(total, more, "baselines");
+  const Json deaths = more.value("unreported_deaths", Json::object());
+  for (const auto& [oracle, counts] : deaths.items())
+    for (const auto& [cause, count] : counts.items())
+      total["unreported_deaths"][oracle][cause] =
+          total.value(Json::json_pointer() / "unreported_deaths" / oracle / cause, uint64_t{0}) +
+          count.get<uint64_t>();
   join_lists(total.at("findings"), more.at("findings"), "id", join_findings);
   join_lists(total.at("rules"), more.at("rules"), "name",
              [](Json& rule, const Json& other) { add_count(rule, other, "hits"); });
   join_lists(total.at("fixed"), more.at("fixed"), "id", [](Json&, const Json&) {});
+  std::erase_if(total["fixed"].get_ref<Json::array_t&>(), [&](const Json& entry) {
+    return std::ranges::any_of(total["findings"], [&](const Json& finding) {
+      return std::ranges::any_of(finding.at("seen_in"), [&](const Json& seen) {
+        return seen.at("oracle") == entry.at("oracle") &&
+               seen.value("baseline_id", finding.at("id")) == entry.at("id");
+      });
+    });
+  });
   if (more.contains("rows"))
     join_lists(total["rows"], more["rows"], "name", [](Json& row, const Json& other) {
       add_words(row, other, "checked", " ");

@@ -1,13 +1,14 @@
 #include "conformance/report/render.h"
 
 #include "conformance/report/formats.h"
+#include "conformance/report/output_folder.h"
 #include "conformance/report/report_json.h"
 #include "tables/file.h"
 
 namespace encfuzz {
 
-Result<size_t> render(const std::filesystem::path& out, std::span<const std::string> targets,
-                      std::span<const std::string> formats) {
+Result<size_t> render(const Installation& installation, const std::filesystem::path& out,
+                      std::span<const std::string> targets, std::span<const std::string> formats) {
   const auto wants = [&](std::string_view format) {
     return formats.empty() || std::ranges::count(formats, format) > 0;
   };
@@ -20,6 +21,9 @@ Result<size_t> render(const std::filesystem::path& out, std::span<const std::str
   for (const std::filesystem::path& path : paths) {
     const std::string name = path.parent_path().filename();
     const bool asked = std::ranges::count(targets, name) > 0;
+    // The folder may hold other programs' files too.
+    if (path == out / "report.json" || (!is_own_file(path) && !installation.profile(name)))
+      continue;
     auto report = read_stored_report(path);
     if (!report && asked) return std::unexpected(report.error());
     // What an earlier run left must not cost this one its pages, nor pass for sound.

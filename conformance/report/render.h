@@ -7,6 +7,7 @@
 #include <string>
 #include <string_view>
 
+#include "oracle/installation.h"
 #include "tables/result.h"
 
 namespace encfuzz {
@@ -16,7 +17,8 @@ inline constexpr std::array<std::string_view, 4> kFormatNames = {"html", "markdo
 
 // Writes the pages of `targets`, and the index and the other formats over every target in `out`.
 // No `formats` stands for all. Gives how many of the targets have a new fault.
-Result<size_t> render(const std::filesystem::path& out, std::span<const std::string> targets,
+Result<size_t> render(const Installation& installation, const std::filesystem::path& out,
+                      std::span<const std::string> targets,
                       std::span<const std::string> formats = {});
 
 // The page to open first.

@@ -4,6 +4,7 @@
 
 #include <fmt/ranges.h>
 
+#include "conformance/runs/progress_json.h"
 #include "tables/file.h"
 #include "tables/hex.h"
 
@@ -27,6 +28,7 @@ Json to_json(const std::string& series, const Reach& reach, bool list_opcodes) {
   }
   if (list_opcodes) json["opcodes"] = std::move(opcodes);
   json["sampled"] = sampled;
+  if (!reach.witness.against.empty()) json["against"] = reach.witness.against;
   if (!reach.baseline_id.empty()) json["baseline_id"] = reach.baseline_id;
   if (!reach.new_opcodes.empty()) json["new_opcodes"] = reach.new_opcodes;
   return json;
@@ -50,6 +52,7 @@ Json to_json(const Finding& finding) {
                {"opcode", witness.opcode}};
   add_input(witness.input, json);
   json["detail"] = witness.detail;
+  if (!finding.repeatable) json["repeatable"] = false;
   if (!finding.reason.empty()) json["reason"] = finding.reason;
   if (!finding.verdict.empty()) json["verdict"] = finding.verdict;
   if (!finding.comment.empty()) json["comment"] = finding.comment;
@@ -110,6 +113,7 @@ Result<Finding> read_finding(const Json& json) {
   finding.summary = json.at("summary");
   finding.stage = json.value("stage", "");
   finding.known = json.at("status") == "known";
+  finding.repeatable = json.value("repeatable", true);
   ENCFUZZ_TRY(kind, choice_of<Kind>(json.at("kind"), kKindNames));
   ENCFUZZ_TRY(grade,
               choice_of<Grade>(json.at(json.at("level") == "fault" ? "severity" : "category"),
@@ -120,6 +124,7 @@ Result<Finding> read_finding(const Json& json) {
     Reach& reach = finding.reaches[seen.at("oracle")];
     reach.baseline_id = seen.value("baseline_id", "");
     reach.witness.opcode = seen.at("opcode");
+    reach.witness.against = seen.value("against", "");
     reach.witness.input.text = seen.value("text", "");
     if (const std::string hex = seen.at("bytes"); !hex.empty()) {
       ENCFUZZ_TRY(bytes, parse_hex(hex, {}));
@@ -140,6 +145,14 @@ Result<RunReport> read_fields(const Json& json) {
   report.grouping = json.at("grouping");
   for (const Json& oracle : json.at("oracles"))
     report.oracles.push_back({oracle.at("name"), oracle.at("version"), oracle.at("series")});
+  if (json.contains("options")) {
+    const Json& options = json["options"];
+    report.choices = {options.at("oracles"), options.at("witnesses"), options.at("table")};
+  } else {
+    report.has_choices = false;
+    for (const RunReport::OracleInfo& oracle : report.oracles)
+      report.choices.oracles.push_back(oracle.name);
+  }
   for (const Json& each : json.at("findings")) {
     ENCFUZZ_TRY(finding, read_finding(each));
     report.findings.push_back(std::move(finding));
@@ -209,6 +222,11 @@ Json to_json(const RunReport& report) {
     json["fixed"].push_back(
         {{"id", entry.id}, {"oracle", entry.oracle}, {"summary", entry.summary}});
   json["witnesses"] = report.specifications;
+  json["baselines"] = report.baselines;
+  json["options"] = {{"oracles", report.choices.oracles},
+                     {"witnesses", report.choices.witnesses},
+                     {"table", report.choices.table}};
+  json["unreported_deaths"] = to_json(report.unreported_deaths);
   if (!report.verdicts.empty()) json["specification"] = verdicts_to_json(report);
   for (Json& finding : json["findings"]) {
     const auto explanation = report.explanations.find(finding["id"]);
@@ -232,9 +250,9 @@ Result<> write_report(const std::filesystem::path& out, const RunReport& report,
 Result<std::vector<std::filesystem::path>> find_reports(const std::filesystem::path& run) {
   namespace fs = std::filesystem;
   std::error_code error;
-  for (const fs::path& path : {run, run / "report.json"})
-    if (fs::is_regular_file(path, error)) return std::vector{path};
+  if (fs::is_regular_file(run, error)) return std::vector{run};
   std::vector<fs::path> paths;
+  if (fs::is_regular_file(run / "report.json", error)) paths.push_back(run / "report.json");
   for (const auto& entry : fs::directory_iterator(run, error))
     if (fs::is_regular_file(entry.path() / "report.json", error))
       paths.push_back(entry.path() / "report.json");

@@ -49,6 +49,7 @@ StoredFinding finding_of(const Json& json, const std::string& target) {
                         .opcodes = json.value("opcodes", Strings{}),
                         .diagram = json.value("diagram", ""),
                         .commands = json.value("commands", Strings{})};
+  if (!json.value("repeatable", true)) finding.detail += kUnrepeatable;
   for (const Json& seen : member(json, "seen_in")) {
     finding.series.push_back(seen.at("oracle"));
     std::ranges::copy(seen.value("new_opcodes", Strings{}),
@@ -95,6 +96,11 @@ StoredReport report_of(const Json& json) {
   for (const Json& entry : member(json, "fixed"))
     report.fixed.push_back(fmt::format("{} {}: {}", entry.value("oracle", ""),
                                        entry.value("id", ""), entry.value("summary", "")));
+  for (const auto& [oracle, counts] : member(json, "unreported_deaths").items())
+    if (std::string line = format_deaths(oracle, {counts.at("killed"), counts.at("unencodable")});
+        !line.empty())
+      report.notices.push_back(std::move(line));
+  if (json.contains("baselines")) report.notices.push_back(format_baselines(json["baselines"]));
   add_rows(json, report);
   for (const Json& each : json.at("findings"))
     report.findings.push_back(finding_of(each, report.target));

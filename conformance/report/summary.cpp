@@ -20,6 +20,22 @@ std::string counted(size_t count, std::string_view noun) {
   return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
 }
 
+std::string format_deaths(std::string_view oracle, const UnreportedDeaths& deaths) {
+  std::vector<std::string> parts;
+  if (deaths.unencodable > 0)
+    parts.push_back(fmt::format("died {} on operands that nothing can encode",
+                                counted(deaths.unencodable, "time")));
+  if (deaths.killed > 0)
+    parts.push_back(fmt::format("was killed {} from outside", counted(deaths.killed, "time")));
+  return parts.empty()
+             ? ""
+             : fmt::format("{} {}, which is no fault", oracle, fmt::join(parts, ", and "));
+}
+
+std::string format_baselines(const std::vector<std::string>& files) {
+  return files.empty() ? "baseline: none" : fmt::format("baseline: {}", fmt::join(files, ", "));
+}
+
 std::string format_finding(const Finding& finding) {
   const Witness& witness = finding.witness();
   const size_t opcodes = finding.opcodes().size();
@@ -28,6 +44,7 @@ std::string format_finding(const Finding& finding) {
   text += line(fmt::format("      {}{}  {}  {}", witness.opcode,
                            opcodes > 1 ? fmt::format(" and {} more", opcodes - 1) : "",
                            to_hex(witness.input.bytes), witness.detail));
+  if (!finding.repeatable) text += fmt::format("     {}\n", kUnrepeatable);
   for (const auto& [series, reach] : finding.reaches)
     if (!reach.new_opcodes.empty())
       text += line(fmt::format("      a known cause that now reaches {}",
@@ -60,6 +77,10 @@ std::string format_summary(const RunReport& report, size_t limit) {
                          report.count_rows(RowVerdict::Status::contradicted),
                          report.count_rows(RowVerdict::Status::not_checked)));
   for (const std::string& notice : report.notices) text += "  " + printable(notice, 300) + "\n";
+  for (const auto& [oracle, deaths] : report.unreported_deaths)
+    if (const std::string sentence = format_deaths(oracle, deaths); !sentence.empty())
+      text += line("  " + sentence);
+  text += "  " + printable(format_baselines(report.baselines), 1000) + "\n";
   if (!report.fixed.empty())
     text += fmt::format("  {} in the baseline no longer reproduce; see \"fixed\" in the report\n",
                         counted(report.fixed.size(), "fault"));

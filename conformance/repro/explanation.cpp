@@ -26,7 +26,7 @@ Explanation explain(const Batch& batch, const Finding& finding) {
   } else {
     command += has_bytes ? " " + to_hex(input.bytes) : " --text " + shell_quoted(input.text);
   }
-  for (const std::string& word : batch.panel.arguments)
+  for (const std::string& word : batch.panel.choices.as_arguments())
     command.append(" ").append(shell_quoted(word));
   explanation.commands.push_back(std::move(command));
   return explanation;

@@ -78,7 +78,7 @@ bool all_agree(const Batch& batch, size_t index) {
     if (batch.oracle(party).can(ENCFUZZ_DECODE) && !is_valid(batch.decoded(party, index)))
       return false;
   return std::ranges::none_of(batch.mismatches, [&](const Mismatch& mismatch) {
-    return mismatch.index == index && is_fault(mismatch.grade);
+    return !mismatch.stray && mismatch.index == index && is_fault(mismatch.grade);
   });
 }
 
@@ -183,6 +183,7 @@ Reproduction reproduce(Checker& checker, const Baseline& baseline, const Input& 
   // Bytes from a user are as arbitrary as a sample. A finding's witness may not be.
   const Batch& batch = checker.check_afresh(input, row, wanted_id.empty());
   result.views = views_of(batch);
+  result.compared = (batch.checked[0] & ~bit_of(Kind::crash)) != 0;
   Tally tally;
   tally.add_all(batch);
   result.findings = tally.findings();

@@ -41,6 +41,7 @@ struct Reproduction {
   bool has_fault() const { return !findings.empty() && is_fault(findings[0].grade); }
 
   Input input;
+  bool compared = false;          // Some oracle gave an answer to compare.
   std::vector<View> views;        // The table's first.
   std::vector<Finding> findings;  // The one that was asked for, or else the gravest, first.
   // The rest is about that finding, if it is a fault.

@@ -6,8 +6,8 @@
 #include <atomic>
 
 #include "conformance/runs/jobs.h"
-#include "tables/operand_sets.h"
 #include "tables/spelling.h"
+#include "tables/text.h"
 
 namespace encfuzz {
 namespace {
@@ -26,10 +26,7 @@ class CheckRun {
   }
 
   Result<Progress> run_shard() {
-    if (rows_.empty() && !options_.only.empty())
-      return bad_input("no row of {} matches {}{}; `encfuzz table show {}` lists them",
-                       target_.profile.name, fmt::join(options_.only, " or "),
-                       did_you_mean(options_.only[0], target_.table), target_.profile.name);
+    ENCFUZZ_CHECK(require_matches(options_.only, target_.table, target_.profile.name));
     check_rows();
     ENCFUZZ_CHECK(jobs_.first_checker().panel().health());
     return std::move(total_);
@@ -38,8 +35,12 @@ class CheckRun {
   Result<RunReport> finish(Baseline& baseline) {
     replay_triggers();
     Checker& checker = jobs_.first_checker();
-    baseline.identify(checker);
-    RunReport report = conclude(checker, total_, baseline, rows_);
+    const std::vector<KindSet> checked = total_.checked;
+    RunReport report = conclude(checker, std::move(total_), baseline, rows_,
+                                options_.shard.count == 1 && !options_.samples);
+    const auto is_compared = [&](RowId row) { return (checked[row] & ~bit_of(Kind::crash)) != 0; };
+    if (report.void_because.empty() && std::ranges::none_of(rows_, is_compared))
+      report.void_because = "nothing was compared: no oracle answered for any of the run's rows";
     report.seed = options_.seed;
     ENCFUZZ_CHECK(checker.panel().health());
     return report;
@@ -63,23 +64,12 @@ class CheckRun {
         for_each_random_case(target_, options_.seed, task - row_tasks, job.sink());
       } else {
         const size_t first = task * per_task;
-        check_some(job, std::span(rows_).subspan(first, std::min(per_task, rows_.size() - first)));
+        push_row_cases(job,
+                       std::span(rows_).subspan(first, std::min(per_task, rows_.size() - first)),
+                       options_.seed, options_.samples);
       }
       if (options_.on_progress) options_.on_progress(++done, tasks);
     });
-  }
-
-  void check_some(Job& job, std::span<const RowId> rows) const {
-    std::vector<Instruction> unencodable;
-    for (const RowId row : rows) {
-      for_each_row_case(target_, row, options_.seed, options_.samples, job.sink());
-      auto sets =
-          unencodable_operand_sets(target_.decoder, target_.encoder, target_.generator, row);
-      if (budget_of(target_, row) != nullptr && !sets.empty())
-        sets = {sets[stable_hash(target_.table.rows[row].name) % sets.size()]};
-      unencodable.insert(unencodable.end(), sets.begin(), sets.end());
-    }
-    for (Case& text : job.checker.print_cases(unencodable)) job.push(std::move(text));
   }
 
   // Which rows a sample shows a fault on is luck. So each fault's operands go to the other rows
@@ -112,6 +102,20 @@ class CheckRun {
 };
 
 }  // namespace
+
+bool has_match(const std::string& glob, const Table& table) {
+  return std::ranges::any_of(table.rows,
+                             [&](const Row& row) { return matches_glob(glob, row.name); });
+}
+
+Result<> require_matches(std::span<const std::string> globs, const Table& table,
+                         std::string_view name) {
+  for (const std::string& glob : globs)
+    if (!has_match(glob, table))
+      return bad_input("no row of {0} matches {1}{2}; `encfuzz table show {0}` lists them", name,
+                       printable(glob), did_you_mean(glob, table));
+  return {};
+}
 
 Result<RunReport> run_check(const Target& target, Panel& panel, Baseline baseline,
                             const CheckOptions& options) {

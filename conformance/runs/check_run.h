@@ -19,6 +19,11 @@ struct CheckOptions {
   Shard shard;
 };
 
+bool has_match(const std::string& glob, const Table& table);
+// A glob that matches no row is most likely mistyped, and would leave its rows unchecked.
+Result<> require_matches(std::span<const std::string> globs, const Table& table,
+                         std::string_view name);
+
 // The result does not depend on the number of jobs.
 Result<RunReport> run_check(const Target& target, Panel& panel, Baseline baseline,
                             const CheckOptions& options);

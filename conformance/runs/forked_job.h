@@ -28,15 +28,22 @@ class ForkedJob {
   // Unless it is running. No other thread may be at work, since a fork would copy its locks.
   void start(const Target& target, Panel& panel, Scope scope, const Work& work);
 
-  // False, with nothing added, if the process crashed, hung or was never started. It does not learn
-  // which case did that, so the caller then runs the tasks with isolated oracles.
-  bool run(const Tasks& tasks, const Target& target, Progress& progress);
+  // False, with nothing added, if the process crashed, hung or was never started. The caller then
+  // runs the tasks with the job's isolated oracles, which have been told of the death.
+  Result<bool> run(const Tasks& tasks, Job& job);
 
  private:
-  void stop();
+  struct Unmap {
+    void operator()(Channel* channel) const;
+  };
+
+  bool await_answer();
+  Result<> report_death(Job& job, bool hung);
+  int stop();
 
   pid_t child_ = 0;
   Descriptor socket_;
+  std::vector<std::unique_ptr<Channel, Unmap>> channels_;  // By party.
 };
 
 }  // namespace encfuzz

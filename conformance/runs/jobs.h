@@ -13,8 +13,7 @@ namespace encfuzz {
 // One job's checker, fed a case at a time.
 class Job {
  public:
-  Job(const Target& target, Panel& panel, size_t its_index, Scope scope)
-      : index(its_index), checker(target, panel, index, scope), progress(target) {}
+  explicit Job(Checker& its_checker) : checker(its_checker), progress(checker.target()) {}
 
   void push(Case next) {
     pending_.push_back(std::move(next));
@@ -32,24 +31,26 @@ class Job {
 
   // All since the last call.
   Progress take_progress() {
-    std::ranges::transform(progress.dialect_hits, checker.take_dialect_hits(),
-                           progress.dialect_hits.begin(), std::plus{});
+    progress.collect(checker);
     return std::exchange(progress, Progress(checker.target()));
   }
 
-  size_t index;
-  Checker checker;
+  Checker& checker;
   Progress progress;
 
  private:
   std::vector<Case> pending_;
 };
 
+// All that `check` has for these rows.
+void push_row_cases(Job& job, std::span<const RowId> rows, uint64_t seed,
+                    std::optional<uint64_t> samples);
+
 class Jobs {
  public:
   Jobs(const Target& target, Panel& panel, Scope scope = Scope::everything) {
     for (size_t job = 0; job < panel.oracles.size(); ++job)
-      jobs_.emplace_back(target, panel, job, scope);
+      jobs_.emplace_back(checkers_.emplace_back(target, panel, job, scope));
   }
 
   // Calls `task(job, index)` for each index below `count`. The sum does not depend on who ran what.
@@ -66,6 +67,7 @@ class Jobs {
   Checker& first_checker() { return jobs_[0].checker; }
 
  private:
+  std::deque<Checker> checkers_;
   std::deque<Job> jobs_;
 };
 

@@ -10,7 +10,7 @@ bool can_screen(const Panel& panel) {
 
 void screen_lengths(Job& job, std::span<const Case> cases) {
   const Panel& panel = job.checker.panel();
-  const auto& oracles = panel.oracles[job.index];
+  const auto& oracles = panel.oracles[job.checker.job()];
   for (const auto& oracle : oracles) {
     const std::span<Item> items = oracle->lane(kProbeLane).first(cases.size());
     for (size_t i = 0; i < cases.size(); ++i) ask_decode(items[i], cases[i].input.bytes, 0);
@@ -31,6 +31,7 @@ void screen_lengths(Job& job, std::span<const Case> cases) {
       continue;
     }
     ++job.progress.cases;
+    job.progress.compared |= low_bits(oracles.size());
     const RowId row =
         valid ? panel.parties[panel.reference].row_of_opcode[expected.opcode] : kNoRow;
     if (row == kNoRow) continue;

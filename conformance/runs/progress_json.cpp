@@ -40,6 +40,7 @@ Json to_json(const Finding& finding) {
                                {"suspects", witness.suspects},
                                {"evidence", witness.evidence},
                                {"rank", witness.rank},
+                               {"against", witness.against},
                                {"opcodes", std::move(opcodes)}});
   }
   return json;
@@ -67,7 +68,8 @@ Result<Finding> finding_of(const Json& json, const Table& table) {
   for (const Json& each : json.at("reaches")) {
     Reach& reach = finding.reaches[each.at("series")];
     reach.witness = {input_of(each.at("input")), each.at("opcode"),   each.at("detail"),
-                     each.at("suspects"),        each.at("evidence"), each.at("rank")};
+                     each.at("suspects"),        each.at("evidence"), each.at("rank"),
+                     each.value("against", "")};
     for (const Json& opcode : each.at("opcodes"))
       reach.opcodes.emplace(opcode.at(0).get<std::string>(), opcode.at(1).get<bool>());
   }
@@ -75,6 +77,13 @@ Result<Finding> finding_of(const Json& json, const Table& table) {
 }
 
 }  // namespace
+
+Json to_json(const std::map<std::string, UnreportedDeaths>& deaths) {
+  Json json = Json::object();
+  for (const auto& [label, counts] : deaths)
+    json[label] = {{"killed", counts.killed}, {"unencodable", counts.unencodable}};
+  return json;
+}
 
 Json to_json(const Progress& progress) {
   Json findings = Json::array();
@@ -85,6 +94,8 @@ Json to_json(const Progress& progress) {
           {"accepted", progress.accepted},
           {"dialect_hits", progress.dialect_hits},
           {"rule_hits", progress.tally.rule_hits()},
+          {"compared", progress.compared},
+          {"unreported_deaths", to_json(progress.unreported_deaths)},
           {"findings", std::move(findings)}};
 }
 
@@ -98,6 +109,10 @@ Result<Progress> read_progress(const Json& json, const Target& target) {
   json.at("checked").get_to(progress.checked);
   json.at("accepted").get_to(progress.accepted);
   json.at("dialect_hits").get_to(progress.dialect_hits);
+  progress.compared = json.value("compared", ~uint64_t{0});
+  const Json deaths = json.value("unreported_deaths", Json::object());
+  for (const auto& [label, counts] : deaths.items())
+    progress.unreported_deaths[label] = {counts.at("killed"), counts.at("unencodable")};
   Tally::Causes causes;
   for (const Json& each : json.at("findings")) {
     ENCFUZZ_TRY(finding, finding_of(each.at(1), target.table));

@@ -6,6 +6,7 @@
 
 namespace encfuzz {
 
+Json to_json(const std::map<std::string, UnreportedDeaths>& deaths);
 Json to_json(const Progress& progress);
 
 // Throws the JSON library's exceptions on a wrong shape.

@@ -4,7 +4,9 @@
 
 #include <algorithm>
 
+#include "conformance/findings/name_patterns.h"
 #include "conformance/report/space_map.h"
+#include "conformance/runs/jobs.h"
 #include "conformance/specification/specification.h"
 #include "tables/text.h"
 
@@ -17,7 +19,7 @@ bool shows(const Batch& batch, const std::string& id) {
   });
 }
 
-// A fault that needs an earlier case's leavings may still be real, so it stays, as a note.
+// An answer that depends on earlier ones, or on chance, is as wrong as any.
 Explanation confirm(Checker& checker, Finding& finding) {
   const Witness& witness = finding.witness();
   const Batch& batch =
@@ -27,7 +29,7 @@ Explanation confirm(Checker& checker, Finding& finding) {
       std::ranges::none_of(finding.examples, [&](const Input& example) {
         return example != witness.input && shows(checker.check_afresh(example), finding.id);
       }))
-    finding.grade = Grade::unconfirmed;
+    finding.repeatable = false;
   return explanation;
 }
 
@@ -103,6 +105,49 @@ void add_notices(const Panel& panel, const Baseline& baseline, RunReport& report
         fmt::format("{} has no baseline for this target, so all its faults are new", series));
 }
 
+// One witness may be mended, and the fault remain on other rows or operands.
+std::vector<BaselineEntry> fixed_entries(Checker& checker, const Baseline& baseline,
+                                         std::vector<Finding> findings,
+                                         std::span<const RowId> done) {
+  const Target& target = checker.target();
+  std::vector<BaselineEntry> fixed = baseline.with_sound_witness();
+  const auto drop_living = [&] {
+    std::erase_if(fixed, [&](const BaselineEntry& entry) {
+      return std::ranges::any_of(findings, [&](const Finding& finding) {
+        return Baseline::may_be_of(entry, finding, target.rules);
+      });
+    });
+  };
+  drop_living();
+  if (fixed.empty() || checker.panel().only_specifications) return fixed;
+  std::set<std::string> patterns;
+  for (const BaselineEntry& entry : fixed)
+    patterns.insert(entry.opcodes.begin(), entry.opcodes.end());
+  Job job(checker);
+  for (RowId row = 0; row < target.table.rows.size(); ++row)
+    if (!std::ranges::binary_search(done, row) &&
+        std::ranges::any_of(patterns, [&](const std::string& pattern) {
+          return matches_pattern(pattern, target.table.rows[row].name);
+        }))
+      push_row_cases(job, {&row, 1}, 1, std::nullopt);
+  job.flush();
+  findings = job.progress.tally.findings();
+  for (Finding& finding : findings) baseline.judge(finding);
+  drop_living();
+  return fixed;
+}
+
+void judge_comparisons(const Panel& panel, uint64_t compared, RunReport& report) {
+  for (size_t party = 0; party < panel.parties.size(); ++party) {
+    if (((compared >> party) & 1) != 0) continue;
+    const std::string cause =
+        fmt::format("nothing was compared with {}: it answered for none of the run's {} cases",
+                    panel.parties[party].label, report.cases);
+    report.notices.push_back(cause);
+    if (compared == 0 || !panel.choices.oracles.empty()) report.void_because = cause;
+  }
+}
+
 }  // namespace
 
 Result<Shard> Shard::parse(std::string_view text) {
@@ -121,7 +166,21 @@ void Progress::add(const Batch& batch) {
     if (row != kNoRow) checked[row] |= batch.checked[i];
     if (batch.ours[i].valid()) accepted[row] = accepting_sources(batch, i, accepted[row]);
   }
+  for (size_t party = 0; party < batch.checked_by.size(); ++party)
+    if (((compared >> party) & 1) == 0 &&
+        std::ranges::any_of(batch.checked_by[party],
+                            [](KindSet kinds) { return (kinds & ~bit_of(Kind::crash)) != 0; }))
+      compared |= uint64_t{1} << party;
   tally.add_all(batch);
+}
+
+void Progress::collect(Checker& checker) {
+  tally.add_all(checker.check({}));
+  std::ranges::transform(dialect_hits, checker.take_dialect_hits(), dialect_hits.begin(),
+                         std::plus{});
+  const std::vector<UnreportedDeaths> deaths = checker.take_unreported_deaths();
+  for (size_t party = 0; party < deaths.size(); ++party)
+    unreported_deaths[checker.panel().parties[party].label] += deaths[party];
 }
 
 void Progress::merge(Progress&& other) {
@@ -130,6 +189,8 @@ void Progress::merge(Progress&& other) {
   for (size_t row = 0; row < checked.size(); ++row) checked[row] |= taken.checked[row];
   std::ranges::transform(accepted, taken.accepted, accepted.begin(), std::bit_or{});
   std::ranges::transform(dialect_hits, taken.dialect_hits, dialect_hits.begin(), std::plus{});
+  compared |= taken.compared;
+  for (const auto& [label, deaths] : taken.unreported_deaths) unreported_deaths[label] += deaths;
   tally.merge(std::move(taken.tally));
 }
 
@@ -148,9 +209,17 @@ size_t RunReport::count_rows(RowVerdict::Status status) const {
       verdicts, [&](const RowVerdict& verdict) { return verdict.overall().status == status; });
 }
 
-RunReport conclude(Checker& checker, const Progress& progress, const Baseline& baseline,
-                   std::span<const RowId> rows) {
+RunReport conclude(Checker& checker, Progress progress, Baseline& baseline,
+                   std::span<const RowId> rows, bool whole) {
   const Target& target = checker.target();
+  progress.collect(checker);
+  // An oracle may die on the questions that follow, too.
+  Tally late;
+  checker.on_batch = [&](const Batch& batch) {
+    for (const Mismatch& mismatch : batch.mismatches)
+      if (mismatch.kind == Kind::crash) late.add(batch, mismatch);
+  };
+  baseline.identify(checker);
   RunReport report;
   report.target = target.profile.name;
   if (!target.table.origin.empty())
@@ -169,8 +238,21 @@ RunReport conclude(Checker& checker, const Progress& progress, const Baseline& b
     report.explanations[finding.id] = confirm(checker, finding);
     baseline.judge(finding);
   }
+  report.fixed =
+      fixed_entries(checker, baseline, report.findings, rows.first(whole ? rows.size() : 0));
+  checker.on_batch = nullptr;
+  for (Finding& finding : late.findings()) {
+    baseline.judge(finding);
+    // A known cause was asked for, and proves nothing new.
+    const bool listed = !finding.verdict.empty();
+    if (listed || report.explanations.contains(finding.id)) continue;
+    report.explanations[finding.id] = confirm(checker, finding);
+    report.findings.push_back(std::move(finding));
+  }
   sort_findings(report.findings);
-  report.fixed = baseline.fixed();
+  report.baselines = baseline.files();
+  report.choices = checker.panel().choices;
+  report.unreported_deaths = progress.unreported_deaths;
 
   const auto applies = [&](const RuleHead& head) {
     return std::ranges::any_of(checker.panel().parties, [&](const Party& party) {
@@ -187,6 +269,7 @@ RunReport conclude(Checker& checker, const Progress& progress, const Baseline& b
                               hits == progress.tally.rule_hits().end() ? 0 : hits->second});
   }
   add_notices(checker.panel(), baseline, report);
+  judge_comparisons(checker.panel(), progress.compared, report);
   return report;
 }
 

@@ -32,6 +32,8 @@ struct Progress {
         dialect_hits(target.rules.dialects.size()) {}
 
   void add(const Batch& batch);
+  // Takes all that the checker has counted by itself, and its oracles' last deaths.
+  void collect(Checker& checker);
   void merge(Progress&& other);
 
   uint64_t cases = 0;
@@ -39,6 +41,8 @@ struct Progress {
   // By row: a bit for each party, and then each specification, that gave one the table's length.
   std::vector<uint32_t> accepted;
   std::vector<uint64_t> dialect_hits;
+  uint64_t compared = 0;  // A bit for each party that gave an answer which was compared.
+  std::map<std::string, UnreportedDeaths> unreported_deaths;  // By the oracle's label.
   Tally tally;
 };
 
@@ -81,15 +85,20 @@ struct RunReport {
   std::vector<RowUse> rows;
   std::vector<unsigned> map_bits;
   std::vector<BaselineEntry> fixed;
-  std::vector<RuleUse> rules;               // Dialects too.
-  std::vector<std::string> notices;         // What was not checked, and why.
+  std::vector<std::string> baselines;  // The files that were used.
+  Choices choices;
+  bool has_choices = true;  // Otherwise a stored report only had the oracles' names.
+  std::map<std::string, UnreportedDeaths> unreported_deaths;
+  std::string void_because;          // Why the run says nothing, though it may have no new fault.
+  std::vector<RuleUse> rules;        // Dialects too.
+  std::vector<std::string> notices;  // What was not checked, and why.
   std::vector<std::string> specifications;  // The names of those that took part.
   std::vector<RowVerdict> verdicts;         // If the run was of a specification's rows.
 };
 
-// Confirms each fault with fresh oracle state, and sets it against the baseline, which must have
-// been identified. `rows` are those that the run was to exercise.
-RunReport conclude(Checker& checker, const Progress& progress, const Baseline& baseline,
-                   std::span<const RowId> rows);
+// Tries each fault again with fresh oracle state, and sets it against the baseline. `rows` are
+// those that the run was to exercise, and `whole` says that each had all its cases.
+RunReport conclude(Checker& checker, Progress progress, Baseline& baseline,
+                   std::span<const RowId> rows, bool whole = false);
 
 }  // namespace encfuzz

@@ -14,6 +14,8 @@ Result<> seat_specifications(const Target& target, const Target* subject,
                              const SetupOptions& options, Panel& panel) {
   ENCFUZZ_TRY(settings, read_specification_settings(target.profile));
   const auto seat = [&](const std::filesystem::path& path, Table table) -> Result<> {
+    if (table.rows.empty())
+      return bad_input("{}: the table has no rows, so there is nothing to compare", path.string());
     ENCFUZZ_TRY(specification, Specification::open(path, std::move(table), target, settings));
     panel.specifications.push_back(std::move(specification));
     return {};
@@ -39,7 +41,8 @@ Result<Setup> Setup::open(const Installation& installation, const SetupOptions& 
   auto loading = std::async(std::launch::async, [&] {
     return Target::load(installation, options.target, options.table);
   });
-  auto opened = Seats::open(installation, profile, {options.oracles, jobs, in_process});
+  auto opened = Seats::open(installation, profile,
+                            {options.oracles, jobs, in_process, options.may_lack_target});
   ENCFUZZ_TRY(target, loading.get());
   ENCFUZZ_TRY(seats, std::move(opened));
   // A specification has no descriptors or opcodes for rules to go by, so the own table stays.
@@ -49,11 +52,8 @@ Result<Setup> Setup::open(const Installation& installation, const SetupOptions& 
     subject = std::exchange(target, std::move(own));
   }
   Panel panel = Panel::of(std::move(seats), *target);
-  for (const std::string& oracle : options.oracles) panel.arguments.push_back("--oracle=" + oracle);
-  for (const std::string& witness : options.witnesses)
-    panel.arguments.push_back("--witness=" + witness);
-  if (!options.table.empty())
-    panel.arguments.push_back("--table=" + std::filesystem::absolute(options.table).string());
+  panel.choices.witnesses = options.witnesses;
+  panel.choices.table = options.table;
   ENCFUZZ_CHECK(seat_specifications(*target, subject.get(), options, panel));
   ENCFUZZ_TRY(baseline, Baseline::load(installation, *target, panel, options.baseline));
   return Setup{std::move(target), std::move(panel), std::move(baseline)};

@@ -16,6 +16,7 @@ struct SetupOptions {
   std::vector<std::string> oracles;
   BaselineOptions baseline;
   std::vector<std::string> witnesses;  // Specifications, besides those that the target has.
+  bool may_lack_target = false;        // As in PanelOptions.
 };
 
 struct Setup {

@@ -104,12 +104,15 @@ Result<> sweep(const Target& target, Panel& panel, const SweepOptions& options, 
     for (ForkedJob& fork : std::span(forks).first(shares))
       fork.start(target, panel, options.scope,
                  [&](Job& job, uint64_t block) { sweep_block(job, block, kCachedBatchSize); });
+    std::vector<Result<bool>> forked(shares);
     jobs.run(shares, progress, [&](Job& job, size_t share) {
       const ForkedJob::Tasks tasks{done + share, done + round, shares};
-      if (forks[share].run(tasks, target, job.progress)) return;
+      forked[share] = forks[share].run(tasks, job);
+      if (forked[share].value_or(true)) return;
       for (uint64_t block = tasks.first; block < tasks.end; block += tasks.step)
         sweep_block(job, block, Checker::kBatchSize);
     });
+    for (const Result<bool>& outcome : forked) ENCFUZZ_CHECK(outcome);
     ENCFUZZ_CHECK(panel.health());
     done += round;
     ENCFUZZ_CHECK(observe(done, blocks));
@@ -120,7 +123,6 @@ Result<> sweep(const Target& target, Panel& panel, const SweepOptions& options, 
 Result<RunReport> finish_sweep(const Target& target, Panel& panel, Baseline baseline,
                                const SweepOptions& options, const Progress& progress) {
   Checker checker(target, panel, 0);
-  baseline.identify(checker);
   RunReport report = conclude(checker, progress, baseline, {});
   if (options.scope != Scope::everything) {
     std::erase_if(report.notices, [](const std::string& notice) {

@@ -110,7 +110,9 @@ void SpecificationCheck::run() {
   const size_t parties = batch_.panel.parties.size();
   std::vector<bool> shown(batch_.cases.size() * parties);
   for (const Mismatch& mismatch : batch_.mismatches) {
-    if (!is_disagreement(mismatch)) continue;
+    if (!is_disagreement(mismatch) ||
+        (mismatch.grade == Grade::unpredictable && mismatch.stage == "table"))
+      continue;
     shown[(mismatch.index * parties) + mismatch.party] = true;
     if (mismatch.blame == Blame::reference && batch_.panel.reference != kNone)
       shown[(mismatch.index * parties) + batch_.panel.reference] = true;
@@ -137,7 +139,16 @@ void SpecificationCheck::run() {
 void SpecificationCheck::check_case(size_t party, size_t index) {
   const Reading reading = reading_of(batch_, party, kDecodedLane, index);
   const Item& item = reading.item;
+  // A soft failure says that the encoding is unpredictable, and leaves it the same instruction.
+  if (item.status == ENCFUZZ_SOFT_FAIL && specified_[index].valid()) {
+    batch_.ran(index, party, Kind::validity);
+    return check_decode({party, index, specified_[index].row, batch_.cases[index].input.bytes.word,
+                         item.length, item.text},
+                        reading);
+  }
   if (!is_valid(item) && item.status != ENCFUZZ_REFUSED) return;
+  if (specified_[index].valid() || specification_.complete)
+    batch_.ran(index, party, Kind::validity);
   const Subject subject{party,
                         index,
                         specified_[index].row,
@@ -298,6 +309,7 @@ void SpecificationCheck::report(const Subject& subject, Kind kind, Grade grade,
                     .detail = std::move(detail),
                     .blame = grade == Grade::table_gap ? Blame::table : Blame::party,
                     .evidence = "the specification owes nothing to the oracle",
+                    .seeded = batch_.cases[subject.index].seeded,
                     .input = {.bytes = Encoding::of(subject.word, read)},
                     .opcode = name,
                     .text = subject.text};

@@ -40,9 +40,7 @@ class SpecificationRun {
   }
 
   Result<RunReport> run(Baseline& baseline) {
-    if (rows_.empty() && !options_.only.empty())
-      return bad_input("no row of {} matches {}; `encfuzz table show FILE` lists them",
-                       specification_.name, fmt::join(options_.only, " or "));
+    ENCFUZZ_CHECK(require_matches(options_.only, table_, panel_.choices.table));
     const bool outside = specification_.complete && options_.only.empty();
     const size_t own_tasks = (target_.table.rows.size() + kOwnRowsPerTask - 1) / kOwnRowsPerTask;
     const size_t tasks = rows_.size() + (outside ? own_tasks + samples_ : 0);
@@ -56,11 +54,16 @@ class SpecificationRun {
       }
       if (options_.on_progress) options_.on_progress(++done, tasks);
     });
-    for (size_t job = 1; job < progress_.size(); ++job)
+    for (size_t job = 1; job < progress_.size(); ++job) {
+      progress_[job].collect(checkers_[job]);
       progress_[0].merge(std::move(progress_[job]));
-
-    baseline.identify(checkers_[0]);
+    }
     RunReport report = conclude(checkers_[0], progress_[0], baseline, {});
+    // The fault may remain on a row that this run left out.
+    std::erase_if(report.fixed, [&](const BaselineEntry& entry) {
+      return std::ranges::any_of(
+          entry.opcodes, [&](const std::string& name) { return !allows(options_.only, name); });
+    });
     report.seed = options_.seed;
     describe(report, outside);
     ENCFUZZ_CHECK(panel_.health());
@@ -188,6 +191,8 @@ class SpecificationRun {
       for (size_t kind = 0; kind < kKindNames.size(); ++kind)
         report.rows_checked[kind] += (checked_[row] >> kind) & 1;
     }
+    if (report.void_because.empty() && report.exercised == 0)
+      report.void_because = "nothing was compared: no oracle answered for any of the run's rows";
     if (!outside && options_.only.empty())
       report.notices.push_back(
           fmt::format("not checked: encodings outside {}, which does not cover the whole target",

@@ -248,10 +248,19 @@ Result<Lifted> lift(std::span<const std::unique_ptr<Oracle>> oracles, const Prof
   }
   for (const auto& oracle : oracles)
     if (const auto& failure = oracle->failure()) return std::unexpected(*failure);
+  if (lifted.table.rows.empty())
+    return bad_input("{} gives no instruction for {}", first.name(), profile.name);
   lifted.table.target = profile.name;
   lifted.table.origin = first.name();
   lifted.table.origin_version = first.version();
   return lifted;
+}
+
+std::string format_omissions(const Lifted& lifted) {
+  std::string text = "opcode\treason\n";
+  for (const Omission& omission : lifted.omissions)
+    text += fmt::format("{}\t{}\n", omission.opcode, omission.reason);
+  return text;
 }
 
 Result<Lifted> lift(const Installation& installation, const Profile& profile,

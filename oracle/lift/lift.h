@@ -23,6 +23,9 @@ struct Lifted {
   std::vector<Omission> omissions;
 };
 
+// As omitted.tsv has them.
+std::string format_omissions(const Lifted& lifted);
+
 // `oracles` are copies of one oracle, each of which gets a thread. The result does not depend on
 // how many there are. `progress` is told each stage.
 Result<Lifted> lift(std::span<const std::unique_ptr<Oracle>> oracles, const Profile& profile,

@@ -2,12 +2,15 @@
 
 #include <numeric>
 
+#include <sstream>
 #include "oracle/lift/lift.h"
 #include "oracle/lift/observation.h"
 #include "tables/file.h"
 #include "tables/random.h"
+#include "tables/table_reader.h"
 #include "tables/table_writer.h"
 #include "tables/text.h"
+#include "tables/toml_file.h"
 
 namespace encfuzz {
 namespace {
@@ -15,6 +18,7 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr size_t kLengthProbes = 1 << 16;
+constexpr const char* kStampStart = "# Lifted by ";
 
 // They go into a file's name and a profile as they are.
 bool is_plain(std::string_view text) {
@@ -52,14 +56,13 @@ std::optional<Profile> closest_relative(const Installation& installation,
 }
 
 // The unit and the longest instruction, as far as random bytes show them.
-Result<std::string> measure_lengths(const Installation& installation, const PluginConfig& config) {
-  ENCFUZZ_TRY(oracle, open_isolated(config, installation.isolation));
+std::string measure_lengths(Oracle& oracle) {
   Random random(1);
   std::vector<Word> words(kLengthProbes);
   for (Word& word : words) word = random.word();
   unsigned unit = 8;
   unsigned longest = 0;
-  Prober(*oracle, kMaxBytes - kLiteralSize).each(words, [&](const Word&, const Item& item) {
+  Prober(oracle, kMaxBytes - kLiteralSize).each(words, [&](const Word&, const Item& item) {
     if (!is_decoded(item)) return;
     unit = std::gcd<unsigned>(unit, item.length);
     longest = std::max<unsigned>(longest, item.length);
@@ -69,6 +72,40 @@ Result<std::string> measure_lengths(const Installation& installation, const Plug
   return fmt::format(
       "units = {{ size = {} }}\nmax_length = {}\n", unit,
       std::min(unit == longest ? longest : longest + unit, kMaxBytes - kLiteralSize));
+}
+
+// All of a relative that goes into a lift, and where its files are.
+std::string settings_of(const Profile& relative) {
+  std::ostringstream text;
+  text << fs::absolute(relative.folder);
+  if (const auto parts = read_toml_with_includes(relative.folder / "profile.toml"))
+    for (const toml::table& part : *parts) text << part;
+  return text.str();
+}
+
+Result<> write_settings(const fs::path& folder, const LlvmTarget& wanted,
+                        const std::optional<Profile>& relative, Oracle& oracle) {
+  const auto include = [&](const char* file) {
+    return fmt::format("include = [{}]\n", toml_string(relative->folder / file));
+  };
+  if (std::error_code error; relative && fs::exists(relative->folder / "rules.toml", error))
+    ENCFUZZ_CHECK(write_file(folder / "rules.toml", "format = 1\n" + include("rules.toml")));
+  return write_file(folder / "profile.toml",
+                    fmt::format("format = 1\ndescription = \"{0} {1} {2}\"\n{3}\n[oracle.llvm]\n"
+                                "triple = \"{0}\"\ncpu = \"{1}\"\nfeatures = \"{2}\"\n",
+                                wanted.triple, wanted.cpu, wanted.features,
+                                relative ? include("profile.toml") : measure_lengths(oracle)));
+}
+
+// File by file, to leave a user's errata there. The profile makes it a target, and so comes last.
+Result<> install(const fs::path& draft, const fs::path& folder) {
+  if (std::error_code error; fs::exists(folder / "table.tbl", error))
+    return bad_input("{} was not lifted by encfuzz; move it away", (folder / "table.tbl").string());
+  ENCFUZZ_CHECK(make_folder(folder));
+  for (const char* file : {"omitted.tsv", "rules.toml", "table.tbl", "profile.toml"})
+    if (std::error_code error; fs::exists(draft / file, error))
+      fs::rename(draft / file, folder / file);
+  return {};
 }
 
 }  // namespace
@@ -88,30 +125,41 @@ Result<std::string> prepare_unlisted(const Installation& installation, const Llv
                                         {"llvm.cpu", wanted.cpu},
                                         {"llvm.features", wanted.features}}};
   ENCFUZZ_TRY(config, installation.configure(oracle, bare));
-  std::error_code error;
-  const std::string stamp =
-      fmt::format("# Lifted by {} of {} bytes, changed at {}.\n",
-                  printable(config.path.string(), 4096), fs::file_size(config.path, error),
-                  fs::last_write_time(config.path, error).time_since_epoch().count());
-  if (read_file(folder / "table.tbl").value_or("").starts_with(stamp)) return name;
-
-  std::string text = fmt::format("format = 1\ndescription = \"{} {} {}\"\n", wanted.triple,
-                                 wanted.cpu, wanted.features);
-  ENCFUZZ_TRY(lengths, measure_lengths(installation, config));
+  ENCFUZZ_TRY(opened, open_isolated(config, installation.isolation));
+  ENCFUZZ_TRY(digest, opened->digest());
   const auto relative = closest_relative(installation, wanted);
-  text += relative ? fmt::format("include = [{}]\n", toml_string(relative->folder / "profile.toml"))
-                   : lengths;
-  text += fmt::format("\n[oracle.llvm]\ntriple = \"{}\"\ncpu = \"{}\"\nfeatures = \"{}\"\n",
-                      wanted.triple, wanted.cpu, wanted.features);
-  ENCFUZZ_CHECK(write_file(folder / "profile.toml", text));
-  if (relative && fs::exists(relative->folder / "rules.toml", error))
-    ENCFUZZ_CHECK(write_file(
-        folder / "rules.toml",
-        fmt::format("format = 1\ninclude = [{}]\n", toml_string(relative->folder / "rules.toml"))));
+  const std::string stamp =
+      fmt::format("{}{} {}, build {}, with the settings {:016x}.\n", kStampStart, opened->name(),
+                  opened->version(), digest, relative ? stable_hash(settings_of(*relative)) : 0);
+  // A run that finds another at work waits for its table.
+  ENCFUZZ_CHECK(make_folder(installation.cache));
+  const FolderLock lock(installation.cache);
+  lock.wait();
+  if (read_file(folder / "table.tbl").value_or("").starts_with(stamp) &&
+      read_profile(installation.cache, name))
+    return name;
 
-  ENCFUZZ_TRY(profile, read_profile(installation.cache, name));
-  ENCFUZZ_TRY(lifted, lift(installation, profile, oracle, jobs, progress));
-  ENCFUZZ_CHECK(write_file(folder / "table.tbl", stamp + format_table(lifted.table)));
+  // The target appears in the cache whole or not at all, and never with another build's table.
+  const fs::path drafts = installation.cache / ".draft";
+  std::error_code error;
+  fs::remove_all(drafts, error);
+  if (read_file(folder / "table.tbl").value_or(kStampStart).starts_with(kStampStart))
+    for (const char* file : {"profile.toml", "table.tbl", "rules.toml", "omitted.tsv", ""})
+      fs::remove(folder / file, error);
+  const auto write_target = [&]() -> Result<> {
+    ENCFUZZ_CHECK(write_settings(drafts / name, wanted, relative, *opened));
+    ENCFUZZ_TRY(profile, read_profile(drafts, name));
+    ENCFUZZ_TRY(lifted, lift(installation, profile, oracle, jobs, progress));
+    const std::string table = stamp + format_table(lifted.table);
+    if (const auto again = parse_table({"its table", table}); !again)
+      return bad_setup("{} cannot be lifted: {}", name, again.error().message);
+    ENCFUZZ_CHECK(write_file(drafts / name / "omitted.tsv", format_omissions(lifted)));
+    ENCFUZZ_CHECK(write_file(drafts / name / "table.tbl", table));
+    return install(drafts / name, folder);
+  };
+  const Result<> written = write_target();
+  fs::remove_all(drafts, error);
+  ENCFUZZ_CHECK(written);
   return name;
 }
 

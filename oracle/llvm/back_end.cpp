@@ -41,6 +41,7 @@ std::unique_ptr<BackEnd> BackEnd::open(const PluginOptions& options, std::string
   self->assembler_features = options.get("assembler_features");
   self->bare_triple = options.get("bare_triple");
   self->bare_features = options.get("bare_features");
+  self->dependent_features = options.list("dependent_features");
   self->assembler_directives = options.get("assembler_directives");
   self->umbrella_feature = options.get("umbrella_feature");
   self->target = llvm::TargetRegistry::lookupTarget("", self->triple, error);
@@ -85,7 +86,10 @@ std::optional<llvm::FeatureBitset> BackEnd::bare_features_with(const std::string
     bare->setFeatureBits({});
     const llvm::FeatureBitset implied = bare->ToggleFeature(flag.drop_front());
     if (implied.none()) return std::nullopt;
-    const llvm::FeatureBitset own = implied ^ bare->ToggleFeature(flag.drop_front());
+    llvm::FeatureBitset own = implied ^ bare->ToggleFeature(flag.drop_front());
+    for (const auto& feature : features_of(*bare))
+      if (implied.test(feature.Value) && any_pattern_matches(dependent_features, feature.Key))
+        own.set(feature.Value);
     bare->setFeatureBits(flag.front() == '+' ? before | implied : before & ~own);
   }
   return bare->getFeatureBits();

@@ -44,6 +44,7 @@ struct BackEnd {
   std::string assembler_directives;  // The target's own, which come before every statement.
   std::string bare_triple;           // With `bare_features`, the least that the back end can have.
   std::string bare_features;
+  std::vector<std::string> dependent_features;  // Globs. They go when what implies them goes.
   std::string umbrella_feature;  // One that stands for all others, such as AArch64's `all`.
   llvm::MCTargetOptions target_options;
   std::unique_ptr<llvm::MCRegisterInfo> registers;

@@ -10,6 +10,7 @@
 #include <optional>
 #include <span>
 
+#include <csignal>
 #include "oracle/plugin_support.h"
 
 namespace encfuzz {
@@ -35,8 +36,9 @@ class MemoryFile {
   int fd_;
 };
 
-// All that ptxas writes; nothing if it cannot be started.
-std::optional<std::string> run_ptxas(std::vector<std::string> words, const std::string& source) {
+// All that ptxas writes; nothing if it cannot be started. `signal` is set if it dies of one.
+std::optional<std::string> run_ptxas(std::vector<std::string> words, const std::string& source,
+                                     int* signal = nullptr) {
   words.insert(words.begin(), "ptxas");
   std::vector<char*> arguments;
   arguments.reserve(words.size() + 1);
@@ -53,8 +55,10 @@ std::optional<std::string> run_ptxas(std::vector<std::string> words, const std::
   const int error = posix_spawnp(&child, "ptxas", &actions, nullptr, arguments.data(), environ);
   posix_spawn_file_actions_destroy(&actions);
   if (error != 0) return std::nullopt;
-  while (waitpid(child, nullptr, 0) < 0 && errno == EINTR) {
+  int status = 0;
+  while (waitpid(child, &status, 0) < 0 && errno == EINTR) {
   }
+  if (signal != nullptr && WIFSIGNALED(status)) *signal = WTERMSIG(status);
   return output.text();
 }
 
@@ -113,14 +117,17 @@ class PtxasOracle {
   }
 
   void assemble(std::span<encfuzz_item> items) const {
-    while (!items.empty()) items = items.subspan(answer_some(items));
+    int signal = 0;
+    while (!items.empty()) items = items.subspan(answer_some(items, signal));
+    // No single line brought that death again. It is this oracle's all the same.
+    if (signal != 0) std::raise(signal);
   }
 
  private:
   static constexpr size_t kFirstLine = 2;
 
   // A syntax error ends a run, so this gives how many it answered.
-  size_t answer_some(std::span<encfuzz_item> items) const {
+  size_t answer_some(std::span<encfuzz_item> items, int& any_signal) const {
     std::string source = ".version " + language_ + " .target " + architecture_ +
                          " .address_size 64 .visible .entry k() { " + declarations_ + "\n";
     for (const encfuzz_item& item : items) {
@@ -131,9 +138,12 @@ class PtxasOracle {
     }
     // An error on the last line shows that all were read, and spares the generation of code.
     source += "no_such_instruction;\n}\n";
-    const auto complaints =
-        complaints_in(run_ptxas({"-arch=" + architecture_, "-o", "/dev/null", "/dev/stdin"}, source)
-                          .value_or(""));
+    int signal = 0;
+    const auto complaints = complaints_in(
+        run_ptxas({"-arch=" + architecture_, "-o", "/dev/null", "/dev/stdin"}, source, &signal)
+            .value_or(""));
+    if (signal != 0 && items.size() == 1) std::raise(signal);
+    if (signal != 0) any_signal = signal;
     const size_t last_read = complaints.empty() ? 0 : complaints.rbegin()->first;
     const bool stopped =
         std::ranges::any_of(complaints, [](const auto& each) { return each.second.fatal; });
@@ -141,7 +151,7 @@ class PtxasOracle {
     // An open bracket or a death may belong to any line, so try fewer.
     if (items.size() > 1 &&
         (stopped ? last_read < kFirstLine || last_read >= end : last_read != end))
-      return answer_some(items.first(items.size() / 2));
+      return answer_some(items.first(items.size() / 2), any_signal);
     if (last_read < kFirstLine) {
       items[0].status = ENCFUZZ_NOT_CHECKED;
       return 1;
