@@ -8,10 +8,12 @@ namespace encfuzz {
 
 std::string in_quotes(std::string_view text) {
   constexpr size_t limit = 160;
-  if (text.size() > limit) return "`" + printable(text, limit) + "`";
   // Most mismatches come through here, so it allocates once.
-  std::string quoted(text.size() + 2, '`');
-  std::ranges::transform(text, quoted.begin() + 1, kPrintableCharacter);
+  std::string quoted;
+  quoted.reserve(std::min(text.size(), limit) + 2);
+  quoted += '`';
+  append_printable(quoted, text, limit);
+  quoted += '`';
   return quoted;
 }
 

@@ -8,7 +8,9 @@ namespace encfuzz {
 
 std::string markup_escaped(std::string_view text) {
   std::string escaped;
-  for (const char c : text) {
+  while (!text.empty()) {
+    const char c = text[0];
+    const Character character = first_character(text);
     if (std::string_view("&<>\"'").contains(c)) {
       escaped += c == '&'   ? "&amp;"
                  : c == '<' ? "&lt;"
@@ -16,8 +18,10 @@ std::string markup_escaped(std::string_view text) {
                  : c == '"' ? "&quot;"
                             : "&#39;";
     } else {
-      escaped += static_cast<unsigned char>(c) < ' ' && c != '\n' && c != '\t' ? '?' : c;
+      escaped +=
+          character.printable || c == '\n' || c == '\t' ? text.substr(0, character.size) : "?";
     }
+    text.remove_prefix(character.size);
   }
   return escaped;
 }

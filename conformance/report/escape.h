@@ -6,7 +6,7 @@
 
 namespace encfuzz {
 
-// For HTML and XML, in text or in a quoted attribute. Control characters become `?`.
+// For HTML and XML, in text or in a quoted attribute. What is not printable becomes `?`.
 std::string markup_escaped(std::string_view text);
 // One line, also for a table's cell.
 std::string markdown_escaped(std::string_view text);

@@ -40,7 +40,7 @@ Token take_token(std::string_view& text) {
   if (text.empty()) return {};
   const char c = text[0];
   const bool numeric = is_digit(c) || (c == '-' && text.size() > 1 && is_digit(text[1]));
-  size_t end = 1;
+  size_t end = static_cast<uint8_t>(c) < 0x80 ? 1 : first_character(text).size;
   const auto in_exponent = [&] {
     return numeric && (text[end] == '-' || text[end] == '+') && text[end - 1] == 'e' &&
            text.substr(0, end).contains('.');
