@@ -69,8 +69,9 @@ std::vector<std::string> for_parser(std::vector<std::string> words) {
     words.erase(words.begin());
     words.emplace_back("--help");
   }
-  for (std::string& word : words)
-    if (word.starts_with("[0") && word.ends_with(']')) word.insert(0, " ");
+  if (!words.empty() && (words[0] == "decode" || words[0] == "repro"))
+    for (std::string& word : words)
+      if (word.starts_with('[') && word.ends_with(']')) word.insert(0, " ");
   std::ranges::reverse(words);
   return words;
 }

@@ -1,13 +1,16 @@
 // encfuzz decode
 #include <fmt/ranges.h>
+#include <poll.h>
 #include <unistd.h>
 
 #include <cerrno>
 #include <cstring>
+#include <set>
 
 #include "cli/commands.h"
 #include "conformance/json.h"
 #include "tables/hex.h"
+#include "tables/paste/paste.h"
 #include "tables/plain_text.h"
 #include "tables/text.h"
 #include "tables/value_text.h"
@@ -17,10 +20,10 @@ namespace {
 
 constexpr size_t kBlockSize = 1 << 16;
 constexpr size_t kLinesBeforeTree = 500;
+constexpr int kContinuationWait = 1000;  // Milliseconds.
 
-Result<> decode_one(const Decoder& decoder, std::string_view hex, bool json) {
+void print_decoded(const Decoder& decoder, const Encoding& bytes, bool json) {
   const Table& table = decoder.table();
-  ENCFUZZ_TRY(bytes, parse_hex(hex, table.units));
   const Instruction instruction = decoder.decode(bytes);
   const std::vector<std::string> operands = format_operands(instruction.operands, table.registers);
   if (json) {
@@ -40,16 +43,73 @@ Result<> decode_one(const Decoder& decoder, std::string_view hex, bool json) {
   } else {
     fmt::print("{}  invalid\n", to_hex(bytes));
   }
-  return {};
+}
+
+// Answers each line. objdump breaks a long instruction over two, so one of its lines is held until
+// the next shows whether it goes on.
+class LineDecoder {
+ public:
+  LineDecoder(const Table& table, const Notation& notation, bool json)
+      : decoder_(table, Decoder::Search::list), notation_(notation), json_(json) {}
+
+  Result<> add(std::string_view line) {
+    if (++number_ == kLinesBeforeTree) decoder_ = Decoder(decoder_.table());
+    if (const Result<> added = read(line); !added) {
+      answer();
+      return bad_input("standard input:{}: {}", number_, added.error().message);
+    }
+    return {};
+  }
+
+  void answer() {
+    if (!std::exchange(held_, false)) return;
+    if (!told_.contains(last_.form))
+      if (const std::string reading = describe_reading(last_, decoder_); !reading.empty()) {
+        fmt::print(stderr, "standard input:{}: {}\n", last_number_, reading);
+        told_.insert(last_.form);
+      }
+    print_decoded(decoder_, last_.bytes, json_);
+  }
+
+  bool awaits_more() const { return held_ && !decoder_.decode(last_.bytes).valid(); }
+
+ private:
+  Result<> read(std::string_view line) {
+    ENCFUZZ_CHECK(check_hex_length(line));
+    if (holds_no_bytes(line)) return {};
+    ENCFUZZ_TRY(pasted, read_pasted(line, notation_));
+    if (continues(last_, pasted)) {
+      if (!held_) return bad_input("it continues a line that is answered; send the two together");
+      return append(last_, pasted);
+    }
+    answer();
+    last_ = pasted;
+    last_number_ = number_;
+    held_ = true;
+    if (!last_.may_continue()) answer();
+    return {};
+  }
+
+  Decoder decoder_;
+  Notation notation_;
+  bool json_;
+  size_t number_ = 0;
+  Pasted last_;
+  size_t last_number_ = 0;
+  bool held_ = false;
+  std::set<std::string_view> told_;  // The forms whose reading has been described.
+};
+
+bool has_input_within(int milliseconds) {
+  pollfd input{.fd = STDIN_FILENO, .events = POLLIN};
+  return poll(&input, 1, milliseconds) > 0;
 }
 
 // Reads what is there, and not a full block: a program that sends one line at a time waits for
 // each answer.
-Result<> decode_lines(const Table& table, bool json) {
-  Decoder decoder(table, Decoder::Search::list);
+Result<> decode_lines(LineDecoder lines) {
   TextDecoder input("standard input");
   std::string text;
-  size_t number = 0;
   std::vector<char> block(kBlockSize);
   for (bool last = false; !last && std::ferror(stdout) == 0; std::fflush(stdout)) {
     const ssize_t size = read(STDIN_FILENO, block.data(), block.size());
@@ -61,14 +121,10 @@ Result<> decode_lines(const Table& table, bool json) {
     if (last || trim(std::string_view(text).substr(text.rfind('\n') + 1)).size() > kMaxHexLength)
       text += '\n';
     size_t start = 0;
-    for (size_t end = 0; (end = text.find('\n', start)) != std::string::npos; start = end + 1) {
-      if (++number == kLinesBeforeTree) decoder = Decoder(table);
-      const std::string_view line = trim(std::string_view(text).substr(start, end - start));
-      if (line.empty()) continue;
-      if (const auto decoded = decode_one(decoder, line, json); !decoded)
-        return bad_input("standard input:{}: {}", number, decoded.error().message);
-    }
+    for (size_t end = 0; (end = text.find('\n', start)) != std::string::npos; start = end + 1)
+      ENCFUZZ_CHECK(lines.add(trim(std::string_view(text).substr(start, end - start))));
     text.erase(0, start);
+    if (last || !has_input_within(lines.awaits_more() ? kContinuationWait : 0)) lines.answer();
   }
   return {};
 }
@@ -77,13 +133,17 @@ Result<> decode_lines(const Table& table, bool json) {
 
 Result<Outcome> decode_command(const Installation& installation, const DecodeArguments& arguments) {
   ENCFUZZ_TRY(table, load_table(installation, arguments));
-  if (!arguments.hex.empty()) {
-    const Decoder decoder(table, Decoder::Search::list);
-    ENCFUZZ_CHECK(
-        decode_one(decoder, fmt::to_string(fmt::join(arguments.hex, " ")), arguments.json));
+  ENCFUZZ_TRY(profile, installation.profile(arguments.target));
+  const Notation notation = notation_of(profile, table);
+  if (arguments.hex.empty()) {
+    ENCFUZZ_CHECK(decode_lines({table, notation, arguments.json}));
     return Outcome::clean;
   }
-  ENCFUZZ_CHECK(decode_lines(table, arguments.json));
+  ENCFUZZ_TRY(pasted, read_pasted(fmt::to_string(fmt::join(arguments.hex, " ")), notation));
+  const Decoder decoder(table, Decoder::Search::list);
+  if (const std::string reading = describe_reading(pasted, decoder); !reading.empty())
+    fmt::print(stderr, "{}\n", reading);
+  print_decoded(decoder, pasted.bytes, arguments.json);
   return Outcome::clean;
 }
 

@@ -11,6 +11,7 @@
 #include "conformance/repro/upstream_tests.h"
 #include "tables/file.h"
 #include "tables/hex.h"
+#include "tables/paste/paste.h"
 #include "tables/plain_text.h"
 #include "tables/text.h"
 
@@ -46,13 +47,40 @@ Result<Subject> find_by_id(const std::string& id, const fs::path& report_file,
                    printable(id, 60), report_file.string());
 }
 
+Result<Subject> find_in_hex(std::string_view text, const Target& target, std::string_view place) {
+  ENCFUZZ_TRY(pasted, read_pasted(text, notation_of(target.profile, target.table)));
+  if (const std::string reading = describe_reading(pasted, target.decoder); !reading.empty())
+    fmt::print(stderr, "{}{}\n", place, reading);
+  return Subject{.input = target.input_of(pasted.bytes)};
+}
+
+bool is_typed(std::string_view text) {
+  for (Character each; !text.empty(); text.remove_prefix(each.size)) {
+    each = first_character(text);
+    if (!each.printable && text[0] != '\n' && text[0] != '\t') return false;
+  }
+  return true;
+}
+
+// A few instructions are printable as they are. Any other text that is not hex is a mistake in it.
+bool is_printable_instruction(std::string_view data, const Target& target) {
+  const Instruction instruction =
+      target.decoder.decode(encoding_of({.payload = std::string(data)}));
+  return instruction.valid() && instruction.length == data.size() && !data.contains("0x");
+}
+
 // A file holds hex, or what libFuzzer saved. Of several cases, the one that counts is the first
 // with a new fault, or else with any fault.
 Result<Subject> find_in_file(const fs::path& path, Checker& checker, const Baseline& baseline) {
   ENCFUZZ_TRY(data, read_file(path));
   const Target& target = checker.target();
-  if (const auto bytes = parse_hex(plain_text(path, data).value_or(""), target.table.units))
-    return Subject{.input = target.input_of(*bytes)};
+  if (const std::string text = plain_text(path, data).value_or("");
+      !text.empty() && is_typed(text)) {
+    const Result<Subject> subject = find_in_hex(text, target, path.string() + ": ");
+    if (subject) return subject;
+    if (!is_printable_instruction(data, target))
+      return bad_input("{}: {}", path.string(), subject.error().message);
+  }
   if (!data.starts_with(kSavedInputMagic) && data.size() > kMaxBytes)
     return bad_input(
         "{}: neither hex, nor one encoding's bytes, nor an input that a fuzz target saved",
@@ -60,6 +88,8 @@ Result<Subject> find_in_file(const fs::path& path, Checker& checker, const Basel
   const std::vector<Case> cases = cases_of(checker, parse_records(data));
   if (cases.empty())
     return bad_input("{}: holds no case for {}", path.string(), target.profile.name);
+  if (!data.starts_with(kSavedInputMagic))
+    fmt::print(stderr, "{}: read as raw bytes: {}\n", path.string(), to_hex(cases[0].input.bytes));
   const Batch& batch = checker.check(cases);
   for (const bool only_new : {true, false})
     for (const Mismatch& mismatch : batch.mismatches)
@@ -93,9 +123,9 @@ Result<std::vector<Subject>> find_subjects(const ReproArguments& arguments, Chec
                 find_by_id(text, report_path(arguments.out, target.profile.name), baseline));
     return std::vector{subject};
   }
-  const auto bytes = parse_hex(text, target.table.units);
-  if (!bytes) return bad_input("no such file or finding, and {}", bytes.error().message);
-  return std::vector{Subject{.input = target.input_of(*bytes)}};
+  const Result<Subject> subject = find_in_hex(text, target, "");
+  if (!subject) return bad_input("no such file or finding, and {}", subject.error().message);
+  return std::vector{*subject};
 }
 
 Json to_json(const Reproduction& reproduction, const std::vector<std::string>& commands) {

@@ -61,6 +61,7 @@ Result<> read_part(const toml::table& table, Profile& profile) {
   std::vector<std::string> aliases;  // Only checked: list_aliases reads them.
   keys.get("aliases", aliases);
   keys.get("max_length", profile.max_length, 1, kMaxBytes - kLiteralSize);
+  keys.get("word_size", profile.word_size, 1, 8);
   keys.get("samples", profile.samples, 0, kMaxSamples);
   keys.get("assembled", profile.assembled, 0, kMaxSamples);
   keys.get("variations", profile.variations, 0, kMaxSamples);

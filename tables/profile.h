@@ -30,6 +30,7 @@ struct Profile {
   Units units;
   const Scheme* scheme = nullptr;
   int64_t max_length = 4;
+  int64_t word_size = 0;         // The bytes of the assembler's `.word`, if it is known.
   int64_t samples = 256;         // Random cases for each row in a default run.
   int64_t assembled = 1 << 20;   // How many of a row's cases go through an assembler.
   int64_t variations = 1 << 20;  // How many of a form's unseeded variations a run has.
