@@ -13,6 +13,7 @@
 #include "conformance/text/tokens.h"
 #include "tables/hex.h"
 #include "tables/import/import.h"
+#include "tables/paste/paste.h"
 #include "tables/table_reader.h"
 #include "tables/table_writer.h"
 
@@ -48,8 +49,7 @@ void read_vectors(std::string_view text) {
       .name = "aarch64",
       .oracle_options = {{"llvm.triple", "aarch64"}, {"capstone.cstest", "CS_ARCH_AARCH64"}}};
   VectorFile file;
-  read_lit_test(text, profile, file);
-  for (const auto read : {read_capstone_list, read_capstone_yaml})
+  for (const auto read : {read_lit_test, read_capstone_list, read_capstone_yaml})
     std::ignore = read({"input", text}, profile, file);
   if (text.starts_with("\177ELF")) std::ignore = read_elf({"input", text}, profile, file);
 }
@@ -69,9 +69,10 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
   const std::string file = as_file(text);
   if (const auto table = import_table(file)) use_table(*table);
   read_vectors(text);
-  for (const Units units : {Units{4}, Units{2, false, true}, Units{4, true, true}})
-    if (const auto bytes = parse_hex(text, units))
-      require(parse_hex(to_hex(*bytes), units).value_or(Encoding{}) == *bytes,
+  for (const Units units :
+       {Units{1}, Units{2}, Units{4}, Units{2, false, true}, Units{4, true, true}})
+    if (const auto pasted = read_pasted(text, {units, 4}))
+      require(parse_hex(to_hex(pasted->bytes), units).value_or(Encoding{}) == pasted->bytes,
               "written hex does not read back");
   const std::vector<Record> records = parse_records(text);
   require(parse_records(format_records(records, SIZE_MAX)).size() == records.size(),

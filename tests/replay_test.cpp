@@ -1,3 +1,4 @@
+#include "conformance/replay/instructions.h"
 #include "conformance/replay/replay_run.h"
 #include "conformance/replay/seeds.h"
 #include "conformance/repro/saved_input.h"
@@ -60,6 +61,72 @@ TEST(Vectors, OfADisassemblerTestAreItsInput) {
   EXPECT_THAT(vectors_in("gfx900", test), ElementsAre("010080bf"));
   EXPECT_THAT(vectors_in("gfx1010", test), ElementsAre(HasSubstr("amdgcn/tonga")));
   EXPECT_THAT(vectors_in("arm", "A licence.\n"), ElementsAre(HasSubstr("neither a test")));
+}
+
+TEST(Vectors, OfAByteListAreEveryLine) {
+  EXPECT_THAT(vectors_in("riscv64",
+                         "; A list\n0x33,0x05,0xa5,0x00 ; add\n13 15 10 20 // slli\n\n"
+                         "e30eb5fe\n[0X01 0x0] # nop\n"),
+              ElementsAre("3305a500", "13151020", "e30eb5fe", "0100"));
+}
+
+TEST(Vectors, OfADisassemblerTestAreReadAsLlvmMcDoes) {
+  EXPECT_THAT(vectors_in("riscv64",
+                         "# RUN: llvm-mc -triple=riscv64 -disassemble %s\n"
+                         "CHECK: addi a0, a0, 1\n19 0 0x10 0\n0x01 0x00 ; nop\n"),
+              ElementsAre("13001000", "0100"));
+  EXPECT_THAT(
+      vectors_in("riscv64", "# RUN: llvm-mc -triple=riscv64 -disassemble --hex %s\n13001000\n"),
+      ElementsAre("13001000"));
+}
+
+TEST(Vectors, ThatAreDamagedAreRefusedWithTheirLine) {
+  for (const char* head : {"0x01 0x00", "# RUN: llvm-mc -triple=riscv64 -disassemble <%s",
+                           "# CS_ARCH_RISCV, CS_MODE_RISCV64, None"})
+    for (const char* line : {"0x0g 0x00", "0x33,0x100", "0x33 a5", "Ox33 0x05", "0x33; 0x05",
+                             "0533 00a5", "33 05 a5 0g"})
+      EXPECT_THAT(vectors_in("riscv64", fmt::format("{}\n{}\n", head, line)),
+                  ElementsAre(HasSubstr("file:2: ")))
+          << head << ": " << line;
+  EXPECT_THAT(vectors_in("riscv64", "0x33 10\n"), ElementsAre(HasSubstr("file:1: '10' lacks")));
+  for (const char* check : {"nop # encoding: [0x13,0x0g]", "[0x13,0x00,0x100,0x00]"})
+    EXPECT_THAT(
+        vectors_in("riscv64", fmt::format("# RUN: llvm-mc -triple=riscv64 %s | FileCheck %s\n"
+                                          "# CHECK: {}\n",
+                                          check)),
+        ElementsAre(HasSubstr("file:2: ")));
+  const std::string yaml = "test_cases:\n  - input: {bytes: [0x01, 0x00], arch: riscv}\n";
+  EXPECT_THAT(vectors_in("riscv64", yaml + "---\n" + yaml),
+              ElementsAre(HasSubstr("file:4: a second")));
+}
+
+TEST(Vectors, OfAByteListAreNeverLostToDamage) {
+  const std::string list = "0x33,0x05,0xa5,0x00\n13 05 15 00\n0x01 0x45\n";
+  Random random(14);
+  for (int round = 0; round < 300; ++round) {
+    std::string text = list;
+    char& damaged = text[random.below(text.size())];
+    if (damaged != '\n') damaged = random.pick(std::string_view("gxO-.:'(="));
+    const std::vector<std::string> found = vectors_in("riscv64", text);
+    if (!found[0].contains("file:"))
+      EXPECT_THAT(found, ElementsAre("3305a500", "13051500", "0145")) << text;
+  }
+}
+
+TEST(Vectors, OfACheckAreItsEncodingAndNoOperand) {
+  EXPECT_THAT(vectors_in("aarch64", R"(// RUN: llvm-mc -triple=aarch64 -show-encoding %s \
+// RUN: | sed 's/.*encoding: //' | llvm-mc -triple=aarch64 -disassemble | FileCheck %s
+1: nop // CHECK: [0x1f,0x20,0x03,0xd5]
+// CHECK: ld [0x10]
+// CHECK-COUNT-2: ret // encoding: [0xc0,0x03,0x5f,0xd6]
+)"),
+              ElementsAre("1f2003d5", "c0035fd6 ret"));
+}
+
+TEST(Vectors, GoOnAfterBytesThatNothingDecodes) {
+  const Bench bench("aarch64", {{"llvm"}});
+  const VectorFile file{.vectors = {{.bytes = digit_pairs("ffffffff1f2003d5")}}};
+  EXPECT_EQ(instructions_of(file, *bench.target, bench.panel).size(), 2);
 }
 
 TEST(Vectors, OfCapstoneGoByArchitectureAndMode) {

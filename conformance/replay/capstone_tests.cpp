@@ -6,6 +6,7 @@
 #include <memory>
 #include <set>
 
+#include "conformance/replay/byte_list.h"
 #include "conformance/replay/vectors.h"
 #include "tables/text.h"
 
@@ -63,14 +64,22 @@ class YamlParser {
   yaml_parser_t state{};
 };
 
-// libyaml has no limit of its own, and its time grows with the square of the depth.
-Result<> check_nesting(TableSource source) {
+// libyaml has no limit on nesting, and its time grows with the square of the depth. Of files that
+// were joined, it would give the first one's cases only.
+Result<> check_structure(TableSource source) {
   YamlParser parser(source.text);
   yaml_event_t event;
+  int lists = 0;
   for (int depth = 0; yaml_parser_parse(&parser.state, &event) != 0;) {
     const yaml_event_type_t type = event.type;
     const size_t line = event.start_mark.line + 1;
+    if (type == YAML_SCALAR_EVENT && depth == 1 &&
+        std::string_view(reinterpret_cast<const char*>(event.data.scalar.value)) == "test_cases")
+      ++lists;
     yaml_event_delete(&event);
+    if (lists > 1)
+      return bad_input("{}:{}: a second 'test_cases'; give each a file of its own", source.name,
+                       line);
     if (type == YAML_STREAM_END_EVENT) break;
     if (type == YAML_SEQUENCE_START_EVENT || type == YAML_MAPPING_START_EVENT) ++depth;
     if (type == YAML_SEQUENCE_END_EVENT || type == YAML_MAPPING_END_EVENT) --depth;
@@ -108,10 +117,11 @@ class Yaml {
     return {reinterpret_cast<const char*>(node->data.scalar.value), node->data.scalar.length};
   }
 
-  // A scalar, or a list of them between spaces.
+  // A scalar, or a list of them between spaces, with `?` for an item that is none.
   std::string words(const yaml_node_t* node) const {
     std::string text(scalar(node));
-    for (const yaml_node_t* item : items(node)) text.append(" ").append(scalar(item));
+    for (const yaml_node_t* item : items(node))
+      text.append(" ").append(scalar(item).empty() ? "?" : scalar(item));
     return text;
   }
 
@@ -133,10 +143,11 @@ Result<> read_capstone_list(TableSource source, const Profile& profile, VectorFi
       applies = is_for_target(line, profile, file);
     if (!applies || line.empty() || line.starts_with('#') || line.starts_with("//")) continue;
     const auto [list, text] = cut(line, "=");
-    Vector vector{.bytes = parse_byte_list(list), .line = number, .claimed = true};
-    if (vector.bytes.empty())
-      return bad_input("{}:{}: expected bytes and their text, as in '0x00,0xbf = nop'", source.name,
-                       number);
+    const Result<Bytes> bytes = parse_byte_list(list, BareDigits::hex);
+    if (!bytes || bytes->empty())
+      return bad_input("{}:{}: {}; expected bytes and their text, as in '0x00,0xbf = nop'",
+                       source.name, number, bytes ? "no bytes" : bytes.error().message);
+    Vector vector{.bytes = *bytes, .line = number, .claimed = true};
     if (!trim(text).empty()) vector.texts.emplace_back(trim(text));
     file.vectors.push_back(std::move(vector));
   }
@@ -144,7 +155,7 @@ Result<> read_capstone_list(TableSource source, const Profile& profile, VectorFi
 }
 
 Result<> read_capstone_yaml(TableSource source, const Profile& profile, VectorFile& file) {
-  ENCFUZZ_CHECK(check_nesting(source));
+  ENCFUZZ_CHECK(check_structure(source));
   YamlParser owner(source.text);
   yaml_parser_t& parser = owner.state;
   yaml_document_t document;
@@ -158,8 +169,11 @@ Result<> read_capstone_yaml(TableSource source, const Profile& profile, VectorFi
   for (const yaml_node_t* test :
        yaml.items(yaml.member(yaml_document_get_root_node(&document), "test_cases"))) {
     const yaml_node_t* input = yaml.member(test, "input");
-    Vector vector{.bytes = parse_byte_list(yaml.words(yaml.member(input, "bytes"))),
-                  .line = static_cast<uint32_t>(test->start_mark.line + 1)};
+    Vector vector{.line = static_cast<uint32_t>(test->start_mark.line + 1)};
+    const Result<Bytes> bytes =
+        parse_byte_list(yaml.words(yaml.member(input, "bytes")), BareDigits::decimal);
+    if (!bytes) return bad_input("{}:{}: {}", source.name, vector.line, bytes.error().message);
+    vector.bytes = *bytes;
     if (vector.bytes.empty())
       return bad_input("{}:{}: the test case's input needs a list of bytes", source.name,
                        vector.line);

@@ -31,11 +31,12 @@ std::vector<Excerpt> instructions_of(const VectorFile& file, const Target& targe
       const Encoding ahead =
           Encoding::of(rest.first(std::min<size_t>(rest.size(), target.max_length)));
       const unsigned length = length_of(ahead, target, panel);
-      if (length > 0 || !vector.section)
-        pieces.push_back(length > 0 ? Encoding::of(ahead.word, length) : ahead);
-      if (length == 0 && !vector.section) break;
-      rest = rest.subspan(length > 0 ? length
-                                     : std::min<size_t>(target.table.units.size, rest.size()));
+      if (length == 0 && vector.section) {
+        rest = rest.subspan(std::min<size_t>(target.table.units.size, rest.size()));
+        continue;
+      }
+      pieces.push_back(length > 0 ? Encoding::of(ahead.word, length) : ahead);
+      rest = rest.subspan(std::min<size_t>(pieces.back().size, rest.size()));
     }
     const bool has_texts = vector.texts.size() == pieces.size();
     for (size_t i = 0; i < pieces.size(); ++i)

@@ -11,16 +11,26 @@ namespace {
 
 namespace fs = std::filesystem;
 
+// Comments, such as a licence, may stand above the one that names the architecture.
+bool is_capstone_list(std::string_view text) {
+  for (std::string_view rest = text; !rest.empty(); rest = cut(rest, "\n").second) {
+    const std::string_view line = trim(cut(rest, "\n").first);
+    if (line.starts_with('#') && line.contains("CS_ARCH_")) return true;
+    if (!line.empty() && !line.starts_with('#') && !line.starts_with("//")) break;
+  }
+  return false;
+}
+
 Result<> read_test(TableSource source, const Profile& profile, VectorFile& file) {
   const std::string_view text = source.text;
   if (text.starts_with("test_cases:") || text.contains("\ntest_cases:")) {
     file.format = "capstone-yaml";
     ENCFUZZ_CHECK(read_capstone_yaml(source, profile, file));
-  } else if (trim(text).starts_with('#') && cut(trim(text), "\n").first.contains("CS_ARCH_")) {
+  } else if (is_capstone_list(text)) {
     file.format = "capstone-list";
     ENCFUZZ_CHECK(read_capstone_list(source, profile, file));
   } else {
-    read_lit_test(text, profile, file);
+    ENCFUZZ_CHECK(read_lit_test(source, profile, file));
     file.format = text.contains("RUN:") || !file.vectors.empty() ? "llvm-mc" : "unknown";
   }
   return {};
@@ -55,16 +65,6 @@ Result<VectorFile> read_vector_file(const fs::path& path, const Profile& profile
 }
 
 }  // namespace
-
-std::vector<uint8_t> parse_byte_list(std::string_view text) {
-  std::vector<uint8_t> bytes;
-  for (const std::string_view word : split(text, ", \t\r")) {
-    const int64_t byte = parse_integer(word).value_or(-1);
-    if (byte < 0 || byte > UINT8_MAX) return {};
-    bytes.push_back(byte);
-  }
-  return bytes;
-}
 
 Result<std::vector<VectorFile>> read_vector_files(std::span<const fs::path> paths,
                                                   const Profile& profile) {

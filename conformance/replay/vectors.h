@@ -33,12 +33,9 @@ Result<std::vector<VectorFile>> read_vector_files(std::span<const std::filesyste
                                                   const Profile& profile);
 
 // Each format's reader. They set `skipped` only if they have a reason of their own.
-void read_lit_test(std::string_view text, const Profile& profile, VectorFile& file);
+Result<> read_lit_test(TableSource source, const Profile& profile, VectorFile& file);
 Result<> read_capstone_list(TableSource source, const Profile& profile, VectorFile& file);
 Result<> read_capstone_yaml(TableSource source, const Profile& profile, VectorFile& file);
 Result<> read_elf(TableSource source, const Profile& profile, VectorFile& file);
-
-// Numbers below 256 between spaces or commas; nothing if there is anything else.
-std::vector<uint8_t> parse_byte_list(std::string_view text);
 
 }  // namespace encfuzz
