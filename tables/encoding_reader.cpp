@@ -29,6 +29,8 @@ Result<> read_scaled(bool is_signed, Words words, Type& type) {
     const auto [key, text] = cut(word, "=");
     if (key != "scale" && key != "offset")
       return bad_input("unknown word '{}'; expected scale=N or offset=N", printable(word, 40));
+    if (std::ranges::count(words, key, [](auto each) { return cut(each, "=").first; }) > 1)
+      return bad_input("{}= is given twice; give it once", key);
     ENCFUZZ_TRY(number, read_number(text));
     (key == "scale" ? scale.factor : type.entries[0].number) = number;
   }
@@ -187,6 +189,8 @@ Result<Guard> EncodingReader::read_inequality(std::string_view left, std::string
     const auto field = std::ranges::find(layout.fields, name, &Field::name);
     if (name.empty() || field == layout.fields.end())
       return bad_input("no field is named '{}'", printable(name, 40));
+    if (std::ranges::count(layout.fields, name, &Field::name) > 1)
+      return bad_input("two fields are named '{}'; rename one", printable(name, 40));
     return std::vector(field->bits.positions().begin(), field->bits.positions().end());
   };
   ENCFUZZ_TRY(positions, bits_of(left));
@@ -198,6 +202,9 @@ Result<Guard> EncodingReader::read_inequality(std::string_view left, std::string
   }
   if (positions.size() > kMaxLookupBits)
     return bad_input("{}!={} spans over {} bits; use a set", left, right, kMaxLookupBits);
+  if (constant && static_cast<uint64_t>(*constant) > low_bits(width))
+    return bad_input("{}!={} excludes nothing; a guard compares the field's bits, here 0 to {}",
+                     left, right, low_bits(width));
   ValueSet values;
   for (uint64_t raw = 0; raw < uint64_t{1} << positions.size(); ++raw)
     if ((raw & low_bits(width)) != (constant ? static_cast<uint64_t>(*constant) : raw >> width))

@@ -8,6 +8,7 @@
 #include "tables/hex.h"
 #include "tables/scheme.h"
 #include "tables/text.h"
+#include "tables/value_text.h"
 
 namespace encfuzz {
 namespace {
@@ -53,6 +54,38 @@ void split_statement(std::string_view line, std::vector<std::string_view>& words
   }
 }
 
+// A list, a range or a repeat as other notations write them, which would pass for one name.
+bool looks_like_several(std::string_view word) {
+  return word.find_first_of(",;*{}[]<>") != std::string_view::npos || word.contains("..") ||
+         word.contains("\u2026") || word.contains("\u2013");
+}
+
+// A plugin's register may have a name such as `$t0`, which only `@N` can refer to.
+Result<std::vector<std::string>> register_names(std::string_view word) {
+  if (word.contains("..")) {
+    Registers seen;
+    ENCFUZZ_TRY(run, parse_run(word, seen));
+    if (!run[0].is_reg()) return bad_input("'{}' is not a register", printable(word, 40));
+    return format_operands(run, seen);
+  }
+  if (looks_like_several(word) || word.find_first_of("-:/@") != std::string_view::npos)
+    return bad_input(
+        "'{}' is not one register; put spaces between names, and write a range as X0..X31",
+        printable(word, 40));
+  return std::vector{std::string(word)};
+}
+
+// Of two values for one key, the first would be lost. Only features add up.
+Result<> check_keys_differ(Words words) {
+  for (size_t i = 0; i + 1 < words.size(); ++i) {
+    const std::string_view key = words[i].substr(0, words[i].find('=') + 1);
+    if (key.empty() || key == "features=" || key.contains(':')) continue;
+    for (const std::string_view later : words.subspan(i + 1))
+      if (later.starts_with(key)) return bad_input("{} is given twice; give it once", key);
+  }
+  return {};
+}
+
 class TableReader {
  public:
   explicit TableReader(Table& table) : table_(table), encodings_(table) {}
@@ -62,12 +95,16 @@ class TableReader {
     bool versioned = false;
     line_ = 0;
     current_ = kNoRow;
+    const bool is_text = is_utf8(source.text);
     for (std::string_view rest = source.text; !rest.empty();) {
       const auto [text, after] = cut(rest, "\n");
       rest = after;
       ++line_;
       split_statement(text, words);
       if (words.empty()) continue;
+      if (!is_text && versioned && !std::ranges::all_of(words, is_utf8))
+        return bad_input("{}:{}: the line is not UTF-8; save the file as UTF-8", source.name,
+                         line_);
       const Result<> read = std::exchange(versioned, true) ? statement(words) : version(words);
       if (!read)
         return bad_input("{}:{}: {}", source.name, line_, printable(read.error().message, 300));
@@ -104,9 +141,8 @@ class TableReader {
     if (keyword == "parts") return parts(words.subspan(1));
     if (keyword == "units") return units(words.subspan(1));
     if (keyword == "scheme" && rest.empty()) return scheme(name);
-    if (keyword == "registers") {
-      for (const std::string_view word : words.subspan(1)) table_.registers.intern(word);
-    } else if (keyword == "erratum") {
+    if (keyword == "registers") return registers(words.subspan(1));
+    if (keyword == "erratum") {
       erratum_.assign(name.begin(), words.back().end());
     } else if (keyword == "target" && rest.empty()) {
       table_.target = name;
@@ -139,13 +175,31 @@ class TableReader {
     return {};
   }
 
+  // A register's number is its place here, so one that is not new would shift all that follow.
+  Result<> registers(Words words) {
+    for (const std::string_view word : words) {
+      if (table_.registers.size() == 1 && word == table_.registers.name(0)) continue;
+      ENCFUZZ_TRY(names, register_names(word));
+      for (const std::string& name : names)
+        if (const size_t next = table_.registers.size(); table_.registers.intern(name) != next)
+          return bad_input("{} already has a number; list each register once, above its first use",
+                           name);
+    }
+    return {};
+  }
+
   Result<> parts(Words words) {
-    ENCFUZZ_TRY(ids, encodings_.read_registers(words));
-    table_.parts[ids[0]].assign(ids.begin() + 1, ids.end());
+    ENCFUZZ_TRY(whole, encodings_.read_registers(words.first(1)));
+    if (whole.size() != 1)
+      return bad_input("'{}' is not one register; give each its own 'parts'", words[0]);
+    ENCFUZZ_TRY(ids, encodings_.read_registers(words.subspan(1)));
+    if (!table_.parts.try_emplace(whole[0], std::move(ids)).second)
+      return bad_input("the parts of {} are given twice", words[0]);
     return {};
   }
 
   Result<> register_class(std::string_view name, Words words) {
+    if (name.contains("..")) return bad_input("a class needs a name before '{}'", name);
     ENCFUZZ_TRY(members, encodings_.read_registers(words));
     if (!classes_.add(name, table_.classes.size()))
       return bad_input("class {} is defined twice", name);
@@ -156,6 +210,8 @@ class TableReader {
   Result<OperandInfo> operand(std::string_view text) const {
     const std::vector<std::string_view> pieces = split(text, ":");
     if (pieces.empty()) return bad_input("an operand needs a type");
+    if (looks_like_several(pieces[0]))
+      return bad_input("'{}' is not one operand; write each out, between spaces", text);
     OperandInfo info;
     info.type = pieces[0];
     for (const std::string_view piece : Words(pieces).subspan(1)) {
@@ -166,6 +222,8 @@ class TableReader {
       } else if (piece.starts_with("tied=")) {
         ENCFUZZ_TRY(index, read_count(piece.substr(5), 0xffff));
         info.tied_to = index;
+      } else if (info.register_class != kNone) {
+        return bad_input("'{}' has two classes; an operand has one", text);
       } else {
         info.register_class = classes_.find(piece);
         if (info.register_class == kNone)
@@ -178,6 +236,7 @@ class TableReader {
   Result<> signature(std::string_view name, Words words) {
     Signature signature;
     signature.name = name;
+    ENCFUZZ_CHECK(check_keys_differ(words));
     for (const std::string_view word : words) {
       if (word.starts_with("defs=")) {
         ENCFUZZ_TRY(defs, read_count(word.substr(5), 0xffff));
@@ -251,6 +310,7 @@ class TableReader {
       ENCFUZZ_TRY(form, encodings_.read_form(name, words));
       row.forms.push_back(form);
     }
+    ENCFUZZ_CHECK(check_keys_differ(words));
     for (const std::string_view word : words) ENCFUZZ_CHECK(row_attribute(word, row));
 
     current_ = table_.row_index.find(name);
@@ -287,6 +347,7 @@ class TableReader {
     ENCFUZZ_TRY(form, encodings_.read_form(row.name, words));
     if (row.forms.size() >= 0xffff) return bad_input("{} has too many encodings", row.name);
     row.forms.push_back(form);
+    ENCFUZZ_CHECK(check_keys_differ(words));
     for (const std::string_view word : words) {
       const auto [key, value] = cut(word, "=");
       ENCFUZZ_CHECK(form_attribute(key, value, row));

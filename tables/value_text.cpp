@@ -158,6 +158,8 @@ Result<std::vector<Value>> parse_run(std::string_view text, Registers& registers
     return bad_input("'{}' needs a positive number after * or /", printable(text, 60));
 
   const auto [from, to] = cut(range, "..");
+  if (from == range && stepped != range)
+    return bad_input("'{}' has a step but no range; write one as A..B/2", printable(text, 60));
   ENCFUZZ_TRY(values, parse_range(from, from == range ? from : to, step, registers));
   if (values.size() * repeat > kMaxRun)
     return bad_input("'{}' stands for more than {} values", printable(text, 60), kMaxRun);

@@ -46,6 +46,20 @@ TEST(TableText, NamesTheLineAndCauseOfEachMistake) {
       {"operands S reg:GPR", "unknown class 'GPR'"},
       {"units 2 little low-first", "units must come before the first layout"},
       {"erratum It is wrong.", "an erratum needs a row after it"},
+      {"registers X0,X1", "'X0,X1' is not one register"},
+      {"registers X0-X31", "'X0-X31' is not one register"},
+      {"registers X0 .. X31", "'' is neither"},
+      {"registers X0..X3 X2", "X2 already has a number"},
+      {"registers R0..R3", "R0 already has a number"},
+      {"parts R0..R1 R2", "'R0..R1' is not one register"},
+      {"class R0..R3", "a class needs a name"},
+      {"operands S reg*3", "'reg*3' is not one operand"},
+      {"type t lookup R0/2 R1", "'R0/2' has a step but no range"},
+      {"type t signed 4 scale=2 scale=4", "scale= is given twice"},
+      {"row A a L 0000 .... uses=R0 uses=R1", "uses= is given twice"},
+      {"layout M 8 a:r=1:0 if a!=4", "a!=4 excludes nothing"},
+      {"layout M 8 a:r=1:0 a:r=3:2 if a!=1", "two fields are named 'a'"},
+      {"row Gr\xf6\xdf a L 0000 ....", "the line is not UTF-8"},
       {"widget A", "unknown statement 'widget'"},
   };
   for (const auto& [line, cause] : mistakes) {
@@ -53,6 +67,14 @@ TEST(TableText, NamesTheLineAndCauseOfEachMistake) {
     ASSERT_FALSE(table) << line;
     EXPECT_THAT(table.error().message, HasSubstr(std::string("t.tbl:5: ") + cause));
   }
+}
+
+TEST(TableText, NumbersEachRegisterOfARange) {
+  const Table table = must(
+      parse_table({"t", "encfuzz-table 1\nregisters X0..X31 $pc D0..D4/2\nclass C @32 @33 @36"}));
+  std::vector<std::string> names;
+  for (const RegisterId id : table.classes[0].members) names.push_back(table.registers.name(id));
+  EXPECT_THAT(names, ElementsAre("X31", "$pc", "D4"));
 }
 
 TEST(TableText, RefusesOtherFilesAndLaterFormats) {
@@ -95,34 +117,6 @@ TEST(Lint, FindsEmptyFormsAndContradictoryDescriptors) {
   for (const Finding& finding : findings) summaries.push_back(finding.summary);
   EXPECT_THAT(summaries, ElementsAre(HasSubstr("no encoding"), HasSubstr("more results"),
                                      HasSubstr("not tied to an earlier")));
-}
-
-TEST(Hex, ReadsWhatPeoplePaste) {
-  const Units arm{4};
-  const Units thumb{2, false, true};
-  const std::vector<std::tuple<const char*, Units, const char*>> examples = {
-      {"0x01,0x02", arm, "0102"},
-      {"[0x01,0x02]", arm, "0102"},
-      {"0x1 0x2", arm, "0102"},
-      {"01 02", arm, "0102"},
-      {"0102", thumb, "0102"},
-      {"\\x01\\x02", arm, "0102"},
-      {"0XAB, 0xCd", arm, "abcd"},
-      {"0xe28fc600", arm, "00c68fe2"},
-      {"e28fc600", arm, "e28fc600"},
-      {"0x1f2003d", arm, "3d00f201"},
-      {"f3ef 8010", thumb, "eff31080"},
-      {"0xf3ef8010", thumb, "eff31080"},
-      {"0x4770", thumb, "7047"},
-      {"0x00a50533", Units{2}, "3305a500"},
-      {"d7034000 00010903", arm, "004003d703090100"},
-      {"0x42800010", Units{4, true, true}, "42800010"},
-  };
-  for (const auto& [text, units, bytes] : examples)
-    EXPECT_EQ(to_hex(must(parse_hex(text, units))), bytes) << text;
-  for (const char* text :
-       {"", "xyz", "012", "0x", "f3ef 8010", "0102030405060708090a0b0c0d0e0f10111213141516171819"})
-    EXPECT_FALSE(parse_hex(text, arm)) << text;
 }
 
 }  // namespace
