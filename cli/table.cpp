@@ -44,7 +44,7 @@ std::string format_omissions(const Lifted& lifted) {
 Result<Table> load_table(const Installation& installation, const TableArguments& arguments) {
   ENCFUZZ_TRY(profile, installation.profile(arguments.target));
   return arguments.table.empty() ? read_target_table(profile)
-                                 : import_table(arguments.table, profile.units);
+                                 : import_table_for(arguments.table, profile);
 }
 
 Result<Table> load_named_table(const Installation& installation, const std::string& name) {

@@ -12,7 +12,7 @@ Result<std::unique_ptr<const Target>> Target::load(const Installation& installat
                                                    const std::filesystem::path& table_file) {
   ENCFUZZ_TRY(profile, installation.profile(name));
   ENCFUZZ_TRY(table, table_file.empty() ? read_target_table(profile)
-                                        : import_table(table_file, profile.units));
+                                        : import_table_for(table_file, profile));
   ENCFUZZ_TRY(rules, read_rules(profile));
   for (const Match& match : table.matches)
     table.add_row({.name = match.opcode, .line = match.line});

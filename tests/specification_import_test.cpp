@@ -57,6 +57,7 @@ TEST(PatternList, NamesTheLineAndTheCauseOfAMistake) {
       {"A,32,0xff,0,,rd:30:5", "runs past bit 31"},
       {"A,32,0xff,0,,rd", "write name:lsb:width"},
       {"\"A,32,0xff,0", "never closed"},
+      {"Gr\xf6\xdf,32,0xff,0", "not UTF-8"},
   };
   for (const auto& [row, cause] : mistakes) {
     const auto table = import_text(
@@ -66,6 +67,18 @@ TEST(PatternList, NamesTheLineAndTheCauseOfAMistake) {
   }
   EXPECT_THAT(import_text("a.csv", "name,width,mask\n").error().message,
               HasSubstr("no column 'value'"));
+}
+
+TEST(PatternList, RefusesACellUnderNoHeading) {
+  EXPECT_THAT(
+      import_text("a.csv", "name,width,mask,value,features\nA,32,0xff,0,f,d\n").error().message,
+      HasSubstr("a.csv:2: 'd' is under no heading"));
+}
+
+TEST(PatternList, TakesShouldBeBitsWithALeadingZeroForHex) {
+  const Table table =
+      must(import_text("a.csv", "name,width,mask,value,should_be\nA,16,0xffff,0,0100\n"));
+  EXPECT_EQ(table.rows[0].forms[0].should_be, hex("0001").word);
 }
 
 TEST(PatternList, NumbersBitsAsTheTargetsManualDoes) {
@@ -131,6 +144,7 @@ TEST(RiscvOpcodes, NamesTheLineAndTheCauseOfAMistake) {
       {"x rd rs9 imm 14..12=0 6..0=3", "'rs9' is not in arg_lut.csv"},
       {"x rd rs1 imm 14..12=8 6..0=3", "does not fit"},
       {"x rd rs1 imm 15..12=0 6..0=3", "gives a bit twice"},
+      {"x rd=0x0g rs1 imm 14..12=0 6..0=3", "'rd=0x0g' is neither"},
       {"$import rv_one::nothing", "no file defines rv_one::nothing"},
   };
   for (const auto& [line, cause] : mistakes) {
@@ -204,6 +218,30 @@ TEST(Aarchmrs, NamesTheGroupThatIsDamaged) {
               HasSubstr("not valid JSON"));
   text.replace(text.find("'xxxx'"), 6, "'xx'");
   EXPECT_THAT(import_text("a.json", text).error().message, HasSubstr("a.json: in moves: "));
+}
+
+TEST(Aarchmrs, RefusesAFileWithoutA64) {
+  std::string text = arm_file();
+  text.replace(text.find(R"("name":"A64")"), 12, R"("name":"T32")");
+  EXPECT_THAT(import_text("a.json", text).error().message, HasSubstr("the set T32 but not A64"));
+}
+
+TEST(Source, OfOneArchitectureIsRefusedForAnother) {
+  const Checkout checkout;
+  const std::string json = checkout.write("arm/Instructions.json", arm_file());
+  for (const std::string& target : all_targets()) {
+    const Profile profile = must(installation().profile(target));
+    EXPECT_EQ(import_table_for(json, profile).has_value(), target == "aarch64") << target;
+    EXPECT_EQ(import_table_for(checkout.path, profile).has_value(), target.starts_with("riscv"))
+        << target;
+  }
+  for (const char* command :
+       {"check arm --oracle llvm --table", "check thumb --oracle llvm --witness",
+        "decode arm 00000000 --table"}) {
+    const Ran ran = run(fmt::format("encfuzz {} {}", command, json));
+    EXPECT_EQ(ran.status, 2) << command;
+    EXPECT_THAT(ran.err, HasSubstr("reads only the A64 set")) << command;
+  }
 }
 
 TEST(Aarchmrs, ReadsXzAndRefusesItCutShort) {

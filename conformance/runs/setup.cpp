@@ -24,7 +24,7 @@ Result<> seat_specifications(const Target& target, const Target* subject,
   if (options.table.empty()) paths = settings.witnesses;
   paths.insert(paths.end(), options.witnesses.begin(), options.witnesses.end());
   for (const std::filesystem::path& path : paths) {
-    ENCFUZZ_TRY(table, import_table(path, target.profile.units));
+    ENCFUZZ_TRY(table, import_table_for(path, target.profile));
     ENCFUZZ_CHECK(seat(path, std::move(table)));
   }
   return {};

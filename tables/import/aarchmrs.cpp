@@ -287,9 +287,14 @@ Result<Table> parse_aarchmrs(TableSource source) {
   const std::vector<Node> sets = list_of(root, "instructions");
   if (sets.empty()) return bad_input("{}: it has no instruction set", source.name);
   const auto a64 = std::ranges::find(sets, "A64", [](Node set) { return text_of(set, "name"); });
+  if (a64 == sets.end())
+    return bad_input(
+        "{}: it has the set {} but not A64, the only one that encfuzz reads; give the others as a "
+        "pattern list",
+        source.name, printable(text_of(sets[0], "name"), 40));
   Reader reader(root);
   try {
-    reader.read(a64 != sets.end() ? *a64 : sets[0], {});
+    reader.read(*a64, {});
   } catch (const std::exception& error) {
     return bad_input("{}: in {}: {}", source.name, printable(reader.place(), 60), error.what());
   }

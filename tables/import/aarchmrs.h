@@ -7,8 +7,7 @@ namespace encfuzz {
 
 bool is_aarchmrs(std::string_view text);
 
-// The A64 set, or the file's first if it lacks that. An instruction inherits the bits, fields and
-// conditions of its groups.
+// The A64 set. An instruction inherits the bits, fields and conditions of its groups.
 Result<Table> parse_aarchmrs(TableSource source);
 
 }  // namespace encfuzz

@@ -1,6 +1,12 @@
 #include "tables/import/import.h"
 
+#include <elf.h>
+
+#include <algorithm>
+#include <array>
+
 #include "tables/import/aarchmrs.h"
+#include "tables/import/pattern.h"
 #include "tables/import/pattern_list.h"
 #include "tables/import/riscv_opcodes.h"
 #include "tables/import/tablegen/tablegen.h"
@@ -12,6 +18,16 @@ namespace encfuzz {
 namespace {
 
 namespace fs = std::filesystem;
+
+// The sources that describe one architecture, which a profile names by its ELF machine.
+struct Architecture {
+  std::string_view origin;
+  int64_t machine;
+  std::string_view scope;
+};
+constexpr std::array<Architecture, 2> kArchitectures = {
+    {{kArmOrigin, EM_AARCH64, "of Arm's Instructions.json encfuzz reads only the A64 set"},
+     {kRiscvOrigin, EM_RISCV, "riscv-opcodes describes RISC-V"}}};
 
 Result<Table> import_folder(const fs::path& folder, const std::optional<Units>& units) {
   std::error_code error;
@@ -37,6 +53,24 @@ Result<Table> import_table(const fs::path& path, const std::optional<Units>& uni
     return parse_pattern_list(source, units);
   if (is_riscv_opcodes(path)) return read_riscv_opcodes(path);
   return parse_table(source);
+}
+
+Result<Table> import_table_for(const fs::path& path, const Profile& profile) {
+  ENCFUZZ_TRY(table, import_table(path, profile.units));
+  const auto* source = std::ranges::find(kArchitectures, table.origin, &Architecture::origin);
+  if (source == kArchitectures.end() ||
+      std::ranges::count(profile.elf.machines, source->machine) > 0)
+    return std::move(table);
+  if (profile.elf.machines.empty())
+    return bad_input(
+        "{}: {}, and the profile of {} names no architecture; if it is that one, add "
+        "'elf = {{ machines = [{}] }}' to {}",
+        path.string(), source->scope, profile.name, source->machine,
+        (profile.folder / "profile.toml").string());
+  return bad_input(
+      "{}: it is not for {}: {}; name a target of that architecture, or give a pattern list for "
+      "this one",
+      path.string(), profile.name, source->scope);
 }
 
 }  // namespace encfuzz

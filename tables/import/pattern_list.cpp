@@ -123,7 +123,7 @@ class ListReader {
     }
     // `80000000` alone could be either, so the whole list decides.
     for (const SheetRecord& record : records_)
-      for (const Column column : {kMask, kValue})
+      for (const Column column : {kMask, kValue, kShouldBe})
         if (const std::string digits = digits_of(cell(record, column));
             !is_binary(digits, width_of(record)) && parse_digits(digits, 16) &&
             !(digits.starts_with("0b") && parse_digits(digits.substr(2), 2)) &&
@@ -148,6 +148,12 @@ class ListReader {
           "tabs, "
           "commas or semicolons between the columns",
           record.cells.size(), header_.record.cells.size());
+    const size_t columns = header_.record.cells.size();
+    if (header_.places[kFields] != columns - 1)
+      for (size_t i = columns; i < record.cells.size(); ++i)
+        if (!record.cells[i].empty())
+          return bad_input("'{}' is under no heading; put quotes around a cell that holds a '{}'",
+                           printable(record.cells[i], 40), header_.separator);
     Pattern pattern{.name = cell(record, kName), .width = width_of(record), .line = record.line};
     for (size_t column = 0; column < kRequiredColumns; ++column)
       if (cell(record, static_cast<Column>(column)).empty())

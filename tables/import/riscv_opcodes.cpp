@@ -130,7 +130,9 @@ class Checkout {
         continue;
       }
       const auto value = parse_value(right);
-      if (!bits || (field == fields_.end() && !value))
+      // `rs2=rs1` ties one field to another.
+      const bool is_field = field != fields_.end() && (left == word || fields_.contains(right));
+      if (!bits || (!is_field && !value))
         return bad_input("'{}' is neither a field nor bits with a value, such as 14..12=3",
                          printable(word, 40));
       if ((used & *bits).any()) return bad_input("'{}' gives a bit twice", printable(word, 40));
