@@ -9,9 +9,9 @@ std::string_view without_comment(std::string_view line) {
   line = trim(line);
   for (size_t at = 0; (at = line.find_first_of("#/;@!", at)) != std::string_view::npos; ++at) {
     const std::string_view after = line.substr(at + 1);
-    if (line[at] == '/' && !after.starts_with('/') &&
-        !(after.starts_with('*') && after.find("*/") + 2 == after.size()))
-      continue;
+    const bool ends_line =
+        after.starts_with('*') && after.ends_with("*/") && cut(after, "*/").second.empty();
+    if (line[at] == '/' && !after.starts_with('/') && !ends_line) continue;
     if (line[at] == '!' && at > 0 && line[at - 1] != ' ' && line[at - 1] != '\t') continue;
     if (line[at] == ';' && at > 0) {
       const std::string_view next = trim(after).substr(0, trim(after).find_first_of(" \t,;"));

@@ -143,7 +143,7 @@ Attempt read_cstool(Cells cells, const Units& units) {
     return std::nullopt;
   const bool has_text = count < rest.size();
   const bool apart = rest[0].space.size() > 1;
-  if (!apart && !(has_text && (units.size > 1 || address.size() % 2 != 0))) return std::nullopt;
+  if (!apart && (!has_text || (units.size == 1 && address.size() % 2 == 0))) return std::nullopt;
   if (!has_text && address.size() % 2 == 0) {
     if (count > 1 && rest[1].space == rest[0].space) return std::nullopt;
     if (units.size == 1)

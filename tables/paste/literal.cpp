@@ -81,7 +81,7 @@ Result<uint8_t> take_escape(std::string_view& rest, const Quoted& string) {
     return bad_input("the backslash before {} is doubled; write it once",
                      printable(rest.substr(1, 3)));
   if (const size_t at = letters.find(rest[0]);
-      at != std::string_view::npos && !(string.is_bytes() && (rest[0] == 'e' || rest[0] == '?'))) {
+      at != std::string_view::npos && (!string.is_bytes() || (rest[0] != 'e' && rest[0] != '?'))) {
     rest.remove_prefix(1);
     return meanings[at];
   }
