@@ -16,18 +16,18 @@ double percent(uint64_t part, uint64_t whole) {
 
 Result<> print_target(const Installation& installation, const std::string& name) {
   ENCFUZZ_TRY(target, Target::load(installation, name));
-  ENCFUZZ_TRY(panel, Panel::open(installation, *target, {{"llvm"}}));
+  ENCFUZZ_TRY(oracles, Oracles::open(installation, *target, {.names = {"llvm"}}));
   std::string line = fmt::format("| {} | {} | {} |", name, target->table.rows.size(),
                                  std::ranges::count_if(target->table.rows, &Row::partial));
   for (const Source source : {Source::generated, Source::random}) {
-    const Agreement result = measure_agreement(*target, panel, source, kWords, kSeed);
+    const Agreement result = measure_agreement(*target, oracles, source, kWords, kSeed);
     line += fmt::format(" {:.3f} | {:.3f} ({:.2f}) |", percent(result.decoded, result.clean),
                         percent(result.encoded + result.synonyms, result.clean),
                         percent(result.synonyms, result.clean));
     if (source == Source::random) line += fmt::format(" {} |", result.others_accepted);
   }
   fmt::print("{}\n", line);
-  return panel.health();
+  return oracles.health();
 }
 
 }  // namespace

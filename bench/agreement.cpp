@@ -4,13 +4,13 @@
 
 namespace encfuzz {
 
-Agreement measure_agreement(const Target& target, Panel& panel, Source source, uint64_t count,
+Agreement measure_agreement(const Target& target, Oracles& oracles, Source source, uint64_t count,
                             uint64_t seed) {
-  const Party& party = panel.parties[0];
-  Prober prober(*panel.oracles[0][0], target.max_length);
+  const OracleFacts& oracle = oracles[0];
+  Prober prober(*oracles.copies[0][0], target.max_length);
   const auto agrees = [&](const Item& item, const Instruction& ours) {
-    return is_valid(item) && party.row_of_opcode[item.opcode] == ours.row &&
-           same_operands(party.table_operands(item), ours.operands);
+    return is_valid(item) && oracle.row_of_opcode[item.opcode] == ours.row &&
+           same_operands(oracle.table_operands(item), ours.operands);
   };
   Agreement result;
   Random random(seed);

@@ -3,7 +3,7 @@
 
 #include <cstdint>
 
-#include "conformance/panel.h"
+#include "conformance/observe/oracles.h"
 
 namespace encfuzz {
 
@@ -18,8 +18,8 @@ struct Agreement {
 
 enum class Source : uint8_t { generated, random };
 
-// Generated words are samples of each row in turn. The panel's first oracle is the judge.
-Agreement measure_agreement(const Target& target, Panel& panel, Source source, uint64_t count,
+// Generated words are samples of each row in turn. The first oracle is the judge.
+Agreement measure_agreement(const Target& target, Oracles& oracles, Source source, uint64_t count,
                             uint64_t seed);
 
 }  // namespace encfuzz

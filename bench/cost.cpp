@@ -8,6 +8,7 @@
 
 #include <chrono>
 #include <filesystem>
+#include "oracle/process.h"
 
 namespace encfuzz {
 namespace {
@@ -46,26 +47,17 @@ Result<Cost> cost_of(const std::function<Result<>()>& work) {
 }
 
 Result<Cost> cost_of_command(std::vector<std::string> arguments) {
-  std::string program = std::filesystem::canonical("/proc/self/exe").replace_filename("encfuzz");
-  std::vector<char*> words = {program.data()};
-  words.reserve(arguments.size() + 2);
-  for (std::string& argument : arguments) words.push_back(argument.data());
-  words.push_back(nullptr);
+  arguments.insert(arguments.begin(),
+                   std::filesystem::canonical("/proc/self/exe").replace_filename("encfuzz"));
+  const Descriptor null(open("/dev/null", O_WRONLY));
   rusage usage{};
   ENCFUZZ_TRY(cost, cost_of([&]() -> Result<> {
-                const pid_t child = fork();
-                if (child == 0) {
-                  const int null = open("/dev/null", O_WRONLY);
-                  dup2(null, STDOUT_FILENO);
-                  dup2(null, STDERR_FILENO);
-                  execv(words[0], words.data());
-                  _exit(3);
-                }
-                int status = 0;
-                if (wait4(child, &status, 0, &usage) == child && WIFEXITED(status) &&
-                    WEXITSTATUS(status) <= 1)
+                Process child = Process::spawn(
+                    arguments, {{null.get(), STDOUT_FILENO}, {null.get(), STDERR_FILENO}});
+                if (const int status = child ? child.wait(&usage) : -1;
+                    WIFEXITED(status) && WEXITSTATUS(status) <= 1)
                   return {};
-                return bad_setup("encfuzz {} failed", fmt::join(arguments, " "));
+                return bad_setup("{} failed", fmt::join(arguments, " "));
               }));
   cost.megabytes = static_cast<double>(usage.ru_maxrss) / 1024;
   return cost;

@@ -3,7 +3,7 @@
 
 #include <map>
 
-#include "conformance/panel.h"
+#include "conformance/observe/oracles.h"
 #include "oracle/lift/observation.h"
 #include "oracle/llvm/bare_decoder.h"
 
@@ -31,11 +31,11 @@ std::vector<Word> draw_words(Prober& prober, bool valid_only) {
 Result<> register_target(const Installation& installation, const std::string& name) {
   ENCFUZZ_TRY(loaded, Target::load(installation, name));
   const std::shared_ptr<const Target> target = std::move(loaded);
-  ENCFUZZ_TRY(panel, Panel::open(installation, *target, {{"llvm"}}));
+  ENCFUZZ_TRY(oracles, Oracles::open(installation, *target, {.names = {"llvm"}}));
   ENCFUZZ_TRY(config, installation.configure("llvm", target->profile));
   const std::vector<const char*> options = option_pointers(config);
   const BareDecoder llvm = open_bare_decoder({name.c_str(), options.data()});
-  Prober prober(*panel.oracles[0][0], target->max_length);
+  Prober prober(*oracles.copies[0][0], target->max_length);
 
   for (const bool valid_only : {false, true}) {
     const std::string label = name + (valid_only ? "/valid" : "/random");

@@ -2,7 +2,7 @@
 #include <algorithm>
 
 #include "bench/detection.h"
-#include "tables/text.h"
+#include "tables/io/text.h"
 
 int main(int count, char** arguments) {
   using namespace encfuzz;

@@ -136,8 +136,8 @@ std::optional<Table> plant_in_table(const Target& target, RowId id, Defect defec
   return table;
 }
 
-std::optional<OraclePlant> plant_in_oracle(const Target& target, const Party& party, RowId id,
-                                           Defect defect, Random& random) {
+std::optional<OraclePlant> plant_in_oracle(const Target& target, const OracleFacts& oracle,
+                                           RowId id, Defect defect, Random& random) {
   const Row& row = target.table.rows[id];
   if (row.forms.empty()) return std::nullopt;
   const Form& form = row.forms[0];
@@ -149,7 +149,7 @@ std::optional<OraclePlant> plant_in_oracle(const Target& target, const Party& pa
   Word mask = form.mask;
   const BitField none;
   const BitField& bits = needs_field(defect) ? layout.fields[site->field].bits : none;
-  const bool operands = party.has_opcodes();
+  const bool operands = oracle.has_opcodes();
   const uint64_t all = ~uint64_t{0};
   std::string action;
   switch (defect) {
@@ -195,7 +195,7 @@ std::optional<OraclePlant> plant_in_oracle(const Target& target, const Party& pa
       break;
     case Defect::implicit_register:
       action = operands ? fmt::format("describe {} defs=@{}", row.name,
-                                      1 + random.below(party.description.registers.size() - 1))
+                                      1 + random.below(oracle.description.registers.size() - 1))
                         : fmt::format("write {}", 1 + random.below(64));
       break;
     case Defect::one_register:

@@ -6,7 +6,7 @@
 #include <string>
 #include <string_view>
 
-#include "conformance/party.h"
+#include "conformance/observe/oracles.h"
 
 namespace encfuzz {
 
@@ -42,8 +42,8 @@ struct OraclePlant {
   std::string setting;  // For ENCFUZZ_PLANTED.
   Word trigger;         // An input on which it should show.
 };
-// For planted_oracle.cpp around `party`.
-std::optional<OraclePlant> plant_in_oracle(const Target& target, const Party& party, RowId row,
-                                           Defect defect, Random& random);
+// For planted_oracle.cpp around `oracle`.
+std::optional<OraclePlant> plant_in_oracle(const Target& target, const OracleFacts& oracle,
+                                           RowId row, Defect defect, Random& random);
 
 }  // namespace encfuzz

@@ -4,11 +4,12 @@
 
 #include <thread>
 
-#include "conformance/runs/check_run.h"
-#include "conformance/runs/setup.h"
-#include "tables/file.h"
+#include "conformance/report/wording.h"
+#include "conformance/run/check_run.h"
+#include "conformance/run/setup.h"
 #include "tables/hex.h"
-#include "tables/text.h"
+#include "tables/io/file.h"
+#include "tables/io/text.h"
 
 namespace encfuzz {
 namespace {
@@ -35,11 +36,11 @@ Result<std::vector<Fault>> read_faults(const char* path) {
 // Those of the findings that the reported bytes themselves give.
 Result<std::set<std::string>> causes_of(Setup& setup, const Fault& fault) {
   ENCFUZZ_TRY(bytes, parse_hex(fault.at("bytes"), setup.target->table.units));
-  Checker checker(*setup.target, setup.panel, 0);
-  const Batch& batch = checker.check_afresh({.bytes = bytes},
-                                            setup.target->table.row_index.find(fault.at("opcode")));
+  Checker checker(setup);
   std::set<std::string> ids;
-  for (const Mismatch& mismatch : batch.mismatches) ids.insert(finding_id(batch, mismatch));
+  for (const Judgement& judgement :
+       checker.check_afresh({.bytes = bytes}, fault.at("opcode")).judgements)
+    ids.insert(judgement.cause->id);
   return ids;
 }
 
@@ -51,12 +52,14 @@ struct Recalled {
 
 // Against an older version a note counts, since the fault may pass for a change. One with the cause
 // of the reported bytes comes first, and then one that the named oracle shows.
-Recalled find_fault(const RunReport& report, const Fault& fault, const std::string& series,
+Recalled find_fault(const Report& report, const Fault& fault, const std::string& series,
                     const std::set<std::string>& causes) {
   Recalled best;
+  const std::vector<std::string_view> wanted = split(fault.at("kinds"), ",");
   for (const Finding& finding : report.findings) {
+    const std::vector<std::string_view> kinds = names_of(finding.kinds);
     if ((!fault.at("oracle").contains('-') && !is_fault(finding.grade)) ||
-        std::ranges::count(split(fault.at("kinds"), ","), name_of(finding.kind)) == 0)
+        std::ranges::find_first_of(kinds, wanted) == kinds.end())
       continue;
     for (const auto& [name, reach] : finding.reaches) {
       const Recalled match{&finding, causes.contains(finding.id), name == series};
@@ -76,19 +79,20 @@ Result<> measure(const char* path, bool only_its_opcode) {
   size_t found = 0;
   size_t found_for_cause = 0;
   for (const auto& [key, wanted] : runs) {
-    const SetupOptions options{
-        .target = key.first, .oracles = {"llvm", key.second}, .baseline = {.none = true}};
-    ENCFUZZ_TRY(setup, Setup::open(Installation::beside_program(), options,
-                                   std::thread::hardware_concurrency()));
-    if (!setup.panel.absences.empty()) return bad_setup("{}", setup.panel.absences[0]);
+    ENCFUZZ_TRY(setup, Setup::open(Installation::beside_program(),
+                                   {.target = key.first,
+                                    .choices = {.oracles = {"llvm", key.second}},
+                                    .baseline = {.none = true},
+                                    .jobs = std::thread::hardware_concurrency()}));
     CheckOptions check;
     for (const Fault& fault : wanted)
       if (only_its_opcode) check.only.push_back(fault.at("opcode"));
-    const auto report = run_check(*setup.target, setup.panel, {}, check);
+    auto report = run_check(setup, check);
+    if (report) word_report(setup, *report);
     for (const Fault& fault : wanted) {
       ENCFUZZ_TRY(causes, causes_of(setup, fault));
       const auto [finding, same_cause, same_oracle] =
-          report ? find_fault(*report, fault, setup.panel.parties.back().series, causes)
+          report ? find_fault(*report, fault, setup.oracles.facts.back().series(), causes)
                  : Recalled{};
       std::string outcome = report ? "MISSED" : "NOT CHECKED: " + report.error().message;
       if (finding != nullptr) {
@@ -96,7 +100,7 @@ Result<> measure(const char* path, bool only_its_opcode) {
         if (same_cause) ++found_for_cause;
         outcome = fmt::format("{}{}{}: {}", same_cause ? "" : "for another cause, ",
                               same_oracle ? "" : "in another oracle, ", name_of(finding->grade),
-                              finding->summary);
+                              finding->words.summary);
       }
       fmt::print("{:<32} {}\n", fault.at("id"), outcome);
     }

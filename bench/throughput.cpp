@@ -5,9 +5,10 @@
 #include <unistd.h>
 
 #include "bench/cost.h"
-#include "conformance/runs/check_run.h"
-#include "conformance/runs/setup.h"
-#include "conformance/runs/sweep_run.h"
+#include "conformance/report/finding_json.h"
+#include "conformance/run/check_run.h"
+#include "conformance/run/setup.h"
+#include "conformance/run/sweep_run.h"
 #include "oracle/llvm/bare_decoder.h"
 
 namespace encfuzz {
@@ -18,7 +19,7 @@ constexpr size_t kStarts = 7;
 constexpr size_t kCrashes = 400;
 
 Result<Setup> open_setup(const char* target, size_t jobs) {
-  return Setup::open(Installation::beside_program(), {.target = target}, jobs);
+  return Setup::open(Installation::beside_program(), {.target = target, .jobs = jobs});
 }
 
 // Workers are counted once they have ended, so their start is measured alone and taken off.
@@ -73,8 +74,8 @@ class BareLoop {
 };
 
 Result<> run_sweep(Setup& setup, const SweepOptions& options) {
-  Progress progress(*setup.target);
-  return sweep(*setup.target, setup.panel, options, 0, progress,
+  Tally tally;
+  return sweep(setup, options, tally_codec(), 0, tally,
                [](uint64_t, uint64_t) { return Result<>{}; });
 }
 
@@ -101,7 +102,7 @@ Result<> compare_with_bare_loop(const char* name, const SweepOptions& whole) {
     part.words.last = part.words.first + share - 1;
     // The sweep goes first, since the bare loop would not survive a crash.
     ENCFUZZ_TRY(sweeping, cost_of([&] { return run_sweep(setup, part); }));
-    if (setup.panel.crashes() > 0) return bad_setup("an oracle crashes on these inputs");
+    if (setup.oracles.crashes() > 0) return bad_setup("an oracle crashes on these inputs");
     ENCFUZZ_TRY(loop, BareLoop::open(*setup.target));
     const std::vector<Word> inputs = inputs_of(*setup.target, part);
     ENCFUZZ_TRY(looping, cost_of([&] {
@@ -140,34 +141,34 @@ Result<> measure_sweep() {
 Result<double> cost_of_a_crash(const char* target, const Input& input) {
   ENCFUZZ_TRY(cost, cost_with_workers(target, 1, [&](Setup& setup) {
                 return cost_of([&] {
-                  Checker checker(*setup.target, setup.panel, 0);
+                  Checker checker(setup);
                   const std::vector<Case> cases = {
                       {.input = input},
                       {.input = {.bytes = setup.target->plain_encoding(
                                      setup.target->table.rows.size() / 2)}}};
-                  while (setup.panel.crashes() < kCrashes && setup.panel.health())
+                  while (setup.oracles.crashes() < kCrashes && setup.oracles.health())
                     checker.check(cases);
-                  return setup.panel.health();
+                  return setup.oracles.health();
                 });
               }));
   return cost.cpu() / kCrashes;
 }
 
 Result<> measure_check(const char* target) {
-  RunReport report;
+  Report report;
   uint64_t crashes = 0;
   ENCFUZZ_TRY(cost, cost_of([&]() -> Result<> {
                 ENCFUZZ_TRY(setup, open_setup(target, 2));
-                ENCFUZZ_TRY(run, run_check(*setup.target, setup.panel, setup.baseline, {}));
+                ENCFUZZ_TRY(run, run_check(setup, {}));
                 report = std::move(run);
-                crashes = setup.panel.crashes();
+                crashes = setup.oracles.crashes();
                 return {};
               }));
   // A crash on a probe is no finding, and leaves no input to time.
   std::string recovery = crashes == 0 ? "none" : "not measured";
   const auto crash = std::ranges::find(report.findings, Grade::critical, &Finding::grade);
   if (crash != report.findings.end()) {
-    ENCFUZZ_TRY(each, cost_of_a_crash(target, crash->witness().input));
+    ENCFUZZ_TRY(each, cost_of_a_crash(target, crash->input()));
     recovery = fmt::format("{:.1f}%", 100 * each * static_cast<double>(crashes) / cost.cpu());
   }
   fmt::print(

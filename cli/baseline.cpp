@@ -1,80 +1,126 @@
 // encfuzz baseline
-#include <fmt/ranges.h>
-
 #include <algorithm>
-#include <set>
 
 #include "cli/commands.h"
 #include "conformance/report/report_json.h"
-#include "tables/file.h"
+#include "tables/io/file.h"
 
 namespace encfuzz {
 namespace {
 
-Result<> update_series(const Installation& installation, std::span<const RunReport> reports,
-                       const RunReport& report, const Table& table, const std::string& series,
-                       const BaselineArguments& arguments) {
-  const bool named = !arguments.file.empty();
-  const std::filesystem::path file =
-      named ? arguments.file : baseline_path(installation.accepted, report.target, series);
-  if (file.has_parent_path()) ENCFUZZ_CHECK(make_folder(file.parent_path()));
-  // Or what another process accepts in the meantime would be lost.
-  const FolderLock lock(file.parent_path());
-  lock.wait();
-  const std::filesystem::path earlier =
-      named ? file : find_baseline(installation, report.target, series);
-  std::vector<BaselineEntry> entries;
-  if (std::error_code error; std::filesystem::exists(earlier, error)) {
-    ENCFUZZ_TRY(stored, read_baseline(earlier));
-    entries = std::move(stored);
+namespace fs = std::filesystem;
+
+// A run's baselines. A fault may move to that of the other oracle, so they change together.
+class BaselineFiles {
+ public:
+  BaselineFiles(const Installation& installation, const Report& report, const fs::path& named) {
+    if (!named.empty()) files_.push_back({.path = named, .earlier = named});
+    for (const Identity& oracle : report.participants.oracles)
+      if (const std::string series = oracle.series();
+          named.empty() && std::ranges::count(files_, series, &File::series) == 0)
+        files_.push_back({series,
+                          baseline_path(installation.accepted, report.target, series),
+                          find_baseline(installation, report.target, series),
+                          {}});
   }
-  if (arguments.prune) {
-    const size_t dropped = prune(reports, report.target, series, arguments.ids, entries);
-    if (dropped > 0) ENCFUZZ_CHECK(write_baseline(file, entries, earlier));
-    fmt::print("{} {}: {} dropped in {}\n", report.target, series, dropped, file.string());
+
+  fs::path folder() const { return files_[0].path.parent_path(); }
+
+  Result<std::vector<BaselineEntry>> read() {
+    std::vector<BaselineEntry> entries;
+    for (File& file : files_) {
+      if (std::error_code error; !fs::exists(file.earlier, error)) continue;
+      ENCFUZZ_TRY(stored, read_baseline(file.earlier));
+      for (const BaselineEntry& entry : stored) file.places.insert(entry.place);
+      std::ranges::move(stored, std::back_inserter(entries));
+    }
+    return entries;
+  }
+
+  Result<> write(const std::vector<BaselineEntry>& entries) const {
+    for (const File& file : files_) {
+      std::vector<BaselineEntry> own;
+      std::ranges::copy_if(entries, std::back_inserter(own), [&](const BaselineEntry& entry) {
+        return entry.place.empty() ? file.series.empty() || entry.oracle == file.series
+                                   : file.places.contains(entry.place);
+      });
+      ENCFUZZ_CHECK(write_baseline(file.path, own, file.earlier));
+    }
     return {};
   }
-  const Accepted accepted = accept(report, table, series, arguments, entries);
-  ENCFUZZ_CHECK(write_baseline(file, entries, earlier));
-  fmt::print("{} {}: {} added, {} updated in {}\n", report.target, series, accepted.added,
-             accepted.updated, file.string());
-  return {};
+
+  std::string names() const {
+    std::string text;
+    for (const File& file : files_) text += (text.empty() ? "" : " and ") + file.path.string();
+    return text;
+  }
+
+ private:
+  struct File {
+    std::string series;  // Empty for one that the user named, which takes them all.
+    fs::path path;
+    fs::path earlier;  // The one in force until now.
+    std::set<std::string> places;
+  };
+
+  std::vector<File> files_;
+};
+
+Result<> require_ids(const Installation& installation, std::span<const Report> reports,
+                     const BaselineArguments& arguments) {
+  std::vector<std::string> idle = arguments.ids;
+  for (const Report& report : reports) {
+    if (idle.empty()) break;
+    ENCFUZZ_TRY(entries, BaselineFiles(installation, report, arguments.file).read());
+    std::erase_if(idle, [&](const std::string& id) {
+      return arguments.prune ? has_fixed_id(report, id, entries)
+                             : has_fault_id(report, id, entries);
+    });
+  }
+  if (idle.empty()) return {};
+  return bad_input("these runs have no {}fault with the id {}", arguments.prune ? "fixed " : "",
+                   idle[0]);
 }
 
-bool has_id(const RunReport& report, const std::string& id, bool fixed) {
-  if (fixed)
-    return std::ranges::any_of(report.fixed,
-                               [&](const BaselineEntry& entry) { return allows({id}, entry.id); });
-  return std::ranges::any_of(report.findings, [&](const Finding& finding) {
-    return is_fault(finding.grade) && allows({id}, finding.id);
-  });
+Result<> update(const Installation& installation, const Report& report,
+                std::span<const Verdict* const> all, const BaselineArguments& arguments) {
+  BaselineFiles files(installation, report, arguments.file);
+  if (!files.folder().empty()) ENCFUZZ_CHECK(make_folder(files.folder()));
+  // Or what another process accepts in the meantime would be lost.
+  const FolderLock lock(files.folder());
+  lock.wait();
+  ENCFUZZ_TRY(entries, files.read());
+  if (arguments.prune) {
+    const size_t dropped = prune(all, arguments.ids, entries);
+    if (dropped > 0) ENCFUZZ_CHECK(files.write(entries));
+    fmt::print("{}: {} dropped in {}\n", report.target, dropped, files.names());
+    return {};
+  }
+  ENCFUZZ_TRY(table, load_table(installation, {report.target, {}}));
+  const Accepted accepted = accept(report, table, arguments, entries);
+  ENCFUZZ_CHECK(files.write(entries));
+  fmt::print("{}: {} added, {} updated in {}\n", report.target, accepted.added, accepted.updated,
+             files.names());
+  return {};
 }
 
 }  // namespace
 
 Result<Outcome> baseline_command(const Installation& installation,
                                  const BaselineArguments& arguments) {
-  std::vector<RunReport> reports;
-  for (const std::filesystem::path& run : arguments.runs) {
+  std::vector<Report> reports;
+  for (const fs::path& run : arguments.runs) {
     ENCFUZZ_TRY(paths, find_reports(run));
-    for (const std::filesystem::path& path : paths) {
+    for (const fs::path& path : paths) {
       ENCFUZZ_TRY(report, read_report(path));
       reports.push_back(std::move(report));
     }
   }
-  for (const std::string& id : arguments.ids)
-    if (std::ranges::none_of(
-            reports, [&](const RunReport& report) { return has_id(report, id, arguments.prune); }))
-      return bad_input("these runs have no {}fault with the id {}", arguments.prune ? "fixed " : "",
-                       id);
-
-  for (const RunReport& report : reports) {
-    ENCFUZZ_TRY(table, load_table(installation, {report.target, {}}));
-    std::set<std::string> all_series;
-    for (const RunReport::OracleInfo& oracle : report.oracles) all_series.insert(oracle.series);
-    for (const std::string& series : all_series)
-      ENCFUZZ_CHECK(update_series(installation, reports, report, table, series, arguments));
-  }
+  ENCFUZZ_CHECK(require_ids(installation, reports, arguments));
+  std::vector<const Verdict*> all;
+  all.reserve(reports.size());
+  for (const Report& report : reports) all.push_back(&report);
+  for (const Report& report : reports) ENCFUZZ_CHECK(update(installation, report, all, arguments));
   return Outcome::clean;
 }
 

@@ -1,7 +1,9 @@
 // encfuzz check
 #include "cli/results.h"
 #include "cli/status_line.h"
-#include "conformance/specification/specification_run.h"
+#include "conformance/report/summary.h"
+#include "conformance/report/wording.h"
+#include "conformance/run/specification_run.h"
 
 namespace encfuzz {
 namespace {
@@ -39,29 +41,27 @@ Result<std::map<std::string, Globs>> share_out(const Installation& installation,
   return shares;
 }
 
-Result<Outcome> check_target(const Installation& installation, const std::string& name,
-                             const CheckArguments& arguments, const Globs& only, size_t targets) {
+Result<Report> check_target(const Installation& installation, const std::string& name,
+                            const CheckArguments& arguments, const Globs& only, bool several) {
   ENCFUZZ_TRY(shard, Shard::parse(arguments.shard));
   SetupOptions options = arguments.setup_for(name);
-  options.may_lack_target = targets > 1;
-  ENCFUZZ_TRY(setup, Setup::open(installation, options, arguments.jobs));
-  ENCFUZZ_CHECK(prepare_run(arguments.out, name));
-  const size_t limit = std::max<size_t>(kFindingsOnScreen / targets, 1);
-  std::optional<StatusLine> status(std::in_place);
+  options.may_lack_target = several;
+  ENCFUZZ_TRY(setup, Setup::open(installation, options));
+  ENCFUZZ_CHECK(prepare_output(arguments.out, {&name, 1}));
+  StatusLine status;
   const auto show = [&](size_t done, size_t total) {
-    status->show(fmt::format("checking {}: {}%", name, done * 100 / total));
+    status.show(fmt::format("checking {}: {}%", name, done * 100 / total));
   };
   const RunPlan plan{options, {arguments.seed, arguments.samples, only, show, shard}, std::nullopt};
-  if (setup.panel.only_specifications) {
+  if (setup.only_witnesses) {
     if (shard.count > 1) return bad_input("a specification is checked whole; leave out --shard");
-    ENCFUZZ_TRY(report, run_specification(*setup.target, setup.panel, setup.baseline, plan.check));
-    status.reset();
-    return record(arguments.out, report, limit);
+    ENCFUZZ_TRY(report, run_specification(setup, plan.check));
+    word_report(setup, report);
+    return std::move(report);
   }
   ENCFUZZ_TRY(file, start_shard(arguments.out, plan, setup));
-  ENCFUZZ_TRY(progress, check_shard(*setup.target, setup.panel, plan.check));
-  status.reset();
-  return finish_and_record(arguments.out, plan, file, setup, std::move(progress), limit);
+  ENCFUZZ_TRY(tally, check_shard(setup, plan.check));
+  return finish_shard(arguments.out, plan, file, setup, std::move(tally));
 }
 
 }  // namespace
@@ -86,10 +86,15 @@ Result<Outcome> check_command(const Installation& installation, const CheckArgum
   ENCFUZZ_TRY(shares, share_out(installation, names, arguments));
   if (names.size() > 1) ENCFUZZ_CHECK(prepare_output(arguments.out, names));
   Outcome worst = Outcome::clean;
+  const bool several = names.size() > 1;
+  std::vector<Report> reports;
   for (const std::string& name : names) {
-    ENCFUZZ_TRY(outcome, check_target(installation, name, arguments, shares[name], names.size()));
+    ENCFUZZ_TRY(report, check_target(installation, name, arguments, shares[name], several));
+    ENCFUZZ_TRY(outcome, record(arguments.out, report, several ? 0 : kFindingsOnScreen));
     worst = std::max(worst, outcome);
+    if (several) reports.push_back(std::move(report));
   }
+  std::fputs(format_causes(reports, kFindingsOnScreen).c_str(), stdout);
   ENCFUZZ_CHECK(publish(installation, arguments.out, names));
   return worst;
 }

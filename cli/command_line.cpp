@@ -7,7 +7,7 @@
 #include "cli/definitions.h"
 #include "cli/outline.h"
 #include "cli/version.h"
-#include "tables/text.h"
+#include "tables/io/text.h"
 
 namespace encfuzz {
 namespace {

@@ -6,8 +6,8 @@
 #include <string>
 #include <vector>
 
-#include "conformance/findings/acceptance.h"
-#include "conformance/runs/setup.h"
+#include "conformance/run/setup.h"
+#include "conformance/triage/acceptance.h"
 #include "oracle/installation.h"
 #include "oracle/lift/unlisted.h"
 
@@ -32,7 +32,7 @@ Result<Table> load_named_table(const Installation& installation, const std::stri
 
 struct RunArguments {
   SetupOptions setup_for(const std::string& target) const {
-    return {target, table, oracles, baseline, witnesses};
+    return {target, {oracles, witnesses, table}, baseline, jobs};
   }
 
   std::filesystem::path out{kDefaultOut};
@@ -77,7 +77,6 @@ struct ReportArguments {
   std::filesystem::path out{kDefaultOut};
   std::vector<std::string> formats;
   SetupOptions given;  // For merging shards.
-  size_t jobs = 1;
 };
 Result<Outcome> report_command(const Installation& installation, const ReportArguments& arguments);
 
@@ -134,6 +133,7 @@ Result<Outcome> table_show_command(const Installation& installation,
 
 struct LintArguments {
   std::string table;  // A target or a file.
+  std::string target;
   bool json = false;
 };
 Result<Outcome> table_lint_command(const Installation& installation,

@@ -3,7 +3,7 @@
 #include <utility>
 
 #include "cli/outline.h"
-#include "tables/text.h"
+#include "tables/io/text.h"
 
 namespace encfuzz {
 namespace {

@@ -8,12 +8,12 @@
 #include <set>
 
 #include "cli/commands.h"
-#include "conformance/json.h"
+#include "conformance/report/json.h"
+#include "tables/format/value_text.h"
 #include "tables/hex.h"
+#include "tables/io/plain_text.h"
+#include "tables/io/text.h"
 #include "tables/paste/paste.h"
-#include "tables/plain_text.h"
-#include "tables/text.h"
-#include "tables/value_text.h"
 
 namespace encfuzz {
 namespace {

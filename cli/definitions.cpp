@@ -127,14 +127,15 @@ class Definitions {
     add_value(report, "-o,--out", "DIR", arguments.out, "Where to write (default: encfuzz-out)");
     add_choice(report, "--format", kFormatNames, arguments.formats,
                "Only this one; repeat for more");
-    add_value(report, "--oracle", "ORACLE", arguments.given.oracles,
+    add_value(report, "--oracle", "ORACLE", arguments.given.choices.oracles,
               "For shards that were run with a plugin: each of their oracles");
-    add_value(report, "--table", "FILE", arguments.given.table, "For shards: where their table is");
-    add_value(report, "--witness", "FILE", arguments.given.witnesses,
+    add_value(report, "--table", "FILE", arguments.given.choices.table,
+              "For shards: where their table is");
+    add_value(report, "--witness", "FILE", arguments.given.choices.witnesses,
               "For shards: where their witnesses are");
     add_value(report, "--baseline", "FILE", arguments.given.baseline.file,
               "For shards: where their baseline is");
-    add_jobs(report, arguments.jobs);
+    add_jobs(report, arguments.given.jobs);
 
     auto [faults, listing] = add(app_, "faults", "List the baselines' real faults as Markdown",
                                  faults_command, {"encfuzz faults thumb --oracle llvm"});
@@ -220,6 +221,8 @@ class Definitions {
         add(table, "lint", "Check a table against itself", table_lint_command,
             {"encfuzz table lint riscv64", "encfuzz table lint opcodes.csv --json"});
     lint.add_option("TABLE", linting.table, "A target or a file")->required();
+    add_value(lint, "--target", "TARGET", linting.target,
+              "Whose rules apply (default: the target with most of its rows)");
     lint.add_flag("--json", linting.json, "Write JSON");
 
     auto [diff, diffing] = add(table, "diff", "List what changed between two tables",

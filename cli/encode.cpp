@@ -1,9 +1,9 @@
 // encfuzz encode
 #include "cli/commands.h"
+#include "tables/format/value_text.h"
 #include "tables/hex.h"
-#include "tables/spelling.h"
-#include "tables/text.h"
-#include "tables/value_text.h"
+#include "tables/io/spelling.h"
+#include "tables/io/text.h"
 
 namespace encfuzz {
 

@@ -26,7 +26,7 @@ Result<Outcome> fuzz_command(const Installation& installation, const FuzzArgumen
                          {arguments.seed_files.begin(), arguments.seed_files.end()}});
   };
   ENCFUZZ_TRY(report, run_with_status());
-  ENCFUZZ_TRY(outcome, record(arguments.out, report));
+  ENCFUZZ_TRY(outcome, record(arguments.out, report, kFindingsOnScreen, Json::object(), true));
   if (outcome == Outcome::faults)
     fmt::print("Inputs for `encfuzz repro`: {}\n", (out / "faults").string());
   ENCFUZZ_CHECK(publish(installation, arguments.out, {report.target}));

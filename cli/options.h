@@ -7,7 +7,7 @@
 #include <CLI/CLI.hpp>
 
 #include "cli/commands.h"
-#include "tables/spelling.h"
+#include "tables/io/spelling.h"
 
 namespace encfuzz {
 

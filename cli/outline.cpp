@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "tables/spelling.h"
-#include "tables/text.h"
+#include "tables/io/spelling.h"
+#include "tables/io/text.h"
 
 namespace encfuzz {
 

@@ -1,8 +1,7 @@
 // encfuzz report and encfuzz faults
 #include "cli/results.h"
 #include "conformance/report/known_faults.h"
-#include "conformance/report/merge.h"
-#include "tables/file.h"
+#include "tables/io/file.h"
 
 namespace encfuzz {
 namespace {
@@ -18,16 +17,14 @@ struct Parts {
 Result<> gather(const fs::path& run, std::map<std::string, Parts>& targets) {
   ENCFUZZ_TRY(paths, find_reports(run));
   for (const fs::path& path : paths) {
-    ENCFUZZ_TRY(json, read_report_json(path));
-    Parts& parts = targets[json["target"]];
-    if (!json.contains("shard")) {
+    ENCFUZZ_TRY(report, read_report(path));
+    Parts& parts = targets[report.target];
+    if (!report.shard) {
       parts.reports.push_back(path);
       continue;
     }
     // Those of another count are of an earlier run.
-    const Json count = json["shard"].is_object() ? json["shard"]["count"] : Json();
-    const std::vector<fs::path> shards =
-        find_shards(path.parent_path(), count.is_number_unsigned() ? count.get<uint64_t>() : 0);
+    const std::vector<fs::path> shards = find_shards(path.parent_path(), report.shard->count);
     if (shards.empty())
       return bad_input("{}: it is of a shard, whose shard-I-of-N.json is missing", path.string());
     parts.shards.insert(parts.shards.end(), shards.begin(), shards.end());
@@ -53,8 +50,7 @@ Result<Outcome> report_command(const Installation& installation, const ReportArg
       ENCFUZZ_TRY(json, merge_reports(parts.reports));
       merged[target] = std::move(json);
     } else {
-      ENCFUZZ_TRY(report,
-                  merge_shards(installation, parts.shards, arguments.given, arguments.jobs));
+      ENCFUZZ_TRY(report, merge_shards(installation, parts.shards, arguments.given));
       ENCFUZZ_CHECK(require_verdict(report));
       merged[target] = to_json(report);
     }
@@ -70,7 +66,7 @@ Result<Outcome> faults_command(const Installation& installation, const FaultsArg
   for (const std::string& target :
        arguments.targets.empty() ? list_targets(installation.data) : arguments.targets) {
     ENCFUZZ_TRY(setup, Setup::open(installation, {.target = target,
-                                                  .oracles = arguments.oracles,
+                                                  .choices = {.oracles = arguments.oracles},
                                                   .may_lack_target = true}));
     faults.add(setup);
   }

@@ -4,28 +4,25 @@
 #include <algorithm>
 
 #include "cli/commands.h"
+#include "conformance/observe/specification.h"
+#include "conformance/report/finding_json.h"
+#include "conformance/report/notices.h"
 #include "conformance/report/report_json.h"
-#include "conformance/repro/reproduction_text.h"
-#include "conformance/repro/saved_input.h"
-#include "conformance/repro/stand_alone.h"
-#include "conformance/repro/upstream_tests.h"
-#include "conformance/specification/specification.h"
-#include "tables/file.h"
+#include "conformance/report/reproduction_text.h"
+#include "conformance/report/stand_alone.h"
+#include "conformance/report/upstream_tests.h"
+#include "conformance/report/wording.h"
+#include "conformance/run/saved_input.h"
 #include "tables/hex.h"
+#include "tables/io/file.h"
+#include "tables/io/plain_text.h"
+#include "tables/io/text.h"
 #include "tables/paste/paste.h"
-#include "tables/plain_text.h"
-#include "tables/text.h"
 
 namespace encfuzz {
 namespace {
 
 namespace fs = std::filesystem;
-
-struct Subject {
-  Input input;
-  std::string opcode;
-  std::string id;
-};
 
 bool is_finding_id(std::string_view text) {
   const auto [kind, hash] = cut(text, "-");
@@ -36,16 +33,20 @@ bool is_finding_id(std::string_view text) {
 struct Origin {
   SetupOptions options;
   std::optional<Subject> subject;  // If the input is an id.
-  std::optional<RunReport> run;    // If that is from a report.
+  std::string grouping;            // That the id is of.
+  std::optional<Report> run;       // If that is from a report.
 };
 
-Result<> take_choices(const Installation& installation, const RunReport& report,
-                      const std::string& id, SetupOptions& options) {
-  const Choices& choices = report.choices;
-  if (options.table.empty()) options.table = choices.table;
-  if (options.witnesses.empty()) options.witnesses = choices.witnesses;
-  if (!options.oracles.empty()) return {};
-  options.oracles = choices.oracles;
+Result<> take_choices(const Installation& installation, const Report& report, const std::string& id,
+                      Choices& given) {
+  Choices choices = report.choices.value_or(Choices{});
+  if (!report.choices)
+    std::ranges::transform(report.participants.oracles, std::back_inserter(choices.oracles),
+                           &Identity::label);
+  if (given.table.empty()) given.table = choices.table;
+  if (given.witnesses.empty()) given.witnesses = choices.witnesses;
+  if (!given.oracles.empty()) return {};
+  given.oracles = choices.oracles;
   if (std::ranges::all_of(choices.oracles,
                           [&](auto& name) { return installation.has_oracle(name); }))
     return {};
@@ -68,7 +69,11 @@ Result<std::vector<std::string>> oracles_for(const Installation& installation,
         entry.id, entry.oracle);
   const std::string own = by_series[entry.oracle];
   if (entry.against.starts_with("table")) return std::vector{own};
-  return std::vector{by_series.contains(entry.against) ? by_series[entry.against] : "llvm", own};
+  const std::string other =
+      by_series.contains(entry.against) ? by_series[entry.against] : std::string(kLlvm);
+  // The reference comes first, and only an oracle with opcodes can be one.
+  return entry.oracle.starts_with(kLlvm) && !other.starts_with(kLlvm) ? std::vector{own, other}
+                                                                      : std::vector{other, own};
 }
 
 Result<Origin> find_in_baselines(const Installation& installation, const std::string& id,
@@ -85,17 +90,20 @@ Result<Origin> find_in_baselines(const Installation& installation, const std::st
   for (const fs::path& file : files) {
     ENCFUZZ_TRY(entries, read_baseline(file));
     for (const BaselineEntry& entry : entries) {
-      if (entry.id != id || entry.target != options.target) continue;
-      if (!entry.source.empty() && entry.source != kManualOrigin && options.table.empty() &&
-          options.witnesses.empty())
+      if ((entry.id != id && std::ranges::count(entry.former_ids, id) == 0) ||
+          entry.target != options.target)
+        continue;
+      if (!entry.source.empty() && entry.source != kManualOrigin && options.choices.table.empty() &&
+          options.choices.witnesses.empty())
         return bad_input("{} shows only against a specification; give the {} one with --table", id,
                          entry.source);
-      const auto oracles =
-          options.oracles.empty() ? oracles_for(installation, entry) : options.oracles;
+      const auto oracles = options.choices.oracles.empty() ? oracles_for(installation, entry)
+                                                           : options.choices.oracles;
       if (!oracles) lack = oracles.error();
       if (!oracles) continue;
-      options.oracles = *oracles;
-      return Origin{options, Subject{entry.input, entry.opcode, id}, {}};
+      options.choices.oracles = *oracles;
+      return Origin{
+          options, Subject{entry.input, entry.opcode, entry.id, entry.kind}, entry.grouping, {}};
     }
   }
   if (lack) return std::unexpected(*lack);
@@ -106,8 +114,9 @@ Result<Origin> find_in_baselines(const Installation& installation, const std::st
 // An id is looked up in the last run and then in the baselines. A file in a run's faults/ is of
 // that run.
 Result<Origin> find_origin(const Installation& installation, const ReproArguments& arguments) {
-  Origin origin{.options = {arguments.target, arguments.table, arguments.oracles,
-                            arguments.baseline, arguments.witnesses}};
+  Origin origin{.options = {.target = arguments.target,
+                            .choices = {arguments.oracles, arguments.witnesses, arguments.table},
+                            .baseline = arguments.baseline}};
   const std::string& first = arguments.input[0];
   std::error_code error;
   if (arguments.text) return origin;
@@ -115,7 +124,7 @@ Result<Origin> find_origin(const Installation& installation, const ReproArgument
     const fs::path folder = fs::is_directory(first, error) ? fs::path(first) / "" : fs::path(first);
     if (folder.parent_path().filename() != "faults") return origin;
     if (const auto report = read_report(folder.parent_path().parent_path() / "report.json"))
-      ENCFUZZ_CHECK(take_choices(installation, *report, first, origin.options));
+      ENCFUZZ_CHECK(take_choices(installation, *report, first, origin.options.choices));
     return origin;
   }
   if (arguments.input.size() > 1 || !is_finding_id(first)) return origin;
@@ -124,8 +133,9 @@ Result<Origin> find_origin(const Installation& installation, const ReproArgument
     ENCFUZZ_TRY(report, read_report(report_file));
     if (const auto found = std::ranges::find(report.findings, first, &Finding::id);
         found != report.findings.end()) {
-      ENCFUZZ_CHECK(take_choices(installation, report, first, origin.options));
-      origin.subject = {found->witness().input, found->witness().opcode, first};
+      ENCFUZZ_CHECK(take_choices(installation, report, first, origin.options.choices));
+      origin.subject = {found->input(), found->opcode(), first, found->kind()};
+      origin.grouping = report.grouping;
       origin.run = std::move(report);
       return origin;
     }
@@ -135,7 +145,7 @@ Result<Origin> find_origin(const Installation& installation, const ReproArgument
 
 // Why a finding that was asked for by its id may not show. The oracles being other ones is an
 // error.
-Result<> explain_absence(const Origin& origin, const Panel& panel, bool oracles_given) {
+Result<> explain_absence(const Origin& origin, const Choices& choices, bool oracles_given) {
   const std::string& id = origin.subject->id;
   if (origin.run) {
     const Finding& finding = *std::ranges::find(origin.run->findings, id, &Finding::id);
@@ -145,9 +155,9 @@ Result<> explain_absence(const Origin& origin, const Panel& panel, bool oracles_
           "inputs or on chance, so repeat the run",
           id);
     // A report without options does not tell a plugin from the oracle of the same name.
-    if (!oracles_given && !origin.run->has_choices)
+    if (!oracles_given && !origin.run->choices)
       return bad_input("{} does not show with {}; give the --oracle and --table of its run", id,
-                       fmt::join(panel.choices.oracles, " and "));
+                       fmt::join(choices.oracles, " and "));
   }
   fmt::print(stderr, "{} does not show with these oracles\n", id);
   return {};
@@ -177,7 +187,7 @@ bool is_printable_instruction(std::string_view data, const Target& target) {
 
 // A file holds hex, or what libFuzzer saved. Of several cases, the one that counts is the first
 // with a new fault, or else with any fault.
-Result<Subject> find_in_file(const fs::path& path, Checker& checker, const Baseline& baseline) {
+Result<Subject> find_in_file(const fs::path& path, Checker& checker) {
   ENCFUZZ_TRY(data, read_file(path));
   const Target& target = checker.target();
   if (const std::string text = plain_text(path, data).value_or("");
@@ -196,17 +206,18 @@ Result<Subject> find_in_file(const fs::path& path, Checker& checker, const Basel
     return bad_input("{}: holds no case for {}", path.string(), target.profile.name);
   if (!data.starts_with(kSavedInputMagic))
     fmt::print(stderr, "{}: read as raw bytes: {}\n", path.string(), to_hex(cases[0].input.bytes));
-  const Batch& batch = checker.check(cases);
+  const Triaged& batch = checker.check(cases);
   for (const bool only_new : {true, false})
-    for (const Mismatch& mismatch : batch.mismatches)
-      if (is_fault(mismatch.grade) && !(only_new && baseline.knows(batch, mismatch)))
-        return Subject{mismatch.stray ? mismatch.input : cases[mismatch.index].input, "",
-                       finding_id(batch, mismatch)};
+    for (size_t at = 0; at < batch.size(); ++at)
+      if (const auto index = batch[at].index;
+          is_fault(batch.judgements[at].grade) &&
+          !(only_new && checker.setup.baseline.knows(batch, at)))
+        return Subject{.input = index ? cases[*index].input : batch[at].input,
+                       .id = batch.judgements[at].cause->id};
   return Subject{.input = cases[0].input};
 }
 
-Result<std::vector<Subject>> find_subjects(const ReproArguments& arguments, Checker& checker,
-                                           const Baseline& baseline) {
+Result<std::vector<Subject>> find_subjects(const ReproArguments& arguments, Checker& checker) {
   const Target& target = checker.target();
   const std::string text = fmt::to_string(fmt::join(arguments.input, " "));
   if (arguments.text) {
@@ -224,7 +235,7 @@ Result<std::vector<Subject>> find_subjects(const ReproArguments& arguments, Chec
   std::ranges::sort(files);
   std::vector<Subject> subjects;
   for (const fs::path& file : files) {
-    ENCFUZZ_TRY(subject, find_in_file(file, checker, baseline));
+    ENCFUZZ_TRY(subject, find_in_file(file, checker));
     subjects.push_back(std::move(subject));
   }
   if (!subjects.empty()) return subjects;
@@ -237,7 +248,7 @@ Json to_json(const Reproduction& reproduction, const std::vector<std::string>& c
   const Input& input = reproduction.input;
   Json json = {{"bytes", to_hex(input.text.empty() || reproduction.findings.empty()
                                     ? input.bytes
-                                    : reproduction.findings[0].witness().input.bytes)}};
+                                    : reproduction.findings[0].input().bytes)}};
   if (input.lead > 0) json["lead"] = input.lead;
   if (!input.text.empty()) json["text"] = input.text;
   json["views"] = to_json(reproduction.views);
@@ -248,14 +259,14 @@ Json to_json(const Reproduction& reproduction, const std::vector<std::string>& c
   return json;
 }
 
-Result<std::string> render(const ReproArguments& arguments, const Target& target,
-                           const Panel& panel, const Reproduction& reproduction) {
-  const std::vector<std::string> commands = stand_alone_commands(target, panel, reproduction);
+Result<std::string> render(const ReproArguments& arguments, const Setup& setup,
+                           const Reproduction& reproduction) {
+  const std::vector<std::string> commands = stand_alone_commands(setup, reproduction);
   if (arguments.json) return dump(to_json(reproduction, commands)) + "\n";
-  if (arguments.emit == "lit") return lit_test(target, reproduction);
-  if (arguments.emit == "cstest") return cstest_case(target, reproduction);
-  if (arguments.emit == "markdown") return format_bug_report(target, panel, reproduction, commands);
-  return format_reproduction(target, reproduction, commands);
+  if (arguments.emit == "lit") return lit_test(setup, reproduction);
+  if (arguments.emit == "cstest") return cstest_case(setup, reproduction);
+  if (arguments.emit == "markdown") return format_bug_report(setup, reproduction, commands);
+  return format_reproduction(*setup.target, reproduction, commands);
 }
 
 }  // namespace
@@ -263,23 +274,24 @@ Result<std::string> render(const ReproArguments& arguments, const Target& target
 Result<Outcome> repro_command(const Installation& installation, const ReproArguments& arguments) {
   ENCFUZZ_TRY(origin, find_origin(installation, arguments));
   ENCFUZZ_TRY(setup, Setup::open(installation, origin.options));
-  auto& [target, panel, baseline] = setup;
-  Checker checker(*target, panel, 0);
-  baseline.identify_regrouped(checker);
-  ENCFUZZ_TRY(subjects, origin.subject ? std::vector{*origin.subject}
-                                       : find_subjects(arguments, checker, baseline));
-  for (const std::string& absence : panel.absences) fmt::print(stderr, "{}\n", absence);
+  Checker checker(setup);
+  identify_baseline(checker, false);
+  if (origin.subject && origin.grouping == grouping_of(setup.rules)) origin.subject->kind.reset();
+  ENCFUZZ_TRY(subjects,
+              origin.subject ? std::vector{*origin.subject} : find_subjects(arguments, checker));
+  for (const Absence& absence : setup.oracles.absences)
+    fmt::print(stderr, "{}\n", notice_of(absence));
 
   Outcome outcome = Outcome::clean;
   for (const Subject& subject : subjects) {
-    const Reproduction reproduction = reproduce(
-        checker, baseline, subject.input, target->table.row_index.find(subject.opcode), subject.id);
-    ENCFUZZ_CHECK(panel.health());
-    if (origin.subject && std::ranges::count(reproduction.findings, subject.id, &Finding::id) == 0)
-      ENCFUZZ_CHECK(explain_absence(origin, panel, !arguments.oracles.empty()));
+    Reproduction reproduction = reproduce(checker, subject);
+    ENCFUZZ_CHECK(setup.oracles.health());
+    for (Finding& finding : reproduction.findings) word_finding(finding, setup.participants);
+    if (origin.subject && !reproduction.has_subject)
+      ENCFUZZ_CHECK(explain_absence(origin, setup.choices, !arguments.oracles.empty()));
     if (!reproduction.compared && reproduction.findings.empty())
       return bad_input("nothing was compared: no oracle answers for this input");
-    ENCFUZZ_TRY(text, render(arguments, *target, panel, reproduction));
+    ENCFUZZ_TRY(text, render(arguments, setup, reproduction));
     fmt::print("{}{}", &subject == subjects.data() || arguments.json ? "" : "\n", text);
     if (std::ranges::any_of(reproduction.findings, is_fault, &Finding::grade))
       outcome = Outcome::faults;

@@ -1,20 +1,16 @@
 #include "cli/results.h"
 
 #include "cli/terminal.h"
+#include "conformance/report/notices.h"
 #include "conformance/report/render.h"
 #include "conformance/report/summary.h"
-#include "tables/file.h"
-#include "tables/text.h"
+#include "tables/io/file.h"
+#include "tables/io/text.h"
 
 namespace encfuzz {
 
-Result<> prepare_run(const std::filesystem::path& out, const std::string& target) {
-  ENCFUZZ_CHECK(prepare_output(out, {&target, 1}));
-  return clear_earlier_campaigns(out / target, out / target / "corpus" / (target + "-encodings"));
-}
-
 Result<std::optional<ShardFile>> start_shard(const std::filesystem::path& out, const RunPlan& plan,
-                                             const Setup& setup) {
+                                             Setup& setup) {
   if (plan.shard().count == 1) return std::nullopt;
   ENCFUZZ_TRY(file, ShardFile::of(plan, setup));
   const std::filesystem::path path = out / plan.setup.target / file.name();
@@ -24,15 +20,19 @@ Result<std::optional<ShardFile>> start_shard(const std::filesystem::path& out, c
   return std::move(file);
 }
 
-Result<> require_verdict(const RunReport& report) {
-  if (report.void_because.empty() || report.count_faults(false) > 0) return {};
-  return bad_input("{}: {}", report.target, report.void_because);
+Result<> require_verdict(const Report& report) {
+  if (!report.is_void || report.count_faults(false) > 0) return {};
+  return bad_input("{}: {}", report.target, why_void(report));
 }
 
-Result<Outcome> record(const std::filesystem::path& out, const RunReport& report, size_t limit,
-                       const Json& more) {
+Result<Outcome> record(const std::filesystem::path& out, const Report& report, size_t limit,
+                       const Json& more, bool is_campaign) {
   // One shard may well have no case that an oracle answers for.
-  if (!more.contains("shard")) ENCFUZZ_CHECK(require_verdict(report));
+  if (!report.shard) ENCFUZZ_CHECK(require_verdict(report));
+  const std::filesystem::path folder = out / report.target;
+  if (!is_campaign)
+    ENCFUZZ_CHECK(
+        clear_earlier_campaigns(folder, folder / "corpus" / (report.target + "-encodings")));
   ENCFUZZ_CHECK(write_report(out, report, more));
   const bool failed = report.count_faults(false) > 0;
   const std::string summary = format_summary(report, limit);
@@ -44,16 +44,10 @@ Result<Outcome> record(const std::filesystem::path& out, const RunReport& report
   return failed ? Outcome::faults : Outcome::clean;
 }
 
-Result<Outcome> finish_and_record(const std::filesystem::path& out, const RunPlan& plan,
-                                  const std::optional<ShardFile>& file, Setup& setup,
-                                  Progress progress, size_t limit) {
-  const Shard& shard = plan.shard();
-  if (file) ENCFUZZ_CHECK(file->write(out / plan.setup.target / file->name(), progress));
-  ENCFUZZ_TRY(report, finish_run(plan, setup, std::move(progress)));
-  if (shard.count == 1) return record(out, report, limit);
-  report.notices.push_back(
-      fmt::format("only shard {}/{}; `encfuzz report` merges them all", shard.index, shard.count));
-  return record(out, report, limit, {{"shard", {{"index", shard.index}, {"count", shard.count}}}});
+Result<Report> finish_shard(const std::filesystem::path& out, const RunPlan& plan,
+                            const std::optional<ShardFile>& file, Setup& setup, Tally tally) {
+  if (file) ENCFUZZ_CHECK(file->write(out / plan.setup.target / file->name(), tally));
+  return finish_run(plan, setup, std::move(tally));
 }
 
 Result<Outcome> publish(const Installation& installation, const std::filesystem::path& out,

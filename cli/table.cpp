@@ -5,26 +5,18 @@
 
 #include "cli/commands.h"
 #include "cli/status_line.h"
-#include "conformance/lint.h"
-#include "conformance/report/report_json.h"
+#include "conformance/report/finding_json.h"
 #include "conformance/report/summary.h"
+#include "conformance/report/wording.h"
+#include "conformance/run/lint_run.h"
 #include "oracle/lift/lift.h"
-#include "tables/file.h"
+#include "tables/format/table_writer.h"
 #include "tables/import/import.h"
-#include "tables/spelling.h"
-#include "tables/table_writer.h"
+#include "tables/io/file.h"
+#include "tables/io/spelling.h"
 
 namespace encfuzz {
 namespace {
-
-// A file does not say which target it is for, and a suffix counts only where a pseudo has the rest.
-std::vector<std::string> all_opcode_suffixes(const Installation& installation) {
-  std::set<std::string> suffixes;
-  for (const std::string& name : list_targets(installation.data))
-    if (const auto profile = installation.profile(name))
-      suffixes.insert(profile->opcode_suffixes.begin(), profile->opcode_suffixes.end());
-  return {suffixes.begin(), suffixes.end()};
-}
 
 Result<> write_table(const std::filesystem::path& out, const std::string& text) {
   if (!out.empty()) return write_file(out, text);
@@ -63,7 +55,9 @@ Result<Outcome> table_show_command(const Installation& installation,
 Result<Outcome> table_lint_command(const Installation& installation,
                                    const LintArguments& arguments) {
   ENCFUZZ_TRY(table, load_named_table(installation, arguments.table));
-  const std::vector<Finding> findings = lint(table, all_opcode_suffixes(installation));
+  ENCFUZZ_TRY(report, run_lint(installation, table, arguments.target));
+  std::vector<Finding>& findings = report.findings;
+  for (Finding& finding : findings) word_finding(finding, report.participants);
   const size_t rows = table.rows.size() + table.matches.size();
   if (rows == 0)
     return bad_input("{}: the table has no rows, so there is nothing to lint", arguments.table);

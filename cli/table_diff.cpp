@@ -1,13 +1,13 @@
 // encfuzz table diff
-#include "conformance/table_diff.h"
+#include "conformance/compare/table_diff.h"
 
 #include <fmt/ranges.h>
 
 #include <map>
 
 #include "cli/commands.h"
-#include "conformance/report/report_json.h"
-#include "tables/text.h"
+#include "conformance/report/json.h"
+#include "tables/io/text.h"
 
 namespace encfuzz {
 namespace {
@@ -79,6 +79,9 @@ Result<Outcome> table_diff_command(const Installation& installation,
       target = name;
   ENCFUZZ_TRY(before, load_side(installation, arguments.before, target));
   ENCFUZZ_TRY(after, load_side(installation, arguments.after, target));
+  if (before.rows.empty() && before.matches.empty() && after.rows.empty() && after.matches.empty())
+    return bad_input("{} and {} have no rows, so there is nothing to compare", arguments.before,
+                     arguments.after);
   const TableDiff diff = diff_tables(before, after);
   if (arguments.json) {
     fmt::print("{}\n", dump(to_json(diff)));

@@ -1,6 +1,6 @@
 #include "cli/version.h"
 
-#include "tables/text.h"
+#include "tables/io/text.h"
 
 namespace encfuzz {
 

@@ -1,4 +1,4 @@
-encfuzz_sources(sources *.cpp */*.cpp)
+encfuzz_sources(sources */*.cpp */*/*.cpp)
 add_library(encfuzz-conformance STATIC ${sources})
 target_link_libraries(encfuzz-conformance PUBLIC encfuzz-oracle nlohmann_json::nlohmann_json
   PRIVATE ${ENCFUZZ_YAML_LIBRARY})

@@ -33,10 +33,11 @@ endforeach()
 
 # The readers are their own subject, so this target has instrumented copies of them.
 set(readers
-  conformance/findings/baseline_file.cpp conformance/replay/elf_file.cpp conformance/text/tokens.cpp
-  tables/decoder.cpp tables/encoding_reader.cpp tables/hex.cpp tables/import/pattern_list.cpp
-  tables/import/sheet.cpp tables/pattern_reader.cpp tables/plain_text.cpp tables/table_reader.cpp
-  tables/value_text.cpp)
+  conformance/observe/tokens.cpp conformance/run/vectors/elf_file.cpp
+  conformance/triage/baseline_file.cpp
+  tables/decoder.cpp tables/format/encoding_reader.cpp tables/hex.cpp tables/import/pattern_list.cpp
+  tables/import/sheet.cpp tables/format/pattern_reader.cpp tables/io/plain_text.cpp tables/format/table_reader.cpp
+  tables/format/value_text.cpp)
 foreach(name descriptor_rows dump_reader inc_reader matcher_rows names record_forms record_operands
     records register_sets scanner)
   list(APPEND readers tables/import/tablegen/${name}.cpp)

@@ -4,16 +4,16 @@
 
 #include <algorithm>
 #include <array>
-#include <numeric>
 
-#include "conformance/replay/seeds.h"
+#include "conformance/report/finding_json.h"
 #include "conformance/report/output_folder.h"
-#include "conformance/repro/saved_input.h"
-#include "conformance/runs/progress_json.h"
+#include "conformance/report/wording.h"
+#include "conformance/run/saved_input.h"
+#include "conformance/run/vectors/seeds.h"
 #include "fuzzers/children.h"
 #include "fuzzers/seeds.h"
-#include "tables/file.h"
-#include "tables/text.h"
+#include "tables/io/file.h"
+#include "tables/io/text.h"
 
 namespace encfuzz {
 namespace {
@@ -34,7 +34,7 @@ class Campaign {
         options_(options),
         work_(options.out / fmt::format("work-{}", getpid())) {}
 
-  Result<RunReport> run(Checker& checker, Setup& setup) {
+  Result<Report> run(Checker& checker, Setup& setup) {
     // Minimising a corpus removes files that another campaign would be reading, or had just found.
     ENCFUZZ_CHECK(make_folder(corpus(kFuzzTargets[0])));
     const FolderLock lock(corpus(kFuzzTargets[0]));
@@ -49,21 +49,19 @@ class Campaign {
     in_use.wait();
     ENCFUZZ_CHECK(prepare());
     ENCFUZZ_CHECK(write_seeds(installation_, setup, corpus(kFuzzTargets[0])));
-    ENCFUZZ_CHECK(write_seeds(options_.seed_files, checker.target(), checker.panel(),
-                              corpus(kFuzzTargets[0])));
+    ENCFUZZ_CHECK(write_seeds(options_.seed_files, checker.observer, corpus(kFuzzTargets[0])));
     ENCFUZZ_CHECK(fuzz());
     options_.on_status("replaying the corpus");
-    ENCFUZZ_TRY(progress, replay(checker));
-    progress.cases = count_cases();
-    std::vector<RowId> rows(checker.target().table.rows.size());
-    std::iota(rows.begin(), rows.end(), 0);
-    RunReport report = conclude(checker, progress, setup.baseline, rows);
-    report.seed = options_.seed;
+    ENCFUZZ_TRY(tally, replay(checker));
+    tally.cases = count_cases();
+    ENCFUZZ_TRY(report,
+                conclude(checker, std::move(tally),
+                         {.seed = options_.seed, .rows = all_rows(checker.target().table)}));
+    word_report(setup, report);
     ENCFUZZ_CHECK(save_missing_faults(report));
-    ENCFUZZ_CHECK(checker.panel().health());
     std::error_code error;
     fs::remove_all(work_, error);
-    return report;
+    return std::move(report);
   }
 
  private:
@@ -105,8 +103,10 @@ class Campaign {
         "--keep-going=" + faults().string(),
         fmt::format("--findings={}/findings/{}", work_.string(), processes_++),
         "-artifact_prefix=" + work_.string() + "/"};
-    for (const std::string& oracle : options_.setup.oracles) words.push_back("--oracle=" + oracle);
-    if (!options_.setup.table.empty()) words.push_back("--table=" + options_.setup.table.string());
+    for (const std::string& oracle : options_.setup.choices.oracles)
+      words.push_back("--oracle=" + oracle);
+    if (!options_.setup.choices.table.empty())
+      words.push_back("--table=" + options_.setup.choices.table.string());
     if (options_.setup.baseline.none) words.emplace_back("--no-baseline");
     if (!options_.setup.baseline.file.empty())
       words.push_back("--baseline=" + options_.setup.baseline.file.string());
@@ -180,29 +180,30 @@ class Campaign {
   }
 
   // The corpus has an input for each instruction and each shape of mismatch that was met.
-  Result<Progress> replay(Checker& checker) const {
-    Progress progress(checker.target());
+  Result<Tally> replay(Checker& checker) const {
+    Job job(checker);
     std::vector<fs::path> files = files_in(faults());
     for (const std::string_view kind : kFuzzTargets)
       std::ranges::copy(files_in(corpus(kind)), std::back_inserter(files));
     for (const fs::path& file : files) {
       ENCFUZZ_TRY(data, read_file(file));
-      const std::vector<Case> cases = cases_of(checker, parse_records(data));
-      progress.add(checker.check(cases));
+      job.check(cases_of(checker, parse_records(data)));
     }
     // What a fuzz target saw need not show again.
     for (const fs::path& file : files_in(work_ / "findings")) {
       ENCFUZZ_TRY(json, read_json(file));
-      ENCFUZZ_TRY(seen, read_progress(json, checker.target()));
-      progress.merge(std::move(seen));
+      ENCFUZZ_TRY(seen, reading(file, "a tally", [&]() -> Result<Tally> {
+                    return tally_of(json, &checker.setup.participants);
+                  }));
+      job.tally.merge(seen);
     }
-    return progress;
+    return std::move(job.tally);
   }
 
   // A signal may end a fuzz target before it has saved one, or met it.
-  Result<> save_missing_faults(const RunReport& report) const {
+  Result<> save_missing_faults(const Report& report) const {
     for (const Finding& finding : report.findings) {
-      const Record record = record_of(finding.witness().input);
+      const Record record = record_of(finding.input());
       if (std::error_code error;
           is_fault(finding.grade) && !finding.known && !fs::exists(faults() / finding.id, error))
         ENCFUZZ_CHECK(write_file(faults() / finding.id, format_records({&record, 1}, SIZE_MAX)));
@@ -219,12 +220,14 @@ class Campaign {
 
 }  // namespace
 
-Result<RunReport> run_campaign(const Installation& installation, const CampaignOptions& options) {
-  ENCFUZZ_TRY(setup, Setup::open(installation, options.setup));
+Result<Report> run_campaign(const Installation& installation, const CampaignOptions& options) {
+  SetupOptions single = options.setup;
+  single.jobs = 1;
+  ENCFUZZ_TRY(setup, Setup::open(installation, single));
   if (!setup.target->has_encodings)
     return bad_input("{} cannot be fuzzed: its table has no encodings; use `check`",
                      options.setup.target);
-  Checker checker(*setup.target, setup.panel, 0);
+  Checker checker(setup);
   return Campaign(installation, options).run(checker, setup);
 }
 

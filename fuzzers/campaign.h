@@ -7,8 +7,8 @@
 #include <string>
 #include <vector>
 
-#include "conformance/runs/run.h"
-#include "conformance/runs/setup.h"
+#include "conformance/run/conclusion.h"
+#include "conformance/run/setup.h"
 
 namespace encfuzz {
 
@@ -24,6 +24,6 @@ struct CampaignOptions {
 };
 
 // After hold_stop_signals, those end the fuzzing early, and there is a report all the same.
-Result<RunReport> run_campaign(const Installation& installation, const CampaignOptions& options);
+Result<Report> run_campaign(const Installation& installation, const CampaignOptions& options);
 
 }  // namespace encfuzz

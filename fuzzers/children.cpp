@@ -1,7 +1,6 @@
 #include "fuzzers/children.h"
 
 #include <fcntl.h>
-#include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -38,36 +37,19 @@ void hold_stop_signals() {
   sigprocmask(SIG_BLOCK, &signals, nullptr);
 }
 
-Children::~Children() {
-  for (const auto& [child, slot] : slots_) {
-    kill(child, SIGKILL);
-    waitpid(child, nullptr, 0);
-  }
-}
-
 Result<> Children::start(size_t slot, std::vector<std::string> command,
                          const std::filesystem::path& log) {
-  std::vector<char*> arguments;
-  arguments.reserve(command.size() + 1);
-  for (std::string& word : command) arguments.push_back(word.data());
-  arguments.push_back(nullptr);
-  const int output = open(log.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0644);
-  const pid_t child = output < 0 ? -1 : fork();
-  if (child == 0) {
-    prctl(PR_SET_PDEATHSIG, SIGKILL);
-    setpgid(0, 0);
-    const sigset_t signals = awaited_signals();
-    sigprocmask(SIG_UNBLOCK, &signals, nullptr);
-    dup2(output, STDOUT_FILENO);
-    dup2(output, STDERR_FILENO);
-    execv(arguments[0], arguments.data());
-    _exit(127);
-  }
-  const std::string cause = std::generic_category().message(errno);
-  if (output >= 0) close(output);
-  if (child < 0)
-    return bad_setup("cannot start {} with the log {}: {}", command[0], log.string(), cause);
-  slots_.emplace(child, slot);
+  const std::string program = command[0];
+  const Descriptor output(open(log.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0644));
+  Process child =
+      output.get() < 0
+          ? Process()
+          : Process::spawn(std::move(command),
+                           {{output.get(), STDOUT_FILENO}, {output.get(), STDERR_FILENO}}, true);
+  if (!child)
+    return bad_setup("cannot start {} with the log {}: {}", program, log.native(),
+                     std::generic_category().message(errno));
+  slots_.emplace(slot, std::move(child));
   return {};
 }
 
@@ -77,21 +59,21 @@ void Children::await_signal(long nanoseconds) {
   if (const int signal = sigtimedwait(&signals, nullptr, &moment); signal > 0 && signal != SIGCHLD)
     interrupted_ = true;
   if (interrupted_)
-    for (const auto& [child, slot] : slots_) kill(child, SIGTERM);
+    for (const auto& [slot, child] : slots_) child.signal(SIGTERM);
 }
 
 std::optional<Children::Exit> Children::wait() {
   await_signal(kMoment);
-  for (const auto [child, slot] : slots_) {
-    if (int status = 0; waitpid(child, &status, WNOHANG) == child) {
-      slots_.erase(child);
-      // Whoever signals every process of a job may get to the child first.
-      if (status != 0 && !interrupted_) {
-        await_signal(0);
-        await_signal(kMoment);
-      }
-      return Exit{slot, failure_of(status)};
+  for (auto each = slots_.begin(); each != slots_.end(); ++each) {
+    const std::optional<int> status = each->second.status_if_ended();
+    if (!status) continue;
+    const size_t slot = slots_.extract(each).key();
+    // Whoever signals every process of a job may get to the child first.
+    if (*status != 0 && !interrupted_) {
+      await_signal(0);
+      await_signal(kMoment);
     }
+    return Exit{slot, failure_of(*status)};
   }
   return std::nullopt;
 }

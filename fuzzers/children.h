@@ -1,7 +1,5 @@
-// Child processes that end with their parent, which waits for them and for Ctrl-C at once.
+// A campaign's child processes. It waits for them and for Ctrl-C at once.
 #pragma once
-
-#include <sys/types.h>
 
 #include <csignal>
 #include <filesystem>
@@ -10,6 +8,7 @@
 #include <string>
 #include <vector>
 
+#include "oracle/process.h"
 #include "tables/result.h"
 
 namespace encfuzz {
@@ -25,11 +24,6 @@ class Children {
     std::string failure;  // How it ended, unless that was with success.
   };
 
-  Children() = default;
-  Children(const Children&) = delete;
-  Children& operator=(const Children&) = delete;
-  ~Children();
-
   Result<> start(size_t slot, std::vector<std::string> command, const std::filesystem::path& log);
   // Waits a moment. On a signal, passes it on to every child.
   std::optional<Exit> wait();
@@ -40,7 +34,7 @@ class Children {
  private:
   void await_signal(long nanoseconds);
 
-  std::map<pid_t, size_t> slots_;
+  std::map<size_t, Process> slots_;
   bool interrupted_ = false;
 };
 

@@ -1,7 +1,7 @@
 // Random choices that the mutators share.
 #pragma once
 
-#include "conformance/target.h"
+#include "conformance/observe/target.h"
 #include "tables/type.h"
 
 namespace encfuzz {

@@ -26,18 +26,19 @@ uint64_t value_class(const Type& type, uint64_t raw) {
 
 }  // namespace
 
-void give_feedback(const Batch& batch) {
-  const Table& table = batch.target.table;
-  for (size_t i = 0; i < batch.cases.size(); ++i) {
-    const Input& input = batch.cases[i].input;
-    uint64_t verdicts = batch.checked[i];
-    for (size_t party = 0; party < batch.panel.parties.size(); ++party)
-      verdicts = (verdicts * 8) + batch.decoded(party, i).status;
+void give_feedback(const Triaged& batch) {
+  const Observations& seen = batch.seen;
+  const Table& table = seen.target.table;
+  for (size_t i = 0; i < seen.cases.size(); ++i) {
+    const Input& input = seen.cases[i].input;
+    uint64_t verdicts = batch.comparison.checked_at(i);
+    for (size_t oracle = 0; oracle < seen.oracles.size(); ++oracle)
+      verdicts = (verdicts * 8) + seen.decoded(oracle, i).status;
     mark(0, verdicts);
     if (!input.text.empty())
       mark(verdicts, stable_hash(input.text.substr(0, input.text.find_first_of(" ."))));
 
-    const Instruction& ours = batch.ours[i];
+    const Instruction& ours = seen.ours[i];
     if (!ours.valid()) continue;
     counters[ours.row % kRowCounters] = 1;
     const Word word = table.unpack(input.bytes).value_or(Word{});
@@ -46,8 +47,7 @@ void give_feedback(const Batch& batch) {
         mark((uint64_t{field.type} << 16) + field.bits.positions()[0] + 1,
              value_class(table.types[field.type], field.bits.get(word)));
   }
-  for (const Mismatch& mismatch : batch.mismatches)
-    mark(stable_hash(mismatch.shape), stable_hash(mismatch.operand) + mismatch.party);
+  for (const Judgement& judgement : batch.judgements) mark(1, stable_hash(judgement.cause->id));
 }
 
 }  // namespace encfuzz

@@ -2,12 +2,12 @@
 // coverage.
 #pragma once
 
-#include "conformance/batch.h"
+#include "conformance/triage/judgement.h"
 
 namespace encfuzz {
 
 // Sets libFuzzer's extra counters: one for each instruction, for each class of value in each
-// layout's fields, and for each combination of verdicts and each shape of mismatch.
-void give_feedback(const Batch& batch);
+// layout's fields, and for each combination of verdicts and each cause.
+void give_feedback(const Triaged& batch);
 
 }  // namespace encfuzz

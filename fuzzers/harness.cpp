@@ -3,18 +3,20 @@
 #include <algorithm>
 #include <cstdlib>
 
+#include "conformance/report/finding_json.h"
 #include "conformance/report/summary.h"
-#include "conformance/repro/reproduction.h"
-#include "conformance/runs/progress_json.h"
+#include "conformance/report/wording.h"
+#include "conformance/run/reproduction.h"
 #include "fuzzers/feedback.h"
 #include "fuzzers/seeds.h"
-#include "tables/file.h"
-#include "tables/text.h"
+#include "tables/io/file.h"
+#include "tables/io/text.h"
 
 namespace encfuzz {
 
 Result<HarnessOptions> HarnessOptions::parse(std::span<char* const> arguments) {
   HarnessOptions options;
+  options.in_process = true;
   // OSS-Fuzz passes no arguments, so a copy named PROGRAM__TARGET knows its target.
   const std::string program = std::filesystem::path(arguments[0]).filename();
   options.target = cut(program, "__").second;
@@ -24,9 +26,9 @@ Result<HarnessOptions> HarnessOptions::parse(std::span<char* const> arguments) {
     if (name == "--target") {
       options.target = value;
     } else if (name == "--oracle") {
-      options.oracles.emplace_back(value);
+      options.choices.oracles.emplace_back(value);
     } else if (name == "--table") {
-      options.table = value;
+      options.choices.table = value;
     } else if (name == "--baseline") {
       options.baseline.file = value;
     } else if (name == "--keep-going") {
@@ -37,8 +39,10 @@ Result<HarnessOptions> HarnessOptions::parse(std::span<char* const> arguments) {
       options.findings = value;
     } else if (name == "--stats") {
       options.stats = value;
-    } else if (argument == "--no-baseline" || argument == "--isolate") {
-      (argument == "--isolate" ? options.isolate : options.baseline.none) = true;
+    } else if (argument == "--no-baseline") {
+      options.baseline.none = true;
+    } else if (argument == "--isolate") {
+      options.in_process = false;
     } else {
       return bad_input(
           "unknown option {}; this program has --target=, --oracle=, --table=, "
@@ -51,14 +55,16 @@ Result<HarnessOptions> HarnessOptions::parse(std::span<char* const> arguments) {
 }
 
 Result<std::unique_ptr<Harness>> Harness::open(const HarnessOptions& options) {
+  // A campaign keeps it in a process group of its own, where nothing else would end it.
+  if (!options.findings.empty()) Process::end_with_parent();
   const Installation installation = Installation::beside_program();
-  ENCFUZZ_TRY(setup, Setup::open(installation, options, 1, !options.isolate));
+  ENCFUZZ_TRY(setup, Setup::open(installation, options));
   if (!options.seeds.empty()) ENCFUZZ_CHECK(write_seeds(installation, setup, options.seeds));
-  if (!options.isolate &&
+  if (options.in_process &&
       std::ranges::count(setup.baseline.entries(), Kind::crash, &BaselineEntry::kind) > 0) {
     fmt::print(stderr, "encfuzz: the baseline has crashes, so the oracles run in workers\n");
     HarnessOptions isolated = options;
-    isolated.isolate = true;
+    isolated.in_process = false;
     return open(isolated);
   }
   return std::unique_ptr<Harness>(new Harness(options, std::move(setup)));
@@ -67,63 +73,64 @@ Result<std::unique_ptr<Harness>> Harness::open(const HarnessOptions& options) {
 Harness::Harness(HarnessOptions options, Setup setup)
     : options_(std::move(options)),
       setup_(std::move(setup)),
-      checker_(*setup_.target, setup_.panel, 0),
-      exercised_(setup_.target->table.rows.size()),
-      found_(*setup_.target) {
-  setup_.baseline.identify_regrouped(checker_);
+      checker_(setup_),
+      exercised_(setup_.target->table.rows.size()) {
+  identify_baseline(checker_, false);
 }
 
 std::string Harness::text_of(const Encoding& bytes) {
-  Oracle& oracle =
-      *setup_.panel.oracles[0][setup_.panel.reference == kNone ? 0 : setup_.panel.reference];
-  const auto items = oracle.lane(kProbeLane).first(1);
-  ask_decode(items[0], bytes, ENCFUZZ_WANT_TEXT);
-  oracle.run(ENCFUZZ_DECODE, items);
-  return is_valid(items[0]) ? printable(items[0].text, ENCFUZZ_MAX_TEXT) : "";
+  const size_t reference = setup_.oracles.reference;
+  const Item& item = checker_.observer.inquiry(reference == kNone ? 0 : reference)
+                         .decode_one(bytes, ENCFUZZ_WANT_TEXT);
+  return is_valid(item) ? printable(item.text, ENCFUZZ_MAX_TEXT) : "";
 }
 
-Result<bool> Harness::handle(const Finding& finding) {
+Result<bool> Harness::handle(Finding finding) {
+  word_finding(finding, setup_.participants);
   fmt::print(stderr, "encfuzz: a new fault on {}\n{}", options_.target, format_finding(finding));
   if (options_.keep_going.empty()) return false;
   saved_.insert(finding.id);
   const std::filesystem::path file = options_.keep_going / finding.id;
   if (std::error_code error; std::filesystem::exists(file, error)) return true;
-  const Record record = record_of(minimise(checker_, finding.witness().input, finding.id));
+  const Record record = record_of(minimise(checker_, finding.input(), finding.id));
   ENCFUZZ_CHECK(write_file(file, format_records({&record, 1}, SIZE_MAX)));
   return true;
 }
 
 Result<> Harness::write_findings() {
   if (options_.findings.empty()) return {};
-  const std::vector<UnreportedDeaths> deaths = checker_.take_unreported_deaths();
-  for (size_t party = 0; party < deaths.size(); ++party)
-    found_.unreported_deaths[setup_.panel.parties[party].label] += deaths[party];
+  for (size_t oracle = 0; oracle < setup_.oracles.size(); ++oracle)
+    found_.unreported_deaths[setup_.oracles[oracle].label] +=
+        checker_.observer.take_unreported_deaths(oracle);
   return write_file(options_.findings, dump(to_json(found_)));
 }
 
-void Harness::count(const Batch& batch) {
-  cases_ += batch.cases.size();
-  for (size_t i = 0; i < batch.cases.size(); ++i) {
-    if (batch.ours[i].valid() && batch.checked[i] != 0) exercised_[batch.ours[i].row] = true;
-    if (const Item& item = batch.decoded(0, i); is_decoded(item))
+void Harness::count(const Triaged& batch) {
+  const Observations& seen = batch.seen;
+  cases_ += seen.cases.size();
+  for (size_t i = 0; i < seen.cases.size(); ++i) {
+    if (seen.ours[i].valid() && batch.comparison.checked_at(i) != 0)
+      exercised_[seen.ours[i].row] = true;
+    if (const Item& item = seen.decoded(0, i); is_decoded(item))
       mnemonics_.insert(stable_hash({item.text, std::strcspn(item.text, " \t")}));
   }
 }
 
 Result<bool> Harness::test(std::string_view data) {
   const std::vector<Case> cases = cases_of(checker_, parse_records(data));
-  const Batch& batch = checker_.check(cases);
-  ENCFUZZ_CHECK(setup_.panel.health());
+  const Triaged& batch = checker_.check(cases);
+  ENCFUZZ_CHECK(setup_.oracles.health());
   give_feedback(batch);
   count(batch);
 
   Tally news;
-  for (const Mismatch& mismatch : batch.mismatches)
-    if (is_fault(mismatch.grade) && !setup_.baseline.knows(batch, mismatch) &&
-        !saved_.contains(finding_id(batch, mismatch)))
-      news.add(batch, mismatch);
-  const std::vector<Finding> findings = news.findings();
-  found_.tally.merge(std::move(news));
+  for (size_t at = 0; at < batch.size(); ++at)
+    if (const Judgement& judgement = batch.judgements[at]; is_fault(judgement.grade) &&
+                                                           !saved_.contains(judgement.cause->id) &&
+                                                           !setup_.baseline.knows(batch, at))
+      news.add_difference(batch, at, setup_.grouping());
+  const std::vector<Finding>& findings = news.findings;
+  found_.merge(news);
   if (!findings.empty() || std::chrono::steady_clock::now() > next_stats_) {
     write_stats();
     ENCFUZZ_CHECK(write_findings());

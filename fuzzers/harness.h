@@ -12,9 +12,9 @@
 #include <string_view>
 #include <unordered_set>
 
-#include "conformance/repro/saved_input.h"
-#include "conformance/runs/run.h"
-#include "conformance/runs/setup.h"
+#include "conformance/run/conclusion.h"
+#include "conformance/run/saved_input.h"
+#include "conformance/run/setup.h"
 
 namespace encfuzz {
 
@@ -22,7 +22,6 @@ struct HarnessOptions : SetupOptions {
   // From `--name=value` arguments, which libFuzzer leaves alone, and from the program's name.
   static Result<HarnessOptions> parse(std::span<char* const> arguments);
 
-  bool isolate = false;
   std::filesystem::path keep_going;  // Save each new fault in this folder, and do not stop.
   std::filesystem::path seeds;       // Write the seeds into this folder first.
   std::filesystem::path findings;    // Keep the new faults in this file, for a campaign's report.
@@ -44,8 +43,8 @@ class Harness {
 
  private:
   Harness(HarnessOptions options, Setup setup);
-  void count(const Batch& batch);
-  Result<bool> handle(const Finding& finding);
+  void count(const Triaged& batch);
+  Result<bool> handle(Finding finding);
   Result<> write_findings();
 
   HarnessOptions options_;
@@ -55,7 +54,7 @@ class Harness {
   std::unordered_set<uint64_t> mnemonics_;  // Hashes of the first oracle's.
   uint64_t cases_ = 0;
   std::set<std::string> saved_;
-  Progress found_;  // The first cases of each new fault, and the deaths that are none.
+  Tally found_;  // The first cases of each new fault, and the deaths that are none.
   std::chrono::steady_clock::time_point next_stats_;
 };
 

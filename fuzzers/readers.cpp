@@ -4,18 +4,20 @@
 
 #include <cstdlib>
 
-#include "conformance/findings/baseline_file.h"
-#include "conformance/lint.h"
-#include "conformance/replay/vectors.h"
+#include "conformance/compare/lint.h"
+#include "conformance/observe/tokens.h"
 #include "conformance/report/formats.h"
 #include "conformance/report/report_json.h"
-#include "conformance/repro/saved_input.h"
-#include "conformance/text/tokens.h"
+#include "conformance/run/saved_input.h"
+#include "conformance/run/vectors/vectors.h"
+#include "conformance/triage/baseline_file.h"
+#include "tables/encoder.h"
+#include "tables/format/table_reader.h"
+#include "tables/format/table_writer.h"
+#include "tables/generator.h"
 #include "tables/hex.h"
 #include "tables/import/import.h"
 #include "tables/paste/paste.h"
-#include "tables/table_reader.h"
-#include "tables/table_writer.h"
 
 namespace encfuzz {
 namespace {
@@ -78,8 +80,7 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
   require(parse_records(format_records(records, SIZE_MAX)).size() == records.size(),
           "written records do not read back");
   tokenise(text);
-  if (text.starts_with('{')) std::ignore = read_report(file);
-  if (const auto report = read_stored_report(file)) html_report(*report);
+  if (const auto report = read_report(file)) html_report(*report);
   // An include could name any file of this machine.
   if (text.contains("format") && !text.contains("include")) std::ignore = read_baseline(file);
   return 0;

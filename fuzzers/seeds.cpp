@@ -1,9 +1,9 @@
 #include "fuzzers/seeds.h"
 
-#include "conformance/repro/saved_input.h"
-#include "tables/file.h"
+#include "conformance/run/saved_input.h"
 #include "tables/hex.h"
-#include "tables/text.h"
+#include "tables/io/file.h"
+#include "tables/io/text.h"
 
 namespace encfuzz {
 namespace {

@@ -3,7 +3,7 @@
 
 #include <filesystem>
 
-#include "conformance/runs/setup.h"
+#include "conformance/run/setup.h"
 
 namespace encfuzz {
 

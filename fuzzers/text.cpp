@@ -2,7 +2,7 @@
 // must encode faithfully or refuse.
 #include <algorithm>
 
-#include "conformance/text/tokens.h"
+#include "conformance/observe/tokens.h"
 #include "fuzzers/drawing.h"
 #include "fuzzers/harness.h"
 

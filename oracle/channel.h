@@ -44,12 +44,17 @@ struct Channel {
   }
 };
 
+struct Ending {
+  Manner manner;
+  std::string words;
+};
+
 // `status` is as from waitpid.
-std::string cause_of_death(int status, bool hung);
+Ending ending_of(int status, bool hung);
 bool is_killed_from_outside(int status, bool hung);
 
 // Lays a death to the item that was being answered, or else to the last one, and gives that item.
-Item& blame_item(Channel& channel, const std::string& cause);
+Item& blame_item(Channel& channel, const Ending& ending);
 
 inline void ring(int bell) { send(bell, "", 1, MSG_NOSIGNAL); }
 

@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <cstdlib>
 
-#include "tables/spelling.h"
-#include "tables/text.h"
+#include "tables/io/spelling.h"
+#include "tables/io/text.h"
 
 namespace encfuzz {
 namespace fs = std::filesystem;

@@ -1,8 +1,6 @@
 // The asking side of a Channel. worker_main.cpp is the other.
 #include <poll.h>
-#include <spawn.h>
 #include <sys/mman.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 #include <cerrno>
@@ -14,9 +12,9 @@
 #include "oracle/channel.h"
 #include "oracle/oracle.h"
 #include "oracle/process.h"
-#include "tables/file.h"
+#include "tables/io/file.h"
+#include "tables/io/text.h"
 #include "tables/random.h"
-#include "tables/text.h"
 
 namespace encfuzz {
 namespace {
@@ -33,8 +31,8 @@ class IsolatedOracle final : public Oracle {
   explicit IsolatedOracle(Isolation isolation) : isolation_(std::move(isolation)) {}
   ~IsolatedOracle() override {
     bell_ = Descriptor();
-    if (supervisor_ > 0 && channel_->asked != channel_->answered) kill(supervisor_, SIGKILL);
-    if (supervisor_ > 0) waitpid(supervisor_, nullptr, 0);
+    if (supervisor_ && channel_->asked != channel_->answered) supervisor_.signal(SIGKILL);
+    supervisor_.wait();
     if (channel_ != nullptr) munmap(channel_, sizeof(Channel));
   }
 
@@ -79,29 +77,11 @@ class IsolatedOracle final : public Oracle {
 
     std::vector<std::string> words = {isolation_.worker, config.path, config.target};
     words.insert(words.end(), config.options.begin(), config.options.end());
-    std::vector<char*> arguments;
-    arguments.reserve(words.size() + 1);
-    for (std::string& word : words) arguments.push_back(word.data());
-    arguments.push_back(nullptr);
-
-    posix_spawn_file_actions_t actions;
-    posix_spawn_file_actions_init(&actions);
-    posix_spawn_file_actions_adddup2(&actions, memory_.get(), kChannelFd);
-    posix_spawn_file_actions_adddup2(&actions, far_end.get(), kBellFd);
-    // In a process group of its own, a signal that cancels a CI job does not reach it.
-    posix_spawnattr_t attributes;
-    posix_spawnattr_init(&attributes);
-    sigset_t none;
-    sigemptyset(&none);
-    posix_spawnattr_setsigmask(&attributes, &none);
-    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP | POSIX_SPAWN_SETSIGMASK);
-    const int error =
-        posix_spawn(&supervisor_, arguments[0], &actions, &attributes, arguments.data(), environ);
-    posix_spawnattr_destroy(&attributes);
-    posix_spawn_file_actions_destroy(&actions);
-    if (error == 0) return {};
-    supervisor_ = 0;
-    return system_failure("start " + isolation_.worker.string(), error);
+    supervisor_ = Process::spawn(std::move(words),
+                                 {{memory_.get(), kChannelFd}, {far_end.get(), kBellFd}}, true);
+    if (const int error = errno; !supervisor_)
+      return system_failure("start " + isolation_.worker.string(), error);
+    return {};
   }
 
   // Counts ticks and not the clock, so that a suspended run does not see a hang on waking.
@@ -163,7 +143,7 @@ class IsolatedOracle final : public Oracle {
   Descriptor memory_;
   Descriptor bell_;
   Channel* channel_ = nullptr;
-  pid_t supervisor_ = 0;
+  Process supervisor_;
 };
 
 }  // namespace

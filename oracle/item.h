@@ -25,6 +25,16 @@ inline constexpr std::array<std::string_view, 6> kStageNames = {"decode",   "enc
 inline constexpr std::array<std::string_view, 7> kStatusNames = {
     "pending", "valid", "soft failure", "marked invalid", "refused", "not checked", "crashed"};
 
+// How an oracle died on an item. A dead item has no effects, so this is kept in their place.
+enum class Manner : uint8_t { signal, abort, exit, hang, broken_answer };
+
+inline constexpr std::array<std::string_view, 5> kMannerNames = {"signal", "abort", "exit", "hang",
+                                                                 "broken-answer"};
+
+inline Manner manner_of(const Item& item) {
+  return item.effects < kMannerNames.size() ? static_cast<Manner>(item.effects) : Manner::signal;
+}
+
 // Empties the item, touching little of it.
 inline void clear(Item& item) {
   std::memset(static_cast<void*>(&item), 0, offsetof(Item, text) + 1);

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "oracle/channel.h"
-#include "tables/table_reader.h"
+#include "tables/format/table_reader.h"
 
 namespace encfuzz {
 namespace {
@@ -105,6 +105,7 @@ void Oracle::run(encfuzz_stage operation, std::span<Item> items) {
     if (const char* cause = defect(operation, item, available[i])) {
       item.status = ENCFUZZ_CRASHED;
       item.stage = operation;
+      item.effects = static_cast<uint8_t>(Manner::broken_answer);
       copy_text(std::string("returns ") + cause, item.message, sizeof item.message);
     }
     if (is_decoded(item)) continue;

@@ -34,6 +34,7 @@ class Oracle {
 
   std::string name() const { return info_.name.data(); }
   std::string version() const { return info_.version.data(); }
+  uint32_t abilities() const { return info_.operations; }
   bool can(encfuzz_stage operation) const { return ((info_.operations >> operation) & 1) != 0; }
 
   bool can_vary_features() const { return (info_.operations & ENCFUZZ_CAN_VARY_FEATURES) != 0; }

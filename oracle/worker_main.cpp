@@ -4,8 +4,6 @@
 // starts from the same fresh state, and a new one costs the fork of a small process.
 #include <sys/mman.h>
 #include <sys/personality.h>
-#include <sys/prctl.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 #include <csignal>
@@ -49,9 +47,8 @@ std::string plugin_libraries(size_t own_count) {
 }
 
 // `idle_death` is how the last worker died with no question to lay it to. It goes to the next.
-[[noreturn]] void serve(Channel& channel, const Plugin& plugin, const std::string& libraries,
-                        std::string idle_death) {
-  prctl(PR_SET_PDEATHSIG, SIGKILL);
+int serve(Channel& channel, const Plugin& plugin, const std::string& libraries,
+          std::optional<Ending> idle_death) {
   std::signal(SIGTERM, SIG_DFL);
   channel.worker = getpid();
   for (;;) {
@@ -59,18 +56,19 @@ std::string plugin_libraries(size_t own_count) {
       std::array<char, 64> rings{};
       if (read(kBellFd, rings.data(), rings.size()) > 0 || errno == EINTR) continue;
       channel.closed = true;
-      _exit(0);
+      return 0;
     }
     if (channel.request == Channel::Request::restart) {
-      if (idle_death.empty()) _exit(0);
+      if (!idle_death) return 0;
     } else if (channel.request != Channel::Request::run) {
       const std::string text =
           channel.request == Channel::Request::describe ? plugin.describe() : libraries;
       channel.text_size = text.size();
       if (pwrite(kChannelFd, text.data(), text.size(), sizeof channel) != std::ssize(text))
-        _exit(1);
+        return 1;
     } else {
-      if (!idle_death.empty()) blame_item(channel, std::exchange(idle_death, ""));
+      if (idle_death) blame_item(channel, *idle_death);
+      idle_death.reset();
       if (const uint32_t first = channel.first_pending(); first < channel.end)
         plugin.run(channel.operation, std::span(channel.items).subspan(first, channel.end - first));
     }
@@ -80,17 +78,15 @@ std::string plugin_libraries(size_t own_count) {
 
 void supervise(Channel& channel, const Plugin& plugin, const std::string& libraries) {
   std::pair<uint32_t, uint32_t> last_killed;
-  std::string idle_death;
+  std::optional<Ending> idle_death;
   while (!channel.closed) {
-    const pid_t worker = fork();
-    if (worker < 0) return;
-    if (worker == 0) serve(channel, plugin, libraries, idle_death);
-    int status = 0;
-    while (waitpid(worker, &status, 0) < 0 && errno == EINTR) {
-    }
+    Process worker = Process::fork([&] { return serve(channel, plugin, libraries, idle_death); });
+    if (!worker) return;
+    const int status = worker.wait();
     channel.worker = 0;
-    idle_death.clear();
+    idle_death.reset();
     const bool hung = channel.hung.exchange(false);
+    const Ending ending = ending_of(status, hung);
     const bool killed = is_killed_from_outside(status, hung);
     const bool idle = channel.asked == channel.answered;
     // A kill from outside says nothing about the item, unless it comes again on the same one.
@@ -98,13 +94,13 @@ void supervise(Channel& channel, const Plugin& plugin, const std::string& librar
     if (killed && (idle || std::exchange(last_killed, place) != place)) {
       ++channel.killed;
     } else if (idle) {
-      if (!hung) idle_death = cause_of_death(status, hung) + " between two questions";
+      if (!hung) idle_death = {ending.manner, ending.words + " between two questions"};
     } else if (channel.request == Channel::Request::restart) {
       finish_request(channel);
     } else if (channel.request != Channel::Request::run) {
-      report(channel, "it " + cause_of_death(status, hung));
+      report(channel, "it " + ending.words);
     } else {
-      blame_item(channel, cause_of_death(status, hung));
+      blame_item(channel, ending);
     }
   }
 }
@@ -126,7 +122,7 @@ int run_worker(std::span<char*> arguments) {
     return 2;
   }
   fix_addresses(arguments.data());
-  prctl(PR_SET_PDEATHSIG, SIGKILL);
+  Process::end_with_parent();
   // These are for encfuzz, which may need its oracles once more for a report.
   std::signal(SIGINT, SIG_IGN);
   std::signal(SIGTERM, SIG_IGN);

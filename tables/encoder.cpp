@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
+#include "tables/format/value_text.h"
 #include "tables/scheme.h"
-#include "tables/value_text.h"
 
 namespace encfuzz {
 

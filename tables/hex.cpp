@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <cctype>
 
-#include "tables/text.h"
+#include "tables/io/text.h"
 
 namespace encfuzz {
 namespace {

@@ -4,12 +4,12 @@
 
 #include <algorithm>
 
+#include "tables/format/table_reader.h"
 #include "tables/hex.h"
+#include "tables/io/spelling.h"
+#include "tables/io/text.h"
+#include "tables/io/toml_file.h"
 #include "tables/scheme.h"
-#include "tables/spelling.h"
-#include "tables/table_reader.h"
-#include "tables/text.h"
-#include "tables/toml_file.h"
 
 namespace encfuzz {
 namespace {
@@ -58,6 +58,7 @@ Result<> read_elf_keys(const toml::table& table, Profile::Elf& elf) {
 Result<> read_part(const toml::table& table, Profile& profile) {
   TomlKeys keys(table);
   keys.get("description", profile.description);
+  keys.get("family", profile.family);
   std::vector<std::string> aliases;  // Only checked: list_aliases reads them.
   keys.get("aliases", aliases);
   keys.get("max_length", profile.max_length, 1, kMaxBytes - kLiteralSize);

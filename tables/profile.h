@@ -26,6 +26,7 @@ struct Profile {
 
   std::string name;
   std::string description;
+  std::string family;  // Targets of one family share their oracles' code, and so their faults.
   std::filesystem::path folder;
   Units units;
   const Scheme* scheme = nullptr;
@@ -69,6 +70,7 @@ struct Profile {
   // Globs of the rows whose numbers together choose a name, so that every combination is a case.
   std::vector<std::string> named_numbers;
 
+  const std::string& back_end() const { return family.empty() ? name : family; }
   bool configures(std::string_view oracle) const;
   // One of `oracle_options`, or an empty one.
   const std::string& option(const std::string& key) const;

@@ -1,6 +1,6 @@
 // `encfuzz baseline` accepts and drops only what it should, and keeps what a person wrote.
-#include "conformance/findings/baseline_file.h"
-#include "tables/file.h"
+#include "conformance/triage/baseline_file.h"
+#include "tables/io/file.h"
 #include "tests/support.h"
 
 namespace encfuzz {

@@ -1,5 +1,5 @@
-#include "conformance/findings/acceptance.h"
-#include "conformance/findings/name_patterns.h"
+#include "conformance/triage/acceptance.h"
+#include "conformance/triage/name_patterns.h"
 #include "tests/support.h"
 
 namespace encfuzz {

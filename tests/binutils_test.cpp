@@ -1,4 +1,4 @@
-#include "conformance/checker.h"
+#include "conformance/run/checker.h"
 #include "tests/support.h"
 
 namespace encfuzz {

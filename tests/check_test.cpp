@@ -1,6 +1,6 @@
 #include "bench/detection.h"
-#include "tables/file.h"
-#include "tables/text.h"
+#include "tables/io/file.h"
+#include "tables/io/text.h"
 #include "tests/support.h"
 
 namespace encfuzz {

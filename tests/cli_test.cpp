@@ -1,5 +1,5 @@
 #include "conformance/report/report_json.h"
-#include "conformance/repro/stand_alone.h"
+#include "conformance/report/stand_alone.h"
 #include "tests/support.h"
 
 namespace encfuzz {

@@ -3,13 +3,13 @@
 #include <set>
 
 #include "bench/agreement.h"
-#include "conformance/lint.h"
-#include "tables/file.h"
+#include "conformance/compare/lint.h"
+#include "tables/format/table_reader.h"
+#include "tables/format/table_writer.h"
+#include "tables/format/value_text.h"
 #include "tables/hex.h"
-#include "tables/table_reader.h"
-#include "tables/table_writer.h"
-#include "tables/text.h"
-#include "tables/value_text.h"
+#include "tables/io/file.h"
+#include "tables/io/text.h"
 #include "tests/support.h"
 
 namespace encfuzz {

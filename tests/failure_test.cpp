@@ -2,7 +2,7 @@
 
 #include <csignal>
 
-#include "conformance/repro/stand_alone.h"
+#include "conformance/report/stand_alone.h"
 #include "tests/support.h"
 
 namespace encfuzz {

@@ -1,4 +1,4 @@
-#include "conformance/repro/saved_input.h"
+#include "conformance/run/saved_input.h"
 #include "tests/support.h"
 
 namespace encfuzz {

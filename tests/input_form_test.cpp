@@ -1,7 +1,7 @@
-#include "conformance/findings/baseline_file.h"
-#include "conformance/replay/vectors.h"
-#include "conformance/repro/stand_alone.h"
-#include "tables/plain_text.h"
+#include "conformance/report/stand_alone.h"
+#include "conformance/run/vectors/vectors.h"
+#include "conformance/triage/baseline_file.h"
+#include "tables/io/plain_text.h"
 #include "tests/support.h"
 
 namespace encfuzz {

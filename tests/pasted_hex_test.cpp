@@ -1,9 +1,9 @@
 #include <fmt/ranges.h>
 
-#include "conformance/repro/stand_alone.h"
+#include "conformance/report/stand_alone.h"
 #include "tables/hex.h"
+#include "tables/io/text.h"
 #include "tables/paste/paste.h"
-#include "tables/text.h"
 #include "tests/support.h"
 
 namespace encfuzz {

@@ -1,4 +1,4 @@
-#include "conformance/repro/stand_alone.h"
+#include "conformance/report/stand_alone.h"
 #include "tests/support.h"
 
 namespace encfuzz {

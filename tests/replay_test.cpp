@@ -1,9 +1,9 @@
-#include "conformance/replay/instructions.h"
-#include "conformance/replay/replay_run.h"
-#include "conformance/replay/seeds.h"
-#include "conformance/repro/saved_input.h"
-#include "tables/file.h"
+#include "conformance/run/replay_run.h"
+#include "conformance/run/saved_input.h"
+#include "conformance/run/vectors/instructions.h"
+#include "conformance/run/vectors/seeds.h"
 #include "tables/hex.h"
+#include "tables/io/file.h"
 #include "tests/support.h"
 
 namespace encfuzz {

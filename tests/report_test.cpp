@@ -4,8 +4,8 @@
 #include <unistd.h>
 
 #include "conformance/report/report_json.h"
-#include "conformance/repro/stand_alone.h"
-#include "tables/file.h"
+#include "conformance/report/stand_alone.h"
+#include "tables/io/file.h"
 #include "tests/support.h"
 
 namespace encfuzz {

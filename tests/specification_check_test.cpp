@@ -1,6 +1,6 @@
 #include "conformance/report/report_json.h"
-#include "conformance/repro/stand_alone.h"
-#include "tables/file.h"
+#include "conformance/report/stand_alone.h"
+#include "tables/io/file.h"
 #include "tests/support.h"
 
 namespace encfuzz {

@@ -1,8 +1,8 @@
-#include "conformance/lint.h"
+#include "conformance/compare/lint.h"
 #include "conformance/report/report_json.h"
+#include "tables/format/table_reader.h"
+#include "tables/format/table_writer.h"
 #include "tables/import/import.h"
-#include "tables/table_reader.h"
-#include "tables/table_writer.h"
 #include "tests/support.h"
 
 namespace encfuzz {

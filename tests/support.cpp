@@ -5,10 +5,10 @@
 #include <algorithm>
 #include <cstdlib>
 
-#include "conformance/repro/stand_alone.h"
-#include "tables/file.h"
+#include "conformance/report/stand_alone.h"
+#include "tables/format/table_reader.h"
 #include "tables/hex.h"
-#include "tables/table_reader.h"
+#include "tables/io/file.h"
 
 namespace encfuzz {
 

@@ -9,8 +9,8 @@
 #include <string>
 #include <vector>
 
-#include "conformance/json.h"
-#include "conformance/runs/check_run.h"
+#include "conformance/report/json.h"
+#include "conformance/run/check_run.h"
 
 namespace encfuzz {
 

@@ -3,7 +3,7 @@
 #include <gtest/gtest.h>
 
 #include "conformance/report/report_json.h"
-#include "conformance/runs/sweep_run.h"
+#include "conformance/run/sweep_run.h"
 #include "tests/support.h"
 
 namespace encfuzz {

@@ -1,7 +1,7 @@
-#include "conformance/lint.h"
+#include "conformance/compare/lint.h"
+#include "tables/format/table_reader.h"
+#include "tables/format/table_writer.h"
 #include "tables/hex.h"
-#include "tables/table_reader.h"
-#include "tables/table_writer.h"
 #include "tests/support.h"
 
 namespace encfuzz {

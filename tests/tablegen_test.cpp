@@ -6,10 +6,10 @@
 #include <random>
 
 #include "tables/decoder.h"
-#include "tables/file.h"
-#include "tables/table_writer.h"
-#include "tables/text.h"
-#include "tables/value_text.h"
+#include "tables/format/table_writer.h"
+#include "tables/format/value_text.h"
+#include "tables/io/file.h"
+#include "tables/io/text.h"
 #include "tests/support.h"
 
 namespace encfuzz {

@@ -1,5 +1,5 @@
 // Comparing assembly text by its tokens.
-#include "conformance/text/tokens.h"
+#include "conformance/observe/tokens.h"
 
 #include "tests/support.h"
 

@@ -1,8 +1,8 @@
 #include <regex>
 
-#include "conformance/repro/stand_alone.h"
-#include "tables/file.h"
-#include "tables/text.h"
+#include "conformance/report/stand_alone.h"
+#include "tables/io/file.h"
+#include "tables/io/text.h"
 #include "tests/support.h"
 
 namespace encfuzz {

@@ -1,10 +1,10 @@
 #include <fmt/ranges.h>
 
-#include "conformance/runs/row_cases.h"
+#include "conformance/run/row_cases.h"
+#include "tables/format/table_reader.h"
+#include "tables/format/value_text.h"
 #include "tables/hex.h"
-#include "tables/table_reader.h"
-#include "tables/text.h"
-#include "tables/value_text.h"
+#include "tables/io/text.h"
 #include "tables/x86/packing.h"
 #include "tables/x86/scheme.h"
 #include "tests/support.h"

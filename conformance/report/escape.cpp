@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "tables/text.h"
+#include "tables/io/text.h"
 
 namespace encfuzz {
 

@@ -5,12 +5,15 @@
 #include <map>
 #include <set>
 
+#include "conformance/observe/tokens.h"
 #include "conformance/report/assets.h"
+#include "conformance/report/causes.h"
 #include "conformance/report/escape.h"
 #include "conformance/report/formats.h"
+#include "conformance/report/notices.h"
 #include "conformance/report/summary.h"
-#include "conformance/text/tokens.h"
-#include "tables/text.h"
+#include "conformance/report/wording.h"
+#include "tables/io/text.h"
 
 namespace encfuzz {
 namespace {
@@ -21,6 +24,12 @@ constexpr unsigned kFieldColours = 6;
 template <typename Texts>
 std::string escaped_list(const Texts& texts, std::string_view separator) {
   return markup_escaped(fmt::to_string(fmt::join(texts, separator)));
+}
+
+std::string escaped_lines(const std::vector<std::string>& lines) {
+  std::string html;
+  for (const std::string& line : lines) html.append(markup_escaped(line)).append("\n");
+  return html;
 }
 
 std::string page(std::string_view title, std::string_view body) {
@@ -75,8 +84,7 @@ std::string marked_text(std::string_view expected, std::string_view text) {
                      markup_escaped(text.substr(at + differing->text.size())));
 }
 
-std::string views_html(const StoredFinding& finding) {
-  using View = StoredFinding::View;
+std::string views_html(const Finding& finding) {
   if (std::ranges::all_of(finding.views,
                           [](const View& view) { return view.status == "not checked"; }))
     return "";
@@ -93,7 +101,7 @@ std::string views_html(const StoredFinding& finding) {
   for (const View& view : finding.views)
     html += fmt::format(
         "<th{}>{}</th>",
-        std::ranges::count(finding.suspects, view.source) > 0 ? " class=\"suspect\"" : "",
+        std::ranges::count(finding.words.suspects, view.source) > 0 ? " class=\"suspect\"" : "",
         markup_escaped(view.source));
   html += "</tr>";
   html += line("Status", [](const View& view) {
@@ -102,10 +110,15 @@ std::string views_html(const StoredFinding& finding) {
                           (view.message.empty() ? "" : ": " + view.message));
   });
   html += line("Text", [&](const View& view) {
-    return finding.kind == "decode" && !view.text.empty() ? marked_text(reference->text, view.text)
-                                                          : markup_escaped(view.text);
+    return finding.kind() == Kind::decode && !view.text.empty()
+               ? marked_text(reference->text, view.text)
+               : markup_escaped(view.text);
   });
-  html += line("Operands", [](const View& view) { return markup_escaped(view.instruction); });
+  html += line("Operands", [](const View& view) {
+    return view.opcode.empty()
+               ? ""
+               : markup_escaped(fmt::format("{} {}", view.opcode, fmt::join(view.operands, " ")));
+  });
   html += line("Effects", [](const View& view) { return markup_escaped(view.effects); });
   return html + "</table>";
 }
@@ -114,50 +127,43 @@ std::string paragraph(std::string_view title, const std::string& text) {
   return text.empty() ? "" : fmt::format("<p><b>{}</b> {}</p>", title, markup_escaped(text));
 }
 
-std::string finding_html(const StoredFinding& finding, size_t index, bool open) {
-  const char* level = !finding.fault ? "note" : finding.known ? "known" : "new";
+std::string finding_html(const Finding& finding, size_t index, bool open) {
+  const Wording& words = finding.words;
+  const std::vector<std::string> opcodes = finding.opcodes();
+  std::vector<std::string> series;
+  series.reserve(finding.reaches.size());
+  for (const auto& [name, reach] : finding.reaches) series.push_back(name);
   std::string html = fmt::format(
-      R"(<details class="finding {}" id="finding-{}"{}><summary><span class="tag">{}</span> {} <span class="dim">{}{}</span></summary><p><code>{}</code> <code>{}</code> {}</p>)",
-      level, index, open ? " open" : "", markup_escaped(finding.grade),
-      markup_escaped(finding.summary), markup_escaped(finding.id),
-      finding.opcodes.size() > 1 ? fmt::format(", {} opcodes", finding.opcodes.size()) : "",
-      markup_escaped(finding.opcode), markup_escaped(finding.input),
-      markup_escaped(finding.detail));
+      R"(<details class="finding {}" id="finding-{}"{}><summary><span class="tag">{}</span> {} <span class="dim">{}</span></summary><pre>{}</pre>)",
+      level_of(finding), index, open ? " open" : "", name_of(finding.grade),
+      markup_escaped(words.summary), markup_escaped(finding.id),
+      escaped_lines(particulars_of(finding)));
   html += paragraph("Cause:", finding.reason);
-  if (finding.fault)
-    html += paragraph(
-        "Suspect:", fmt::format("{}{}", fmt::join(finding.suspects, ", "),
-                                finding.evidence == finding.reason ? "" : "; " + finding.evidence));
   if (!finding.verdict.empty())
     html += paragraph(
         "Baseline:",
         finding.verdict + (finding.comment == finding.reason ? "" : ". " + finding.comment));
-  html += paragraph("A known cause, new on:", fmt::to_string(fmt::join(finding.new_opcodes, " ")));
-  html += diagram_html(finding.diagram) + views_html(finding);
-  for (const std::string& command : finding.commands)
+  html += diagram_html(words.diagram) + views_html(finding);
+  for (const std::string& command : words.commands)
     html += fmt::format(
         R"(<div class="command"><button type="button" class="copy">Copy</button><code>{}</code></div>)",
         markup_escaped(command));
-  const auto some =
-      std::span(finding.opcodes).first(std::min(kOpcodesShown, finding.opcodes.size()));
+  const auto some = std::span(opcodes).first(std::min(kOpcodesShown, opcodes.size()));
   return html +
          fmt::format(
              R"(<p class="dim">{} in {}, on {}{} <button type="button" class="rows">Show in the matrix</button></p></details>)"
              "\n",
-             counted(finding.count, "case"), escaped_list(finding.series, " and "),
-             escaped_list(some, " "), some.size() < finding.opcodes.size() ? " ..." : "");
+             counted(finding.count, "case"), escaped_list(series, " and "), escaped_list(some, " "),
+             some.size() < opcodes.size() ? " ..." : "");
 }
 
-std::string findings_html(const StoredReport& report, std::string_view title, bool fault,
-                          bool known) {
+std::string findings_html(const Report& report, std::string_view title, std::string_view level) {
   std::string html;
+  size_t count = 0;
   for (size_t i = 0; i < report.findings.size(); ++i)
-    if (const StoredFinding& finding = report.findings[i];
-        finding.fault == fault && (!fault || finding.known == known))
-      html += finding_html(finding, i, finding.is_new_fault() && html.empty());
-  return html.empty()
-             ? ""
-             : fmt::format("<h2>{} ({})</h2>\n{}", title, report.count(fault, known), html);
+    if (const Finding& finding = report.findings[i]; level_of(finding) == level)
+      html += finding_html(finding, i, ++count == 1 && finding.is_new_fault());
+  return html.empty() ? "" : fmt::format("<h2>{} ({})</h2>\n{}", title, count, html);
 }
 
 std::string list_html(std::string_view title, const std::vector<std::string>& items) {
@@ -166,71 +172,91 @@ std::string list_html(std::string_view title, const std::vector<std::string>& it
   return html.empty() ? "" : fmt::format("<h2>{}</h2>\n<ul>{}</ul>\n", title, html);
 }
 
-std::string_view independence_of(const StoredReport& report, std::string_view source) {
-  if (!report.origin.empty() && source.starts_with(cut(report.origin, " ").first))
-    return "no: the table was lifted from it";
-  if (source.starts_with("capstone") && report.origin.starts_with("llvm"))
-    return "weakly: it descends from LLVM";
-  return "yes";
+std::string_view independence_of(const Report& report, const Identity& source) {
+  const std::string_view origin = cut(report.origin, " ").first;
+  if (source.family.empty()) return "yes";
+  if (source.family == origin) return "no: the table was lifted from it";
+  return source.lineage() == origin ? "weakly: it descends from the table's origin" : "yes";
 }
 
 // A source confirms a row if it accepts the row's encodings, and is not suspected of misreading
 // them.
-std::string sources_html(const StoredReport& report) {
-  std::set<std::pair<std::string_view, std::string_view>> doubted;
-  for (const StoredFinding& finding : report.findings)
-    if (finding.fault &&
-        (finding.kind == "length" || finding.kind == "validity" || finding.kind == "decode"))
-      for (const std::string& suspect : finding.suspects)
-        for (const std::string& opcode : finding.opcodes) doubted.emplace(suspect, opcode);
+std::string sources_html(const Report& report) {
+  constexpr KindSet misreading =
+      bit_of(Kind::length) | bit_of(Kind::validity) | bit_of(Kind::decode);
+  std::set<std::pair<std::string_view, std::string>> doubted;
+  for (const Finding& finding : report.findings)
+    if (is_fault(finding.grade) && (finding.kinds & misreading) != 0)
+      for (const std::string& opcode : finding.opcodes())
+        for (const std::string& suspect : finding.words.suspects) doubted.emplace(suspect, opcode);
   std::map<std::string_view, size_t> confirmed;
-  for (const StoredReport::Row& row : report.rows)
-    for (const std::string_view source : split(row.accepted, "|"))
-      if (!doubted.contains({source, row.name})) ++confirmed[source];
-  auto sources = report.oracles;
-  for (const std::string& witness : report.witnesses) sources.emplace_back(witness, "");
+  for (size_t row = 0; row < report.labels.size(); ++row)
+    for (const std::string_view source : report.accepting(row))
+      if (!doubted.contains({source, report.labels[row].name})) ++confirmed[source];
+  std::vector<Identity> sources = report.participants.oracles;
+  for (const Participants::Witness& witness : report.participants.witnesses)
+    sources.push_back({.label = witness.name});
   std::string html =
       "<table><tr><th>Source</th><th>Version</th><th>Independent of the table</th><th>Rows that it "
       "confirms</th></tr>";
-  for (const auto& [name, version] : sources)
-    html +=
-        fmt::format(R"(<tr><td>{}</td><td>{}</td><td>{}</td><td class="number">{}</td></tr>)",
-                    markup_escaped(name), markup_escaped(version), independence_of(report, name),
-                    report.map_bits.empty() ? "" : std::to_string(confirmed[name]));
+  for (const Identity& source : sources)
+    html += fmt::format(R"(<tr><td>{}</td><td>{}</td><td>{}</td><td class="number">{}</td></tr>)",
+                        markup_escaped(source.label), markup_escaped(source.version),
+                        independence_of(report, source),
+                        report.map_bits.empty() || !report.verdicts.empty()
+                            ? ""
+                            : std::to_string(confirmed[source.label]));
   return html + "</table>";
 }
 
-std::string coverage_html(const StoredReport& report) {
+std::string coverage_html(const Report& report) {
   std::string html =
       "<h2>What was checked</h2>\n<div class=\"beside\"><table><tr><th>Check</th><th>Rows "
       "checked</th><th>Not checked</th></tr>";
-  for (const StoredReport::Check& check : report.checks)
-    html +=
-        fmt::format(R"(<tr><td>{}</td><td class="number">{}</td><td class="number">{}</td></tr>)",
-                    markup_escaped(check.kind), check.checked, check.not_checked);
+  const Report::Counts& counts = report.counts;
+  for (size_t kind = 0; kind < kKindNames.size(); ++kind)
+    html += fmt::format(
+        R"(<tr><td>{}</td><td class="number">{}</td><td class="number">{}</td></tr>)",
+        kKindNames[kind], counts.checked[kind], counts.described - counts.checked[kind]);
   html += "</table><div>" + sources_html(report) + "<ul>";
-  for (const std::string& notice : report.notices)
-    html += fmt::format("<li>{}</li>", markup_escaped(notice));
+  for (const std::string& remark : remarks_of(report))
+    html += fmt::format("<li>{}</li>", markup_escaped(remark));
   return html + "</ul></div></div>\n";
+}
+
+std::string causes_html(std::span<const Report> reports, std::string_view title, bool known) {
+  std::string html;
+  for (const SharedFault& fault : faults_by_cause(reports, known)) {
+    html += fmt::format("<li>{} <span class=\"dim\">{}</span>",
+                        markup_escaped(fault.finding->words.summary),
+                        markup_escaped(fault.finding->id));
+    for (const std::string& target : fault.targets)
+      html += fmt::format(R"( <a href="{}/report.html">{}</a>)", url_escaped(target),
+                          markup_escaped(target));
+    html += "</li>\n";
+  }
+  return html.empty() ? "" : fmt::format("<h2>{}</h2>\n<ol>\n{}</ol>\n", title, html);
 }
 
 std::string verdict_class(size_t new_faults) { return new_faults > 0 ? "failed" : "passed"; }
 
 }  // namespace
 
-std::string html_report(const StoredReport& report) {
+std::string html_report(const Report& report) {
   std::string body = fmt::format(
       "<header class=\"{}\"><h1>{}: {}</h1><p>{} known, {} notes, {} fixed since the baseline. "
       "{}.</p></header>\n",
-      verdict_class(report.count(true, false)), markup_escaped(report.target), report.verdict(),
-      report.count(true, true), report.count(false, true), report.fixed.size(),
-      markup_escaped(report.scope()));
-  body += findings_html(report, "New faults", true, false);
-  body += list_html("Fixed since the baseline", report.fixed);
+      verdict_class(report.count_faults(false)), markup_escaped(report.target), verdict_of(report),
+      report.count_faults(true), count_notes(report), report.fixed.size(),
+      markup_escaped(scope_of(report)));
+  body += findings_html(report, "New faults", "new");
+  std::vector<std::string> fixed(report.fixed.size());
+  std::ranges::transform(report.fixed, fixed.begin(), fixed_line);
+  body += list_html("Fixed since the baseline", fixed);
   body += kReportMatrix;
   body += coverage_html(report);
-  body += findings_html(report, "Known faults", true, true);
-  body += findings_html(report, "Notes", false, true);
+  body += findings_html(report, "Known faults", "known");
+  body += findings_html(report, "Notes", "note");
   body += fmt::format(
       "<script type=\"application/json\" id=\"data\">{}</script>\n<script "
       "type=\"module\">\n{}</script>\n",
@@ -238,23 +264,23 @@ std::string html_report(const StoredReport& report) {
   return page("encfuzz: " + report.target, body);
 }
 
-std::string html_index(std::span<const StoredReport> reports) {
-  std::vector<const StoredReport*> order;
+std::string html_index(std::span<const Report> reports) {
+  std::vector<const Report*> order;
   order.reserve(reports.size());
-  for (const StoredReport& report : reports) order.push_back(&report);
+  for (const Report& report : reports) order.push_back(&report);
   std::ranges::stable_partition(
-      order, [](const StoredReport* report) { return report->count(true, false) > 0; });
+      order, [](const Report* report) { return report->count_faults(false) > 0; });
   size_t faults = 0;
   std::string rows;
-  for (const StoredReport* report : order) {
-    faults += report->count(true, false);
+  for (const Report* report : order) {
+    faults += report->count_faults(false);
     rows += fmt::format(
         R"(<tr><td><a href="{}/report.html">{}</a></td><td class="{}">{}</td><td class="number">{}</td><td class="number">{}</td><td class="number">{}</td><td>{}</td></tr>)"
         "\n",
         url_escaped(report->target), markup_escaped(report->target),
-        report->oracles.empty() ? "dim" : verdict_class(report->count(true, false)),
-        report->verdict(), report->count(true, true), report->count(false, true),
-        report->fixed.size(), markup_escaped(report->scope()));
+        report->participants.oracles.empty() ? "dim" : verdict_class(report->count_faults(false)),
+        verdict_of(*report), report->count_faults(true), count_notes(*report), report->fixed.size(),
+        markup_escaped(scope_of(*report)));
   }
   return page("encfuzz",
               fmt::format("<header class=\"{}\"><h1>encfuzz: {} "
@@ -264,7 +290,9 @@ std::string html_index(std::span<const StoredReport> reports) {
                           faults == 1 ? "1 fault is"
                                       : fmt::format("{} faults are",
                                                     faults == 0 ? "no" : std::to_string(faults)),
-                          rows));
+                          rows) +
+                  causes_html(reports, "New faults, by cause", false) +
+                  causes_html(reports, "Known faults, by cause", true));
 }
 
 }  // namespace encfuzz

@@ -4,41 +4,42 @@
 
 #include "conformance/report/escape.h"
 #include "conformance/report/formats.h"
+#include "conformance/report/summary.h"
 
 namespace encfuzz {
 namespace {
 
 class Suite {
  public:
-  explicit Suite(const StoredReport& report) : report_(report) {}
+  explicit Suite(const Report& report) : report_(report) {}
 
   std::string run() {
-    for (const StoredFinding& finding : report_.findings) {
-      if (!finding.fault) continue;
-      const std::string name = fmt::format("{}: {}", finding.id, finding.summary);
+    for (const Finding& finding : report_.findings) {
+      if (!is_fault(finding.grade)) continue;
+      const std::string name = fmt::format("{}: {}", finding.id, finding.words.summary);
       if (finding.known) {
-        skip(finding.kind, name, "a known fault");
+        skip(name_of(finding.kind()), name, "a known fault");
         continue;
       }
       ++failures_;
-      add(finding.kind, name,
-          fmt::format(R"(<failure type="{}" message="{}">{}</failure>)",
-                      markup_escaped(finding.grade), markup_escaped(finding.summary),
+      add(name_of(finding.kind()), name,
+          fmt::format(R"(<failure type="{}" message="{}">{}</failure>)", name_of(finding.grade),
+                      markup_escaped(finding.words.summary),
                       markup_escaped(finding_text(finding))));
     }
-    for (const StoredReport::Check& check : report_.checks) {
-      if (std::ranges::any_of(report_.findings, [&](const StoredFinding& finding) {
-            return finding.is_new_fault() && finding.kind == check.kind;
+    for (size_t kind = 0; kind < kKindNames.size(); ++kind) {
+      if (std::ranges::any_of(report_.findings, [&](const Finding& finding) {
+            return finding.is_new_fault() && ((finding.kinds >> kind) & 1) != 0;
           }))
         continue;
-      if (check.checked == 0) skip(check.kind, "no new fault", "not checked");
-      if (check.checked > 0) add(check.kind, "no new fault", "");
+      if (report_.counts.checked[kind] == 0) skip(kKindNames[kind], "no new fault", "not checked");
+      if (report_.counts.checked[kind] > 0) add(kKindNames[kind], "no new fault", "");
     }
     return fmt::format(
         "  <testsuite name=\"{}\" tests=\"{}\" failures=\"{}\" errors=\"0\" skipped=\"{}\">\n{}"
         "    <system-out>{}</system-out>\n  </testsuite>\n",
         markup_escaped(report_.target), tests_, failures_, skipped_, cases_,
-        markup_escaped(report_.scope()));
+        markup_escaped(scope_of(report_)));
   }
 
  private:
@@ -54,7 +55,7 @@ class Suite {
     add(kind, name, fmt::format(R"(<skipped message="{}"/>)", why));
   }
 
-  const StoredReport& report_;
+  const Report& report_;
   std::string cases_;
   size_t tests_ = 0;
   size_t failures_ = 0;
@@ -63,9 +64,9 @@ class Suite {
 
 }  // namespace
 
-std::string junit_xml(std::span<const StoredReport> reports) {
+std::string junit_xml(std::span<const Report> reports) {
   std::string text = "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites name=\"encfuzz\">\n";
-  for (const StoredReport& report : reports) text += Suite(report).run();
+  for (const Report& report : reports) text += Suite(report).run();
   return text + "</testsuites>\n";
 }
 

@@ -4,7 +4,7 @@
 #include <map>
 #include <string>
 
-#include "conformance/runs/setup.h"
+#include "conformance/run/setup.h"
 
 namespace encfuzz {
 
@@ -17,12 +17,13 @@ class KnownFaults {
  private:
   struct Fault {
     std::vector<std::string> targets;
-    std::string opcode;
+    std::string summary;
+    std::string comment;
     std::vector<std::string> commands;
   };
 
-  // By oracle series; and then by summary and comment.
-  std::map<std::string, std::map<std::pair<std::string, std::string>, Fault>> faults_;
+  // By oracle series; and then by cause.
+  std::map<std::string, std::map<std::string, Fault>> faults_;
 };
 
 }  // namespace encfuzz

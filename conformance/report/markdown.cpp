@@ -1,64 +1,52 @@
 // A summary for a CI job's page.
 #include <fmt/ranges.h>
 
+#include "conformance/report/causes.h"
 #include "conformance/report/escape.h"
 #include "conformance/report/formats.h"
-#include "tables/text.h"
+#include "conformance/report/notices.h"
+#include "conformance/report/summary.h"
 
 namespace encfuzz {
 namespace {
 
-constexpr size_t kMaxFaults = 20;  // For each target. GitHub drops a summary of over 1 MiB.
-constexpr size_t kMaxOpcodes = 12;
+constexpr size_t kMaxFaults = 100;  // GitHub drops a summary of over 1 MiB.
 
-std::string section_of(const StoredReport& report) {
+std::string faults_section(std::span<const Report> reports) {
+  const std::vector<SharedFault> faults = faults_by_cause(reports, false);
+  std::string text = faults.empty() ? "" : "\n## New faults\n";
+  for (const SharedFault& fault : std::span(faults).first(std::min(faults.size(), kMaxFaults)))
+    text += fmt::format("\n### {}\n\nOn {}.\n\n{}", markdown_escaped(fault.finding->words.summary),
+                        markdown_escaped(fmt::to_string(fmt::join(fault.targets, ", "))),
+                        fenced(finding_text(*fault.finding)));
+  if (faults.size() > kMaxFaults)
+    text += fmt::format("\nThe HTML report has {} more.\n", faults.size() - kMaxFaults);
+  return text;
+}
+
+std::string section_of(const Report& report) {
   std::string text = fmt::format("\n## {}: {}\n\n{}.\n\n", markdown_escaped(report.target),
-                                 report.verdict(), markdown_escaped(report.scope()));
-  for (const std::string& notice : report.notices)
-    text += fmt::format("- {}\n", markdown_escaped(notice));
-  for (const std::string& entry : report.fixed)
-    text += fmt::format("- fixed: {}\n", markdown_escaped(entry));
-  size_t shown = 0;
-  for (const StoredFinding& finding : report.findings)
-    if (finding.is_new_fault() && shown++ < kMaxFaults)
-      text += fmt::format("\n### {}\n\n{}", markdown_escaped(finding.summary),
-                          fenced(finding_text(finding)));
-  if (shown > kMaxFaults)
-    text += fmt::format("\nThe HTML report has {} more.\n", shown - kMaxFaults);
+                                 verdict_of(report), markdown_escaped(scope_of(report)));
+  for (const std::string& remark : remarks_of(report))
+    text += fmt::format("- {}\n", markdown_escaped(remark));
+  for (const Verdict::Fixed& entry : report.fixed)
+    text += fmt::format("- fixed: {}\n", markdown_escaped(fixed_line(entry)));
   return text;
 }
 
 }  // namespace
 
-std::string finding_text(const StoredFinding& finding) {
-  const auto some = std::span(finding.opcodes).first(std::min(kMaxOpcodes, finding.opcodes.size()));
-  std::vector<std::string> lines = {
-      fmt::format("{} ({}), suspect: {}", finding.id, finding.grade,
-                  fmt::join(finding.suspects, ", ")),
-      fmt::format("{} {}: {}", finding.opcode, finding.input, finding.detail),
-      fmt::format("opcodes: {}{}", fmt::join(some, " "),
-                  some.size() < finding.opcodes.size()
-                      ? fmt::format(" and {} more", finding.opcodes.size() - some.size())
-                      : "")};
-  if (!finding.reason.empty()) lines.push_back(finding.reason);
-  if (!finding.new_opcodes.empty())
-    lines.push_back(fmt::format("a known cause, new on: {}", fmt::join(finding.new_opcodes, " ")));
-  lines.insert(lines.end(), finding.commands.begin(), finding.commands.end());
-  std::string text;
-  for (const std::string& line : lines) text.append(printable(line, 2000)).append("\n");
-  return text;
-}
-
-std::string markdown_summary(std::span<const StoredReport> reports) {
+std::string markdown_summary(std::span<const Report> reports) {
   std::string text =
       "# encfuzz\n\n| Target | Verdict | Known faults | Notes | Fixed | Instructions | Cases |\n"
       "|---|---|--:|--:|--:|--:|--:|\n";
-  for (const StoredReport& report : reports)
-    text +=
-        fmt::format("| {} | {} | {} | {} | {} | {} of {} | {} |\n", markdown_escaped(report.target),
-                    report.verdict(), report.count(true, true), report.count(false, true),
-                    report.fixed.size(), report.exercised, report.described, report.cases);
-  for (const StoredReport& report : reports) text += section_of(report);
+  for (const Report& report : reports)
+    text += fmt::format("| {} | {} | {} | {} | {} | {} of {} | {} |\n",
+                        markdown_escaped(report.target), verdict_of(report),
+                        report.count_faults(true), count_notes(report), report.fixed.size(),
+                        report.counts.exercised, report.counts.described, report.cases);
+  text += faults_section(reports);
+  for (const Report& report : reports) text += section_of(report);
   return text;
 }
 

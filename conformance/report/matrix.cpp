@@ -1,40 +1,47 @@
 #include <map>
 
+#include <fmt/ranges.h>
 #include "conformance/report/formats.h"
-#include "conformance/report/report_json.h"
-#include "tables/text.h"
+#include "conformance/report/json.h"
+#include "conformance/report/summary.h"
 
 namespace encfuzz {
 
-std::string matrix_json(const StoredReport& report) {
-  std::map<std::string_view, std::vector<size_t>> findings_of;
+std::string matrix_json(const Report& report) {
+  std::map<std::string, std::vector<size_t>> findings_of;
   Json findings = Json::array();
-  for (const StoredFinding& finding : report.findings) {
-    for (const std::string& opcode : finding.opcodes)
+  for (const Finding& finding : report.findings) {
+    for (const std::string& opcode : finding.opcodes())
       findings_of[opcode].push_back(findings.size());
-    findings.push_back({{"kind", finding.kind},
-                        {"level", !finding.fault  ? "note"
-                                  : finding.known ? "known"
-                                                  : "new"},
-                        {"summary", finding.summary}});
+    findings.push_back({{"kind", name_of(finding.kind())},
+                        {"level", level_of(finding)},
+                        {"summary", finding.words.summary}});
   }
-  Json kinds = Json::array();
-  for (const StoredReport::Check& check : report.checks) kinds.push_back(check.kind);
   Json rows = Json::array();
-  for (const StoredReport::Row& row : report.rows) {
-    unsigned checked = 0;
-    for (size_t i = 0; i < report.checks.size() && i < 32; ++i)
-      if (std::ranges::count(split(row.checked, " "), report.checks[i].kind) > 0)
-        checked |= 1U << i;
+  // A specification's rows have a verdict in place of a list of checks.
+  constexpr KindSet witnessed =
+      bit_of(Kind::crash) | bit_of(Kind::length) | bit_of(Kind::validity) | bit_of(Kind::decode);
+  for (const RowVerdict& verdict : report.verdicts) {
+    const RowVerdict::Opinion& opinion = verdict.overall();
     rows.push_back(Json::array(
-        {row.name, checked, findings_of[row.name], row.accepted, row.cells, row.remark}));
+        {verdict.row, opinion.status == RowVerdict::Status::not_checked ? 0 : witnessed,
+         findings_of[verdict.row], "", "",
+         fmt::format("{}{}{}", RowVerdict::kStatusNames[static_cast<size_t>(opinion.status)],
+                     opinion.reason.empty() ? "" : ": ", opinion.reason)}));
+  }
+  for (size_t row = 0; row < report.labels.size() && report.verdicts.empty(); ++row) {
+    const Report::RowLabel& label = report.labels[row];
+    rows.push_back(Json::array({label.name, report.rows[row].checked, findings_of[label.name],
+                                fmt::to_string(fmt::join(report.accepting(row), "|")), label.cells,
+                                label.partial ? "partial" : ""}));
   }
   // No text may end the script element that this goes into.
   std::string text;
-  for (const char c : dump({{"kinds", kinds},
-                            {"findings", findings},
-                            {"rows", rows},
-                            {"mapBits", report.map_bits}}))
+  for (const char c :
+       dump({{"kinds", kKindNames},
+             {"findings", findings},
+             {"rows", rows},
+             {"mapBits", report.verdicts.empty() ? report.map_bits : std::vector<unsigned>{}}}))
     text += c == '<' ? std::string_view("\\u003c") : std::string_view(&c, 1);
   return text;
 }

@@ -3,9 +3,9 @@
 #include <fstream>
 
 #include "conformance/report/report_json.h"
-#include "conformance/repro/saved_input.h"
-#include "tables/file.h"
-#include "tables/text.h"
+#include "conformance/run/saved_input.h"
+#include "tables/io/file.h"
+#include "tables/io/text.h"
 
 namespace encfuzz {
 namespace {

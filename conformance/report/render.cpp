@@ -3,19 +3,20 @@
 #include "conformance/report/formats.h"
 #include "conformance/report/output_folder.h"
 #include "conformance/report/report_json.h"
-#include "tables/file.h"
+#include "tables/io/file.h"
 
 namespace encfuzz {
 
 Result<size_t> render(const Installation& installation, const std::filesystem::path& out,
                       std::span<const std::string> targets, std::span<const std::string> formats) {
-  const auto wants = [&](std::string_view format) {
-    return formats.empty() || std::ranges::count(formats, format) > 0;
+  // A format that is already there would otherwise go on showing the run before.
+  const auto wants = [&](std::string_view format, const std::filesystem::path& file) {
+    return formats.empty() || std::ranges::count(formats, format) > 0 || is_own_file(out / file);
   };
   // Of runs that share the folder, the last to get here sees the reports of them all.
   const FolderLock lock(out);
   lock.wait();
-  std::vector<StoredReport> reports;
+  std::vector<Report> reports;
   size_t failed = 0;
   ENCFUZZ_TRY(paths, find_reports(out));
   for (const std::filesystem::path& path : paths) {
@@ -24,22 +25,28 @@ Result<size_t> render(const Installation& installation, const std::filesystem::p
     // The folder may hold other programs' files too.
     if (path == out / "report.json" || (!is_own_file(path) && !installation.profile(name)))
       continue;
-    auto report = read_stored_report(path);
+    auto report = read_report(path);
     if (!report && asked) return std::unexpected(report.error());
     // What an earlier run left must not cost this one its pages, nor pass for sound.
-    if (!report)
-      report = StoredReport{.target = name, .notices = {"not checked: " + report.error().message}};
+    if (!report) {
+      Report unread;
+      unread.notices = {"not checked: " + report.error().message};
+      report = std::move(unread);
+    }
     report->target = name;
-    if (asked && report->count(true, false) > 0) ++failed;
-    if (asked && wants("html"))
+    if (asked && report->count_faults(false) > 0) ++failed;
+    if (asked && wants("html", std::filesystem::path(name) / "report.html"))
       ENCFUZZ_CHECK(write_file(out / name / "report.html", html_report(*report)));
-    report->rows = {};
+    report->labels = {};
     reports.push_back(std::move(*report));
   }
-  if (wants("html")) ENCFUZZ_CHECK(write_file(out / "index.html", html_index(reports)));
-  if (wants("markdown")) ENCFUZZ_CHECK(write_file(out / "summary.md", markdown_summary(reports)));
-  if (wants("junit")) ENCFUZZ_CHECK(write_file(out / "junit.xml", junit_xml(reports)));
-  if (wants("sarif")) ENCFUZZ_CHECK(write_file(out / "report.sarif", sarif_log(reports)));
+  if (wants("html", "index.html"))
+    ENCFUZZ_CHECK(write_file(out / "index.html", html_index(reports)));
+  if (wants("markdown", "summary.md"))
+    ENCFUZZ_CHECK(write_file(out / "summary.md", markdown_summary(reports)));
+  if (wants("junit", "junit.xml")) ENCFUZZ_CHECK(write_file(out / "junit.xml", junit_xml(reports)));
+  if (wants("sarif", "report.sarif"))
+    ENCFUZZ_CHECK(write_file(out / "report.sarif", sarif_log(reports)));
   return failed;
 }
 

@@ -1,68 +1,27 @@
 #include "conformance/report/report_json.h"
 
-#include <algorithm>
-
 #include <fmt/ranges.h>
 
-#include "conformance/runs/progress_json.h"
-#include "tables/file.h"
-#include "tables/hex.h"
+#include <algorithm>
+
+#include "conformance/report/difference_json.h"
+#include "conformance/report/finding_json.h"
+#include "tables/io/file.h"
+#include "tables/io/text.h"
 
 namespace encfuzz {
 namespace {
 
-void add_input(const Input& input, Json& json) {
-  json["bytes"] = to_hex(input.bytes);
-  if (input.lead > 0) json["lead"] = input.lead;
-  if (!input.text.empty()) json["text"] = input.text;
-}
+constexpr int kReportSchema = 1;
 
-Json to_json(const std::string& series, const Reach& reach, bool list_opcodes) {
-  Json json = {{"oracle", series}, {"opcode", reach.witness.opcode}};
-  add_input(reach.witness.input, json);
-  Json opcodes = Json::array();
-  bool sampled = false;
-  for (const auto& [name, seeded] : reach.opcodes) {
-    if (list_opcodes) opcodes.push_back(name);
-    sampled |= seeded;
-  }
-  if (list_opcodes) json["opcodes"] = std::move(opcodes);
-  json["sampled"] = sampled;
-  if (!reach.witness.against.empty()) json["against"] = reach.witness.against;
-  if (!reach.baseline_id.empty()) json["baseline_id"] = reach.baseline_id;
-  if (!reach.new_opcodes.empty()) json["new_opcodes"] = reach.new_opcodes;
-  return json;
-}
-
-Json to_json(const Finding& finding) {
-  const Witness& witness = finding.witness();
-  const bool fault = is_fault(finding.grade);
-  Json json = {{"id", finding.id},
-               {"kind", name_of(finding.kind)},
-               {"level", fault ? "fault" : "note"},
-               {fault ? "severity" : "category", name_of(finding.grade)},
-               // A note is never news that fails a run.
-               {"status", fault && !finding.known ? "new" : "known"},
-               {"suspects", finding.suspects()},
-               {"evidence", witness.evidence},
-               {"summary", finding.summary},
-               {"stage", finding.stage},
-               {"operand", finding.operand},
-               {"count", finding.count},
-               {"opcode", witness.opcode}};
-  add_input(witness.input, json);
-  json["detail"] = witness.detail;
-  if (!finding.repeatable) json["repeatable"] = false;
-  if (!finding.reason.empty()) json["reason"] = finding.reason;
-  if (!finding.verdict.empty()) json["verdict"] = finding.verdict;
-  if (!finding.comment.empty()) json["comment"] = finding.comment;
-  json["examples"] = Json::array();
-  for (const Input& input : finding.examples)
-    json["examples"].push_back(input.text.empty() ? to_hex(input.bytes) : input.text);
-  for (const auto& [series, reach] : finding.reaches)
-    json["seen_in"].push_back(to_json(series, reach, finding.reaches.size() > 1));
-  json["opcodes"] = finding.opcodes();
-  return json;
+// In the order of a row's `accepted` bits.
+std::vector<std::string> source_names(const Participants& participants) {
+  std::vector<std::string> names;
+  std::ranges::transform(participants.oracles, std::back_inserter(names), &Identity::label);
+  std::ranges::transform(participants.witnesses, std::back_inserter(names),
+                         &Participants::Witness::name);
+  names.resize(std::min<size_t>(names.size(), 32));
+  return names;
 }
 
 Json to_json(const RowVerdict::Opinion& opinion) {
@@ -73,132 +32,154 @@ Json to_json(const RowVerdict::Opinion& opinion) {
   return json;
 }
 
-Json verdicts_to_json(const RunReport& report) {
-  Json json = {{"name", report.specifications[0]},
-               {"confirmed", report.count_rows(RowVerdict::Status::confirmed)},
-               {"contradicted", report.count_rows(RowVerdict::Status::contradicted)},
-               {"not_checked", report.count_rows(RowVerdict::Status::not_checked)}};
+Json verdicts_to_json(const Report& report) {
+  Json json = {{"name", report.participants.witnesses[0].name},
+               {"confirmed", report.count_verdicts(RowVerdict::Status::confirmed)},
+               {"contradicted", report.count_verdicts(RowVerdict::Status::contradicted)},
+               {"not_checked", report.count_verdicts(RowVerdict::Status::not_checked)}};
   for (const RowVerdict& verdict : report.verdicts) {
     Json row = {{"name", verdict.row}};
     row.update(to_json(verdict.overall()));
     for (size_t i = 0; i < verdict.opinions.size(); ++i)
-      row["oracles"][report.oracles[i].name] = to_json(verdict.opinions[i]);
+      row["oracles"][report.participants.oracles[i].label] = to_json(verdict.opinions[i]);
     json["rows"].push_back(std::move(row));
   }
   return json;
 }
 
-Json to_json(const RunReport::RowUse& row) {
-  std::vector<std::string_view> kinds;
-  for (size_t kind = 0; kind < kKindNames.size(); ++kind)
-    if (((row.checked >> kind) & 1) != 0) kinds.push_back(kKindNames[kind]);
-  Json json = {{"name", row.name},
-               {"checked", fmt::to_string(fmt::join(kinds, " "))},
-               {"accepted_by", fmt::to_string(fmt::join(row.accepted_by, "|"))},
-               {"cells", row.cells}};
-  if (row.partial) json["partial"] = true;
+Json rows_to_json(const Report& report) {
+  Json rows = Json::array();
+  for (size_t i = 0; i < report.labels.size(); ++i) {
+    const Report::RowLabel& label = report.labels[i];
+    rows.push_back({{"name", label.name},
+                    {"checked", fmt::to_string(fmt::join(names_of(report.rows[i].checked), " "))},
+                    {"accepted_by", fmt::to_string(fmt::join(report.accepting(i), "|"))},
+                    {"cells", label.cells}});
+    if (label.partial) rows.back()["partial"] = true;
+  }
+  return rows;
+}
+
+Json to_json(const ReplayCounts& counts, const Report& report) {
+  Json json = {{"vectors", counts.vectors}, {"decoded", {{"table", counts.by_table}}}};
+  for (size_t i = 0; i < counts.by_oracle.size(); ++i) {
+    json["decoded"][report.participants.oracles[i].label] = counts.by_oracle[i];
+    json["also_by_table"][report.participants.oracles[i].label] = counts.by_both[i];
+  }
   return json;
 }
 
-template <typename Choice, size_t N>
-Result<Choice> choice_of(const Json& json, const std::array<std::string_view, N>& names) {
-  const auto* found = std::ranges::find(names, json.get<std::string>());
-  if (found == names.end()) return bad_input("unknown value {}", dump(json));
-  return static_cast<Choice>(found - names.begin());
-}
-
-Result<Finding> read_finding(const Json& json) {
-  Finding finding;
-  finding.id = json.at("id");
-  finding.summary = json.at("summary");
-  finding.stage = json.value("stage", "");
-  finding.known = json.at("status") == "known";
-  finding.repeatable = json.value("repeatable", true);
-  ENCFUZZ_TRY(kind, choice_of<Kind>(json.at("kind"), kKindNames));
-  ENCFUZZ_TRY(grade,
-              choice_of<Grade>(json.at(json.at("level") == "fault" ? "severity" : "category"),
-                               kGradeNames));
-  finding.kind = kind;
-  finding.grade = grade;
-  for (const Json& seen : json.at("seen_in")) {
-    Reach& reach = finding.reaches[seen.at("oracle")];
-    reach.baseline_id = seen.value("baseline_id", "");
-    reach.witness.opcode = seen.at("opcode");
-    reach.witness.against = seen.value("against", "");
-    reach.witness.input.text = seen.value("text", "");
-    if (const std::string hex = seen.at("bytes"); !hex.empty()) {
-      ENCFUZZ_TRY(bytes, parse_hex(hex, {}));
-      reach.witness.input.bytes = bytes;
+void read_verdicts(const Json& json, Report& report) {
+  if (report.participants.witnesses.empty())
+    throw WrongShape("it has verdicts, but no specification");
+  for (const Json& row : json.at("rows")) {
+    RowVerdict& verdict = report.verdicts.emplace_back(RowVerdict{.row = row.at("name")});
+    for (const Identity& oracle : report.participants.oracles) {
+      const Json& opinion = row.at("oracles").at(oracle.label);
+      verdict.opinions.push_back(
+          {.status = choice_of<RowVerdict::Status>(opinion.at("status"), RowVerdict::kStatusNames),
+           .finding = opinion.value("finding", ""),
+           .reason = opinion.value("reason", ""),
+           .unchecked = opinion.value("not_checked", std::vector<std::string>{})});
     }
-    reach.witness.input.lead =
-        std::min<unsigned>(seen.value("lead", 0U), reach.witness.input.bytes.size);
-    for (const Json& name : (seen.contains("opcodes") ? seen : json).at("opcodes"))
-      reach.opcodes.emplace(name.get<std::string>(), seen.at("sampled").get<bool>());
   }
-  if (finding.reaches.empty()) return bad_input("finding {} was seen in no oracle", finding.id);
-  return finding;
 }
 
-Result<RunReport> read_fields(const Json& json) {
-  RunReport report;
-  report.target = json.at("target");
-  report.grouping = json.at("grouping");
-  for (const Json& oracle : json.at("oracles"))
-    report.oracles.push_back({oracle.at("name"), oracle.at("version"), oracle.at("series")});
-  if (json.contains("options")) {
-    const Json& options = json["options"];
-    report.choices = {options.at("oracles"), options.at("witnesses"), options.at("table")};
-  } else {
-    report.has_choices = false;
-    for (const RunReport::OracleInfo& oracle : report.oracles)
-      report.choices.oracles.push_back(oracle.name);
+void read_rows(const Json& json, Report& report) {
+  const Json& instructions = json.at("instructions");
+  Report::Counts& counts = report.counts;
+  counts = {instructions.at("described"),
+            instructions.at("exercised"),
+            instructions.at("partial"),
+            {},
+            instructions.at("not_exercised")};
+  for (size_t kind = 0; kind < kKindNames.size(); ++kind)
+    counts.checked[kind] = json.at("checks").at(kKindNames[kind]).at("checked");
+  const std::set<std::string> missed(counts.not_exercised.begin(), counts.not_exercised.end());
+  const std::vector<std::string> sources = source_names(report.participants);
+  for (const Json& row : json.at("rows")) {
+    Tally::RowUse& use = report.rows.emplace_back();
+    for (const std::string_view name : split(row.at("checked").get_ref<const std::string&>(), " "))
+      use.checked |= bit_of(named<Kind>(kKindNames, name).value_or(Kind::crash));
+    for (const std::string_view name :
+         split(row.at("accepted_by").get_ref<const std::string&>(), "|"))
+      if (const auto source = std::ranges::find(sources, name); source != sources.end())
+        use.accepted |= 1U << (source - sources.begin());
+    report.labels.push_back({row.at("name"), row.at("cells"), row.value("partial", false),
+                             missed.contains(row.at("name"))});
   }
-  for (const Json& each : json.at("findings")) {
-    ENCFUZZ_TRY(finding, read_finding(each));
-    report.findings.push_back(std::move(finding));
+  json.at("map_bits").get_to(report.map_bits);
+}
+
+Report report_of(const Json& json) {
+  Report report;
+  json.at("target").get_to(report.target);
+  json.at("grouping").get_to(report.grouping);
+  json.at("cases").get_to(report.cases);
+  json.at("table_origin").get_to(report.origin);
+  json.at("notices").get_to(report.notices);
+  report.complete = json.value("complete", false);
+  report.seeds = json.value("seeds", Json::array({json.at("seed")})).get<std::vector<uint64_t>>();
+  for (const Json& oracle : json.at("oracles")) {
+    const std::string series = oracle.at("series");
+    report.participants.oracles.push_back(
+        {oracle.at("name"), series.substr(0, series.rfind('-')), oracle.at("version"), ""});
+  }
+  if (report.participants.oracles.empty() || report.seeds.empty())
+    throw WrongShape("it has no oracle or no seed");
+  for (const Json& name : json.at("witnesses")) report.participants.witnesses.push_back({name, ""});
+  if (json.contains("shard")) report.shard = {json["shard"].at("index"), json["shard"].at("count")};
+  if (json.contains("baselines"))
+    report.baselines = json["baselines"].get<std::vector<std::string>>();
+  if (const Json options = json.value("options", Json()); !options.is_null())
+    report.choices = {options.at("oracles"), options.at("witnesses"),
+                      options.at("table").get<std::string>()};
+  report.unreported_deaths = deaths_of(json.value("unreported_deaths", Json::object()));
+  for (const Json& rule : json.at("rules")) {
+    report.rule_names.push_back(rule.at("name"));
+    report.hits.push_back(rule.at("hits"));
   }
   for (const Json& each : json.at("fixed"))
-    report.fixed.push_back({.id = each.at("id"), .oracle = each.at("oracle")});
+    report.fixed.push_back({each.at("id"), each.at("oracle"), each.at("summary")});
+  for (const Json& each : json.at("findings")) report.findings.push_back(finding_of(each));
+  if (json.contains("specification")) read_verdicts(json["specification"], report);
+  read_rows(json, report);
   return report;
 }
 
+Result<Report> read_report(const std::filesystem::path& path, const Json& json) {
+  if (!json.contains("schema") || !json.contains("target") || !json["target"].is_string())
+    return bad_input("{}: not a report: it lacks a schema or a target", path.string());
+  if (json["schema"] != kReportSchema)
+    return bad_input("{}: schema {} is unknown to this encfuzz, which reads {}", path.string(),
+                     dump(json["schema"]), kReportSchema);
+  // It becomes the name of a folder.
+  if (const std::string target = json["target"];
+      target.empty() || target.starts_with('.') || target.contains('/'))
+    return bad_input("{}: {} is not a target's name", path.string(), dump(json["target"]));
+  return reading(path, "a report", [&]() -> Result<Report> { return report_of(json); });
+}
+
 }  // namespace
-
-Json to_json(std::span<const Finding> findings) {
-  Json json = Json::array();
-  for (const Finding& finding : findings) json.push_back(to_json(finding));
-  return json;
-}
-
-Json to_json(std::span<const View> views) {
-  Json json = Json::object();
-  for (const View& view : views) {
-    Json& each = json[view.source];
-    each = {{"status", view.status}, {"valid", view.status == "valid"}, {"length", view.length}};
-    if (!view.opcode.empty()) each.update({{"opcode", view.opcode}, {"operands", view.operands}});
-    if (!view.text.empty()) each["text"] = view.text;
-    if (!view.effects.empty()) each["effects"] = view.effects;
-    if (!view.message.empty()) each["message"] = view.message;
-  }
-  return json;
-}
 
 std::filesystem::path report_path(const std::filesystem::path& out, std::string_view target) {
   return out / target / "report.json";
 }
 
-Json to_json(const RunReport& report) {
+Json to_json(const Report& report) {
+  const Report::Counts& counts = report.counts;
   Json json = {{"schema", kReportSchema},
                {"target", report.target},
-               {"seed", report.seed},
+               {"seed", report.seeds[0]},
                {"oracles", Json::array()},
                {"table_origin", report.origin},
                {"grouping", report.grouping},
+               {"complete", report.complete},
                {"instructions",
-                {{"described", report.described},
-                 {"exercised", report.exercised},
-                 {"partial", report.partial},
-                 {"not_exercised", report.not_exercised}}},
+                {{"described", counts.described},
+                 {"exercised", counts.exercised},
+                 {"partial", counts.partial},
+                 {"not_exercised", counts.not_exercised}}},
                {"cases", report.cases},
                {"faults",
                 {{"new", report.count_faults(false)},
@@ -208,40 +189,53 @@ Json to_json(const RunReport& report) {
                {"checks", Json::object()},
                {"rules", Json::array()},
                {"fixed", Json::array()},
-               {"findings", to_json(report.findings)}};
-  for (const RunReport::OracleInfo& oracle : report.oracles)
+               {"findings", to_json(report.findings)},
+               {"witnesses", Json::array()}};
+  for (const Identity& oracle : report.participants.oracles)
     json["oracles"].push_back(
-        {{"name", oracle.name}, {"version", oracle.version}, {"series", oracle.series}});
+        {{"name", oracle.label}, {"version", oracle.version}, {"series", oracle.series()}});
   for (size_t kind = 0; kind < kKindNames.size(); ++kind)
-    json["checks"][kKindNames[kind]] = {
-        {"checked", report.rows_checked[kind]},
-        {"not_checked", report.described - report.rows_checked[kind]}};
-  for (const RunReport::RuleUse& rule : report.rules)
-    json["rules"].push_back({{"name", rule.name}, {"hits", rule.hits}});
-  for (const BaselineEntry& entry : report.fixed)
+    json["checks"][kKindNames[kind]] = {{"checked", counts.checked[kind]},
+                                        {"not_checked", counts.described - counts.checked[kind]}};
+  for (size_t i = 0; i < report.rule_names.size(); ++i)
+    json["rules"].push_back({{"name", report.rule_names[i]}, {"hits", report.hits[i]}});
+  for (const Verdict::Fixed& entry : report.fixed)
     json["fixed"].push_back(
         {{"id", entry.id}, {"oracle", entry.oracle}, {"summary", entry.summary}});
-  json["witnesses"] = report.specifications;
-  json["baselines"] = report.baselines;
-  json["options"] = {{"oracles", report.choices.oracles},
-                     {"witnesses", report.choices.witnesses},
-                     {"table", report.choices.table}};
+  for (const Participants::Witness& witness : report.participants.witnesses)
+    json["witnesses"].push_back(witness.name);
+  if (report.seeds.size() > 1) json["seeds"] = report.seeds;
+  if (report.shard)
+    json["shard"] = {{"index", report.shard->index}, {"count", report.shard->count}};
+  if (report.baselines) json["baselines"] = *report.baselines;
+  if (const auto& choices = report.choices)
+    json["options"] = {{"oracles", choices->oracles},
+                       {"witnesses", choices->witnesses},
+                       {"table", choices->table.string()}};
   json["unreported_deaths"] = to_json(report.unreported_deaths);
   if (!report.verdicts.empty()) json["specification"] = verdicts_to_json(report);
-  for (Json& finding : json["findings"]) {
-    const auto explanation = report.explanations.find(finding["id"]);
-    if (explanation == report.explanations.end()) continue;
-    finding["diagram"] = explanation->second.diagram;
-    finding["views"] = to_json(explanation->second.views);
-    finding["commands"] = explanation->second.commands;
-  }
   json["map_bits"] = report.map_bits;
-  json["rows"] = Json::array();
-  for (const RunReport::RowUse& row : report.rows) json["rows"].push_back(to_json(row));
+  json["rows"] = rows_to_json(report);
   return json;
 }
 
-Result<> write_report(const std::filesystem::path& out, const RunReport& report, const Json& more) {
+Json to_json(const Replay& replay, std::span<const VectorFile> files) {
+  Json json = to_json(replay.total, replay.report);
+  json["untouched"] = replay.report.counts.not_exercised;
+  for (size_t i = 0; i < files.size(); ++i) {
+    const VectorFile& file = files[i];
+    Json entry = {{"path", file.path.string()},
+                  {"format", file.format},
+                  {"status", file.skipped.empty() ? "replayed" : "skipped"}};
+    entry.update(file.skipped.empty() ? to_json(replay.files[i], replay.report)
+                                      : Json{{"reason", file.skipped}});
+    if (file.incomplete > 0) entry["with_fixups"] = file.incomplete;
+    json["files"].push_back(std::move(entry));
+  }
+  return json;
+}
+
+Result<> write_report(const std::filesystem::path& out, const Report& report, const Json& more) {
   Json json = to_json(report);
   json.update(more);
   return write_file(report_path(out, report.target), dump(json, 1) + "\n");
@@ -262,28 +256,22 @@ Result<std::vector<std::filesystem::path>> find_reports(const std::filesystem::p
   return paths;
 }
 
-Result<Json> read_report_json(const std::filesystem::path& path) {
+Result<Report> read_report(const std::filesystem::path& path) {
   ENCFUZZ_TRY(json, read_json(path));
-  if (!json.contains("schema") || !json.contains("target") || !json["target"].is_string())
-    return bad_input("{}: not a report: it lacks a schema or a target", path.string());
-  if (json["schema"] != kReportSchema)
-    return bad_input("{}: schema {} is unknown to this encfuzz, which reads {}", path.string(),
-                     dump(json["schema"]), kReportSchema);
-  if (const std::string target = json["target"];
-      target.empty() || target.starts_with('.') || target.contains('/'))
-    return bad_input("{}: {} is not a target's name", path.string(), dump(json["target"]));
-  return std::move(json);
+  return read_report(path, json);
 }
 
-Result<RunReport> read_report(const std::filesystem::path& path) {
-  ENCFUZZ_TRY(json, read_report_json(path));
-  try {
-    auto report = read_fields(json);
-    if (!report) return bad_input("{}: {}", path.string(), report.error().message);
-    return report;
-  } catch (const Json::exception& error) {
-    return bad_input("{}: not a report: {}", path.string(), error.what());
+Result<Json> merge_reports(std::span<const std::filesystem::path> paths) {
+  ENCFUZZ_TRY(json, read_json(paths[0]));
+  ENCFUZZ_TRY(total, read_report(paths[0], json));
+  for (const std::filesystem::path& path : paths.subspan(1)) {
+    ENCFUZZ_TRY(more, read_report(path));
+    if (const Result<> merged = merge(total, more); !merged)
+      return bad_input("{} and {} cannot be merged: {}", paths[0].string(), path.string(),
+                       merged.error().message);
   }
+  if (paths.size() > 1) json.update(to_json(total));
+  return std::move(json);
 }
 
 }  // namespace encfuzz

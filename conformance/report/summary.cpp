@@ -4,97 +4,155 @@
 
 #include <algorithm>
 
+#include "conformance/report/causes.h"
+#include "conformance/report/notices.h"
+#include "conformance/report/wording.h"
 #include "tables/hex.h"
-#include "tables/text.h"
+#include "tables/io/text.h"
 
 namespace encfuzz {
 namespace {
 
-constexpr size_t kWidth = 120;
+constexpr size_t kMaxLine = 2000;
+constexpr size_t kMaxOpcodes = 12;
 
-std::string line(const std::string& text) { return printable(text, kWidth) + "\n"; }
+std::string line(std::string_view indent, const std::string& text) {
+  return fmt::format("{}{}\n", indent, printable(text, kMaxLine));
+}
+
+std::string some_of(std::span<const std::string> names) {
+  const auto some = names.first(std::min(kMaxOpcodes, names.size()));
+  return fmt::format(
+      "{}{}", fmt::join(some, " "),
+      some.size() < names.size() ? fmt::format(" and {} more", names.size() - some.size()) : "");
+}
+
+std::vector<std::string> sources_of(const Report& report, bool with_witnesses) {
+  std::vector<std::string> sources;
+  sources.reserve(report.participants.oracles.size());
+  for (const Identity& oracle : report.participants.oracles)
+    sources.push_back(oracle.label + " " + oracle.version);
+  if (with_witnesses)
+    std::ranges::transform(report.participants.witnesses, std::back_inserter(sources),
+                           &Participants::Witness::name);
+  return sources;
+}
+
+std::string extent_of(const Report& report) {
+  const Report::Counts& counts = report.counts;
+  return fmt::format("{} of {} instructions ({} partial), {} cases", counts.exercised,
+                     counts.described, counts.partial, report.cases);
+}
 
 }  // namespace
 
-std::string counted(size_t count, std::string_view noun) {
-  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
+std::string verdict_of(const Report& report) {
+  if (report.participants.oracles.empty()) return "Not checked";
+  return report.count_faults(false) == 0 ? "No new fault"
+                                         : counted(report.count_faults(false), "new fault");
 }
 
-std::string format_deaths(std::string_view oracle, const UnreportedDeaths& deaths) {
-  std::vector<std::string> parts;
-  if (deaths.unencodable > 0)
-    parts.push_back(fmt::format("died {} on operands that nothing can encode",
-                                counted(deaths.unencodable, "time")));
-  if (deaths.killed > 0)
-    parts.push_back(fmt::format("was killed {} from outside", counted(deaths.killed, "time")));
-  return parts.empty()
-             ? ""
-             : fmt::format("{} {}, which is no fault", oracle, fmt::join(parts, ", and "));
+std::string scope_of(const Report& report) {
+  return fmt::format("{} with seed {}, against {}", extent_of(report),
+                     fmt::join(report.seeds, ", "), fmt::join(sources_of(report, true), ", "));
 }
 
-std::string format_baselines(const std::vector<std::string>& files) {
-  return files.empty() ? "baseline: none" : fmt::format("baseline: {}", fmt::join(files, ", "));
+size_t count_notes(const Report& report) {
+  return report.findings.size() - report.count_faults(false) - report.count_faults(true);
+}
+
+std::string fixed_line(const Verdict::Fixed& entry) {
+  return fmt::format("{} {}: {}", entry.oracle, entry.id, entry.summary);
+}
+
+std::string_view level_of(const Finding& finding) {
+  if (!is_fault(finding.grade)) return "note";
+  return finding.known ? "known" : "new";
+}
+
+std::string input_text(const Finding& finding) {
+  return finding.input().text.empty() ? to_hex(finding.input().bytes) : finding.input().text;
+}
+
+std::vector<std::string> particulars_of(const Finding& finding) {
+  const Wording& words = finding.words;
+  std::vector<std::string> lines = {
+      fmt::format("input: {} {}", input_text(finding), finding.opcode())};
+  // A report of release 0.1.0 has the two sides only in one sentence.
+  if (words.expected.empty() && words.actual.empty()) {
+    lines.push_back(words.detail);
+  } else {
+    lines.insert(lines.end(), {"expected: " + words.expected, "actual: " + words.actual});
+  }
+  if (!words.condition.empty()) lines.push_back("when: " + words.condition);
+  if (is_fault(finding.grade))
+    lines.push_back(fmt::format("suspect: {}{}", fmt::join(words.suspects, " or "),
+                                words.evidence == finding.reason ? "" : "; " + words.evidence));
+  if (!finding.repeatable)
+    lines.emplace_back("not on fresh oracles: it depends on earlier inputs, or on chance");
+  for (const auto& [series, reach] : finding.reaches)
+    if (!reach.new_opcodes.empty())
+      lines.push_back("a known cause that now reaches " + some_of(reach.new_opcodes));
+  return lines;
 }
 
 std::string format_finding(const Finding& finding) {
-  const Witness& witness = finding.witness();
-  const size_t opcodes = finding.opcodes().size();
-  std::string text =
-      line(fmt::format("  {}  {}  {}", finding.id, name_of(finding.grade), finding.summary));
-  text += line(fmt::format("      {}{}  {}  {}", witness.opcode,
-                           opcodes > 1 ? fmt::format(" and {} more", opcodes - 1) : "",
-                           to_hex(witness.input.bytes), witness.detail));
-  if (!finding.repeatable) text += fmt::format("     {}\n", kUnrepeatable);
-  for (const auto& [series, reach] : finding.reaches)
-    if (!reach.new_opcodes.empty())
-      text += line(fmt::format("      a known cause that now reaches {}",
-                               fmt::join(reach.new_opcodes, " ")));
+  std::string text = fmt::format("  {}  {}  {}", printable(finding.id), name_of(finding.grade),
+                                 line("", finding.words.summary));
+  for (const std::string& each : particulars_of(finding)) text += line("      ", each);
   return text;
 }
 
-std::string format_summary(const RunReport& report, size_t limit) {
-  const size_t fresh = report.count_faults(false);
-  const size_t known = report.count_faults(true);
-  const size_t unreviewed = report.count_unreviewed();
-  std::vector<std::string> oracles;
-  oracles.reserve(report.oracles.size());
-  for (const RunReport::OracleInfo& oracle : report.oracles)
-    oracles.push_back(oracle.name + " " + oracle.version);
-  if (report.verdicts.empty())
-    oracles.insert(oracles.end(), report.specifications.begin(), report.specifications.end());
+std::string finding_text(const Finding& finding) {
+  std::string text = line("", fmt::format("{} ({})", finding.id, name_of(finding.grade)));
+  for (const std::string& each : particulars_of(finding)) text += line("", each);
+  text += line("opcodes: ", some_of(finding.opcodes()));
+  if (!finding.reason.empty()) text += line("", finding.reason);
+  for (const std::string& command : finding.words.commands) text += line("", command);
+  return text;
+}
 
-  std::string text =
-      fmt::format("{}: {}, {} known{}, {}\n", report.target, counted(fresh, "new fault"), known,
-                  unreviewed > 0 ? fmt::format(" ({} unreviewed)", unreviewed) : "",
-                  counted(report.findings.size() - fresh - known, "note"));
-  text += line(fmt::format("  {} of {} instructions ({} partial), {} cases, against {}",
-                           report.exercised, report.described, report.partial, report.cases,
-                           fmt::join(oracles, " and ")));
+std::string format_summary(const Report& report, size_t limit) {
+  using Status = RowVerdict::Status;
+  const size_t fresh = report.count_faults(false);
+  const size_t unreviewed = report.count_unreviewed();
+  std::string text = fmt::format("{}: {}, {} known{}, {}\n", report.target,
+                                 counted(fresh, "new fault"), report.count_faults(true),
+                                 unreviewed > 0 ? fmt::format(" ({} unreviewed)", unreviewed) : "",
+                                 counted(count_notes(report), "note"));
+  text += line("  ", fmt::format("{}, against {}", extent_of(report),
+                                 fmt::join(sources_of(report, report.verdicts.empty()), " and ")));
   if (!report.verdicts.empty())
-    text +=
-        line(fmt::format("  rows of {}: {} confirmed, {} contradicted, {} not checked",
-                         report.specifications[0], report.count_rows(RowVerdict::Status::confirmed),
-                         report.count_rows(RowVerdict::Status::contradicted),
-                         report.count_rows(RowVerdict::Status::not_checked)));
-  for (const std::string& notice : report.notices) text += "  " + printable(notice, 300) + "\n";
-  for (const auto& [oracle, deaths] : report.unreported_deaths)
-    if (const std::string sentence = format_deaths(oracle, deaths); !sentence.empty())
-      text += line("  " + sentence);
-  text += "  " + printable(format_baselines(report.baselines), 1000) + "\n";
+    text += line("  ", fmt::format("rows of {}: {} confirmed, {} contradicted, {} not checked",
+                                   report.participants.witnesses[0].name,
+                                   report.count_verdicts(Status::confirmed),
+                                   report.count_verdicts(Status::contradicted),
+                                   report.count_verdicts(Status::not_checked)));
+  for (const std::string& remark : remarks_of(report)) text += line("  ", remark);
   if (!report.fixed.empty())
     text += fmt::format("  {} in the baseline no longer reproduce; see \"fixed\" in the report\n",
                         counted(report.fixed.size(), "fault"));
-  std::set<std::string_view> names;
-  for (const RunReport::OracleInfo& oracle : report.oracles)
-    names.insert(std::string_view(oracle.series).substr(0, oracle.series.rfind('-')));
-  for (size_t i = 0; i < std::min(fresh, limit); ++i) {
-    text += format_finding(report.findings[i]);
-    if (names.size() == report.oracles.size()) continue;
+  std::set<std::string_view> families;
+  for (const Identity& oracle : report.participants.oracles) families.insert(oracle.family);
+  for (const Finding& finding : std::span(report.findings).first(std::min(fresh, limit))) {
+    text += format_finding(finding);
+    if (families.size() == report.participants.oracles.size()) continue;
     text += "      in";
-    for (const auto& [series, reach] : report.findings[i].reaches) text.append(" ").append(series);
+    for (const auto& [series, reach] : finding.reaches) text.append(" ").append(series);
     text += '\n';
   }
   if (fresh > limit && limit > 0) text += fmt::format("  and {} more\n", fresh - limit);
+  return text;
+}
+
+std::string format_causes(std::span<const Report> reports, size_t limit) {
+  const std::vector<SharedFault> faults = faults_by_cause(reports, false);
+  if (faults.empty()) return "";
+  std::string text = fmt::format("The new faults have {}:\n", counted(faults.size(), "cause"));
+  for (const SharedFault& fault : std::span(faults).first(std::min(faults.size(), limit)))
+    text += format_finding(*fault.finding) +
+            fmt::format("      targets: {}\n", fmt::join(fault.targets, ", "));
+  if (faults.size() > limit) text += fmt::format("  and {} more\n", faults.size() - limit);
   return text;
 }
 

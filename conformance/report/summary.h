@@ -1,26 +1,35 @@
-// Findings and runs as text for a terminal.
+// Findings and runs as plain text.
 #pragma once
 
+#include <span>
 #include <string>
 
-#include "conformance/runs/run.h"
+#include "conformance/run/report.h"
 
 namespace encfuzz {
 
-// `1 fault`, `2 faults`.
-std::string counted(size_t count, std::string_view noun);
+// `2 new faults` or `No new fault`.
+std::string verdict_of(const Report& report);
+// `7491 of 7491 instructions, ... against llvm 22.1.8`.
+std::string scope_of(const Report& report);
+size_t count_notes(const Report& report);
+std::string fixed_line(const Verdict::Fixed& entry);
 
-inline constexpr std::string_view kUnrepeatable =
-    " (not on fresh oracles: it depends on earlier inputs, or on chance)";
+// `new`, `known` or `note`.
+std::string_view level_of(const Finding& finding);
+// Hex, or a line of assembly.
+std::string input_text(const Finding& finding);
+// What was expected and what came, the condition, and what else a reader should know. A line each.
+std::vector<std::string> particulars_of(const Finding& finding);
 
-// Empty if there are none.
-std::string format_deaths(std::string_view oracle, const UnreportedDeaths& deaths);
-std::string format_baselines(const std::vector<std::string>& files);
-
-// Two or three lines: what it is, and one case.
+// For a terminal: its title and its particulars.
 std::string format_finding(const Finding& finding);
+// For a file: those, with its opcodes and its commands.
+std::string finding_text(const Finding& finding);
 
 // The totals, and the first `limit` new faults.
-std::string format_summary(const RunReport& report, size_t limit);
+std::string format_summary(const Report& report, size_t limit);
+// The first `limit` new faults of several targets, each cause once.
+std::string format_causes(std::span<const Report> reports, size_t limit);
 
 }  // namespace encfuzz

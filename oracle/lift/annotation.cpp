@@ -4,8 +4,8 @@
 
 #include "oracle/parallel.h"
 #include "tables/generator.h"
+#include "tables/io/text.h"
 #include "tables/pseudo.h"
-#include "tables/text.h"
 
 namespace encfuzz {
 namespace {

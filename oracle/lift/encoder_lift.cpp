@@ -5,9 +5,9 @@
 #include "oracle/lift/table_builder.h"
 #include "oracle/parallel.h"
 #include "tables/generator.h"
+#include "tables/io/text.h"
 #include "tables/operand_sets.h"
 #include "tables/pseudo.h"
-#include "tables/text.h"
 
 namespace encfuzz {
 namespace {

@@ -6,8 +6,8 @@
 #include <cmath>
 #include <tuple>
 
+#include "tables/format/table_writer.h"
 #include "tables/overlap.h"
-#include "tables/table_writer.h"
 
 namespace encfuzz {
 namespace {

@@ -5,12 +5,12 @@
 #include <sstream>
 #include "oracle/lift/lift.h"
 #include "oracle/lift/observation.h"
-#include "tables/file.h"
+#include "tables/format/table_reader.h"
+#include "tables/format/table_writer.h"
+#include "tables/io/file.h"
+#include "tables/io/text.h"
+#include "tables/io/toml_file.h"
 #include "tables/random.h"
-#include "tables/table_reader.h"
-#include "tables/table_writer.h"
-#include "tables/text.h"
-#include "tables/toml_file.h"
 
 namespace encfuzz {
 namespace {

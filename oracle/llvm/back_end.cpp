@@ -5,6 +5,7 @@
 #include <llvm/Support/TargetSelect.h>
 #include <sys/wait.h>
 #include <unistd.h>
+#include "oracle/process.h"
 
 namespace encfuzz {
 namespace {
@@ -95,24 +96,19 @@ std::optional<llvm::FeatureBitset> BackEnd::bare_features_with(const std::string
   return bare->getFeatureBits();
 }
 
-// For some processors, merely asking is a fatal error, so a child process asks.
 std::unique_ptr<llvm::MCInstPrinter> BackEnd::make_printer() const {
   return std::unique_ptr<llvm::MCInstPrinter>(target->createMCInstPrinter(
       triple, asm_info->getAssemblerDialect(), *asm_info, *instructions, *registers));
 }
 
+// For some processors, merely asking is a fatal error, so a child process asks.
 bool BackEnd::has_disassembler() const {
-  const pid_t child = fork();
-  if (child == 0) {
-    llvm::remove_fatal_error_handler();
-    llvm::install_fatal_error_handler([](void*, const char*, bool) { _exit(1); });
-    Context context(*this, *subtarget);
-    _exit(target->createMCDisassembler(*subtarget, context.context) != nullptr ? 0 : 1);
-  }
-  int status = 0;
-  while (child > 0 && waitpid(child, &status, 0) < 0 && errno == EINTR) {
-  }
-  return status == 0;
+  return Process::fork([&] {
+           llvm::remove_fatal_error_handler();
+           llvm::install_fatal_error_handler([](void*, const char*, bool) { _exit(1); });
+           Context context(*this, *subtarget);
+           return target->createMCDisassembler(*subtarget, context.context) != nullptr ? 0 : 1;
+         }).wait() == 0;
 }
 
 Context::Context(const BackEnd& back_end, const llvm::MCSubtargetInfo& subtarget,

@@ -1,5 +1,4 @@
 // The ptxas oracle: NVIDIA's assembler, from the PATH, as a judge of PTX text.
-#include <spawn.h>
 #include <sys/mman.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -12,6 +11,7 @@
 
 #include <csignal>
 #include "oracle/plugin_support.h"
+#include "oracle/process.h"
 
 namespace encfuzz {
 namespace {
@@ -40,24 +40,13 @@ class MemoryFile {
 std::optional<std::string> run_ptxas(std::vector<std::string> words, const std::string& source,
                                      int* signal = nullptr) {
   words.insert(words.begin(), "ptxas");
-  std::vector<char*> arguments;
-  arguments.reserve(words.size() + 1);
-  for (std::string& word : words) arguments.push_back(word.data());
-  arguments.push_back(nullptr);
   const MemoryFile input(source);
   const MemoryFile output;
-  posix_spawn_file_actions_t actions;
-  posix_spawn_file_actions_init(&actions);
-  posix_spawn_file_actions_adddup2(&actions, input.fd(), STDIN_FILENO);
-  posix_spawn_file_actions_adddup2(&actions, output.fd(), STDOUT_FILENO);
-  posix_spawn_file_actions_adddup2(&actions, output.fd(), STDERR_FILENO);
-  pid_t child = 0;
-  const int error = posix_spawnp(&child, "ptxas", &actions, nullptr, arguments.data(), environ);
-  posix_spawn_file_actions_destroy(&actions);
-  if (error != 0) return std::nullopt;
-  int status = 0;
-  while (waitpid(child, &status, 0) < 0 && errno == EINTR) {
-  }
+  Process ptxas = Process::spawn(
+      std::move(words),
+      {{input.fd(), STDIN_FILENO}, {output.fd(), STDOUT_FILENO}, {output.fd(), STDERR_FILENO}});
+  if (!ptxas) return std::nullopt;
+  const int status = ptxas.wait();
   if (signal != nullptr && WIFSIGNALED(status)) *signal = WTERMSIG(status);
   return output.text();
 }

@@ -7,7 +7,7 @@
 #include <unordered_map>
 
 #include "tables/import/pattern.h"
-#include "tables/text.h"
+#include "tables/io/text.h"
 
 namespace encfuzz {
 namespace {

@@ -1,7 +1,7 @@
 // Reads Instructions.json of Arm's machine-readable specification, AARCHMRS.
 #pragma once
 
-#include "tables/table_reader.h"
+#include "tables/format/table_reader.h"
 
 namespace encfuzz {
 

@@ -5,14 +5,14 @@
 #include <algorithm>
 #include <array>
 
+#include "tables/format/table_reader.h"
 #include "tables/import/aarchmrs.h"
 #include "tables/import/pattern.h"
 #include "tables/import/pattern_list.h"
 #include "tables/import/riscv_opcodes.h"
 #include "tables/import/tablegen/tablegen.h"
 #include "tables/import/unpack.h"
-#include "tables/table_reader.h"
-#include "tables/text.h"
+#include "tables/io/text.h"
 
 namespace encfuzz {
 namespace {

@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
+#include "tables/io/text.h"
 #include "tables/overlap.h"
-#include "tables/text.h"
 
 namespace encfuzz {
 namespace {

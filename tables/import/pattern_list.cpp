@@ -7,7 +7,7 @@
 
 #include "tables/import/pattern.h"
 #include "tables/import/sheet.h"
-#include "tables/text.h"
+#include "tables/io/text.h"
 
 namespace encfuzz {
 namespace {

@@ -4,7 +4,7 @@
 
 #include <optional>
 
-#include "tables/table_reader.h"
+#include "tables/format/table_reader.h"
 
 namespace encfuzz {
 

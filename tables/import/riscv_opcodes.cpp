@@ -6,9 +6,9 @@
 #include <map>
 #include <utility>
 
-#include "tables/file.h"
 #include "tables/import/pattern.h"
-#include "tables/text.h"
+#include "tables/io/file.h"
+#include "tables/io/text.h"
 
 namespace encfuzz {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "tables/text.h"
+#include "tables/io/text.h"
 
 namespace encfuzz {
 namespace {

@@ -4,8 +4,8 @@
 
 #include <memory>
 
-#include "tables/file.h"
-#include "tables/plain_text.h"
+#include "tables/io/file.h"
+#include "tables/io/plain_text.h"
 
 namespace encfuzz {
 namespace {

@@ -1,7 +1,7 @@
 #include "tables/paste/comment.h"
 
 #include "tables/hex.h"
-#include "tables/text.h"
+#include "tables/io/text.h"
 
 namespace encfuzz {
 

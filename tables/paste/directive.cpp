@@ -2,9 +2,9 @@
 #include <algorithm>
 #include <array>
 
+#include "tables/io/text.h"
 #include "tables/paste/comment.h"
 #include "tables/paste/forms.h"
-#include "tables/text.h"
 
 namespace encfuzz {
 namespace {

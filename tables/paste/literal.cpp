@@ -5,9 +5,9 @@
 #include <cctype>
 #include <charconv>
 
+#include "tables/io/text.h"
 #include "tables/paste/comment.h"
 #include "tables/paste/forms.h"
-#include "tables/text.h"
 
 namespace encfuzz {
 namespace {

@@ -3,7 +3,7 @@
 #include <utility>
 
 #include "tables/import/tablegen/names.h"
-#include "tables/text.h"
+#include "tables/io/text.h"
 
 // Every row begins with its opcode, operands, results, size and scheduling class. Then come:
 //   LLVM 10      flags, TSFlags, uses, defs, operands, and two fields on deprecation

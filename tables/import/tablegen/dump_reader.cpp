@@ -4,13 +4,13 @@
 #include <array>
 #include <utility>
 
+#include "tables/format/table_writer.h"
 #include "tables/import/tablegen/names.h"
 #include "tables/import/tablegen/record_forms.h"
 #include "tables/import/tablegen/record_operands.h"
 #include "tables/import/tablegen/records.h"
 #include "tables/import/tablegen/register_sets.h"
-#include "tables/table_writer.h"
-#include "tables/text.h"
+#include "tables/io/text.h"
 
 namespace encfuzz::tablegen {
 namespace {

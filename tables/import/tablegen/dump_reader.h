@@ -1,9 +1,9 @@
 // Makes a table from the Instruction records of `llvm-tblgen --dump-json`.
 #pragma once
 
+#include "tables/format/table_reader.h"
 #include "tables/result.h"
 #include "tables/table.h"
-#include "tables/table_reader.h"
 
 namespace encfuzz::tablegen {
 

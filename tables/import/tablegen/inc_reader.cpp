@@ -9,7 +9,7 @@
 #include "tables/import/tablegen/matcher_rows.h"
 #include "tables/import/tablegen/names.h"
 #include "tables/import/tablegen/scanner.h"
-#include "tables/text.h"
+#include "tables/io/text.h"
 
 namespace encfuzz::tablegen {
 namespace {

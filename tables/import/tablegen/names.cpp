@@ -4,7 +4,7 @@
 #include <array>
 #include <utility>
 
-#include "tables/text.h"
+#include "tables/io/text.h"
 
 namespace encfuzz::tablegen {
 namespace {

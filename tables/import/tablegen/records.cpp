@@ -7,7 +7,7 @@
 #include <unordered_set>
 #include <utility>
 
-#include "tables/text.h"
+#include "tables/io/text.h"
 
 namespace encfuzz::tablegen {
 namespace {

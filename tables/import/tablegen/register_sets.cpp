@@ -5,7 +5,7 @@
 #include <span>
 #include <utility>
 
-#include "tables/text.h"
+#include "tables/io/text.h"
 
 namespace encfuzz::tablegen {
 namespace {

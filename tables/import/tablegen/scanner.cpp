@@ -4,7 +4,7 @@
 #include <utility>
 
 #include "tables/import/tablegen/names.h"
-#include "tables/text.h"
+#include "tables/io/text.h"
 
 namespace encfuzz::tablegen {
 namespace {

@@ -5,7 +5,7 @@
 
 #include "tables/import/tablegen/dump_reader.h"
 #include "tables/import/tablegen/inc_reader.h"
-#include "tables/text.h"
+#include "tables/io/text.h"
 
 namespace encfuzz {
 namespace {

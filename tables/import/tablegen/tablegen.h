@@ -5,9 +5,9 @@
 #include <optional>
 #include <string_view>
 
+#include "tables/format/table_reader.h"
 #include "tables/result.h"
 #include "tables/table.h"
-#include "tables/table_reader.h"
 
 namespace encfuzz {
 

@@ -1,0 +1,180 @@
+#include "conformance/compare/comparer.h"
+
+#include <algorithm>
+
+#include "tables/io/text.h"
+
+namespace encfuzz {
+namespace {
+
+// Someone who crashed on the bytes or refused them may have read them all.
+void trim_input(const Observations& seen, Difference& difference) {
+  const size_t index = *difference.index;
+  const Input& source = seen.cases[index].input;
+  unsigned length = seen.ours[index].valid() ? seen.ours[index].length : 0;
+  for (size_t oracle = 0; oracle < seen.oracles.size(); ++oracle)
+    if (const Item& item = seen.decoded(oracle, index); is_decoded(item))
+      length = std::max<unsigned>(length, item.length);
+  const bool whole =
+      length == 0 || seen.decoded(difference.oracle, index).status == ENCFUZZ_CRASHED;
+  if (source.text.empty())
+    difference.input.bytes =
+        whole ? source.bytes : Encoding::of(source.bytes.word, source.lead + length);
+  difference.input.lead = source.lead;
+  if (difference.input.text.empty()) difference.input.text = source.text;
+}
+
+// Whether `oracle` has no opcode of the name that `decoder` gave the case.
+bool lacks_opcode(const Observations& seen, size_t oracle, size_t decoder, size_t index) {
+  const Item& item = seen.decoded(decoder, index);
+  return is_decoded(item) && seen.oracles[oracle].description.row_index.find(
+                                 seen.oracles[decoder].row_of(item).name) == kNoRow;
+}
+
+// Tells what merely changed between versions of one oracle from what is wrong in one of them.
+void allow_for_versions(const Observations& seen, Difference& difference) {
+  if (difference.allowance != Allowance::none || !is_fault(difference.facts().grade)) return;
+  const OracleFacts& oracle = seen.oracles[difference.oracle];
+  // Operands and opcodes are an oracle's own affair, and it is their text that has to agree. A
+  // newer version gets no such excuse, since it is the one in which a regression would be.
+  if (difference.against() == Against::table && difference.kind() != Kind::descriptor &&
+      oracle.is_older &&
+      (difference.row == kNoRow || seen.target.table.rows[difference.row].erratum.empty()))
+    difference.allowance = Allowance::older_version;
+  if (difference.against() != Against::oracle || !oracle.has_opcodes()) return;
+  const OracleFacts& other = seen.oracles[difference.counterpart];
+  if (oracle.family != other.family || oracle.series() == other.series()) return;
+  if (difference.kind() == Kind::effects) {
+    // They come from descriptors, which are compared directly.
+    difference.allowance = Allowance::older_version;
+  } else if (lacks_opcode(seen, difference.oracle, difference.counterpart, *difference.index)) {
+    difference.allowance = Allowance::missing_opcode;
+    const bool has_row =
+        difference.row != kNoRow && !seen.target.table.rows[difference.row].features.empty();
+    difference.place.type = has_row ? seen.target.table.rows[difference.row].features[0] : "";
+  } else if (lacks_opcode(seen, difference.counterpart, difference.oracle, *difference.index)) {
+    difference.allowance = Allowance::unknown_opcode;
+    difference.place.type.clear();
+  }
+}
+
+}  // namespace
+
+Comparer::Comparer(const Sources& sources, std::span<const Dialect> dialects,
+                   std::span<const std::string> conditions)
+    : conditions_(conditions), dialect_hits_(dialects.size()), seconds_(sources.oracles.size()) {
+  const Oracles& oracles = sources.oracles;
+  for (size_t oracle = 0; oracle < oracles.size(); ++oracle)
+    if (oracles.reference != kNone && oracle != oracles.reference && !sources.only_witnesses)
+      seconds_[oracle] = Second{
+          TextComparer(dialects, oracles[oracle], dialect_hits_),
+          EffectsComparer(dialects, oracles[oracles.reference], oracles[oracle], dialect_hits_),
+          {}};
+}
+
+std::vector<uint64_t> Comparer::take_dialect_hits() {
+  std::vector<uint64_t> hits = dialect_hits_;
+  std::ranges::fill(dialect_hits_, 0);
+  return hits;
+}
+
+std::span<const CrossQuestion> Comparer::open_questions(const Observations& seen, size_t oracle) {
+  std::optional<Second>& second = seconds_[oracle];
+  if (!second) return {};
+  return second->questions = encfuzz::open_questions(seen, oracle, second->texts);
+}
+
+std::string Comparer::mnemonic_stem(std::string_view text) const {
+  std::string_view stem = text.substr(0, text.find_first_of(" \t."));
+  for (const std::string& condition : conditions_) {
+    if (stem.size() <= condition.size() || !stem.ends_with(condition)) continue;
+    stem.remove_suffix(condition.size());
+    break;
+  }
+  return printable(stem, 40);
+}
+
+// By the best source that has one.
+void Comparer::name_opcode(const Observations& seen, Difference& difference) const {
+  const Target& target = seen.target;
+  const Input& input = difference.index ? seen.cases[*difference.index].input : difference.input;
+  RowId row = difference.index ? seen.ours[*difference.index].row : kNoRow;
+  RowId hint = kNoRow;
+  bool died = !difference.index;
+  if (const auto index = difference.index) {
+    const Item& theirs = seen.decoded(difference.oracle, *index);
+    const bool by_table = row != kNoRow && difference.against() == Against::table &&
+                          difference.facts().operation == ENCFUZZ_DECODE;
+    for (size_t oracle = 0; oracle < seen.oracles.size() && !by_table && difference.opcode.empty();
+         ++oracle)
+      if (const Item& item = seen.decoded(oracle, *index);
+          is_decoded(item) && seen.oracles[oracle].has_opcodes())
+        difference.opcode = seen.oracles[oracle].row_of(item).name;
+    hint = seen.cases[*index].row;
+    died = theirs.status == ENCFUZZ_CRASHED;
+    if (row == kNoRow && !is_decoded(theirs) && !died) row = hint;
+    if (is_decoded(theirs) && difference.sort == Sort::death) difference.actual = side_of(theirs);
+  }
+  if (row == kNoRow && died && input.is_plain_bytes()) {
+    row = target.decoder.decode(input.bytes).row;
+    if (row == kNoRow) row = target.nearest_form(input.bytes.word, hint).first;
+  }
+  if (difference.opcode.empty() && row != kNoRow) difference.opcode = target.table.rows[row].name;
+  if (difference.opcode.empty() && input.text.empty() && !difference.own_text().empty())
+    difference.opcode = "(" + mnemonic_stem(difference.own_text()) + ")";
+  difference.row = target.table.row_index.find(difference.opcode);
+}
+
+// Where a decoder gives another instruction, the one that it gives tells the causes apart.
+void Comparer::name_place(Difference& difference) const {
+  const Sort sort = difference.sort;
+  if (sort == Sort::mnemonic && difference.relation == Relation::other)
+    difference.place.name = without_numbers(mnemonic_stem(difference.actual.datum.text));
+  if (sort == Sort::table_opcode) difference.place.name = mnemonic_stem(difference.actual.text);
+}
+
+void Comparer::compare_oracles(const Observations& seen, Comparison& out) {
+  const Oracles& oracles = seen.oracles;
+  for (size_t oracle = 0; oracle < oracles.size(); ++oracle) {
+    if (seen.scope >= Scope::decoding) compare_empty_texts(seen, oracle, out);
+    // The table says nothing of text, so a mere decoder gets more from the reference.
+    if (oracles[oracle].has_opcodes() || oracles.reference == kNone)
+      compare_with_table(seen, oracle, out);
+    if (seen.scope != Scope::everything) continue;
+    for (const auto compare :
+         {compare_with_descriptors, compare_rows, compare_encodings, compare_assemblies,
+          compare_features, compare_matches, compare_printed_rows})
+      compare(seen, oracle, out);
+  }
+  if (seen.scope >= Scope::decoding) compare_register_lists(seen, out);
+  for (size_t oracle = 0; oracle < oracles.size(); ++oracle) {
+    std::optional<Second>& second = seconds_[oracle];
+    if (!second) continue;
+    compare_with_reference(seen, oracle, second->questions, second->texts, out);
+    if (seen.scope == Scope::everything) second->effects.compare(seen, oracle, out);
+  }
+}
+
+void Comparer::compare(const Observations& seen, Comparison& out) {
+  out.checked.resize(seen.oracles.size());
+  for (std::vector<KindSet>& kinds : out.checked) kinds.assign(seen.cases.size(), 0);
+  out.differences.clear();
+  for (size_t oracle = 0; oracle < seen.oracles.size(); ++oracle) compare_deaths(seen, oracle, out);
+  if (!seen.only_witnesses) compare_oracles(seen, out);
+  for (Difference& difference : out.differences) {
+    if (difference.index) trim_input(seen, difference);
+    name_opcode(seen, difference);
+    name_place(difference);
+    allow_for_versions(seen, difference);
+  }
+  const size_t first = out.differences.size();
+  for (size_t witness = 0; witness < seen.witnesses.size(); ++witness)
+    compare_with_witness(seen, witness, out);
+  for (Difference& difference : std::span(out.differences).subspan(first))
+    if (difference.opcode.empty())
+      difference.opcode = difference.row != kNoRow
+                              ? seen.target.table.rows[difference.row].name
+                              : "(" + mnemonic_stem(difference.actual.text) + ")";
+}
+
+}  // namespace encfuzz

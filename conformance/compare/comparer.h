@@ -1,0 +1,44 @@
+// All comparisons of a batch's observations, in their order.
+#pragma once
+
+#include "conformance/compare/decoders.h"
+#include "conformance/compare/effects.h"
+
+namespace encfuzz {
+
+class Comparer {
+ public:
+  // `conditions` are the endings that make a mnemonic conditional.
+  Comparer(const Sources& sources, std::span<const Dialect> dialects,
+           std::span<const std::string> conditions);
+  Comparer(const Comparer&) = delete;
+  Comparer& operator=(const Comparer&) = delete;
+  ~Comparer() = default;
+
+  // What the reference has yet to be asked about this oracle's texts.
+  std::span<const CrossQuestion> open_questions(const Observations& seen, size_t oracle);
+
+  void compare(const Observations& seen, Comparison& out);
+
+  // By dialect, since the last call.
+  std::vector<uint64_t> take_dialect_hits();
+
+ private:
+  // An oracle that is compared with the reference.
+  struct Second {
+    TextComparer texts;
+    EffectsComparer effects;
+    std::vector<CrossQuestion> questions;
+  };
+
+  void compare_oracles(const Observations& seen, Comparison& out);
+  void name_opcode(const Observations& seen, Difference& difference) const;
+  void name_place(Difference& difference) const;
+  std::string mnemonic_stem(std::string_view text) const;
+
+  std::span<const std::string> conditions_;
+  std::vector<uint64_t> dialect_hits_;
+  std::vector<std::optional<Second>> seconds_;  // By oracle.
+};
+
+}  // namespace encfuzz

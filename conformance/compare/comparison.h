@@ -1,0 +1,86 @@
+// What comparing a batch's observations gives, and the comparisons, which have a file each.
+#pragma once
+
+#include <vector>
+
+#include "conformance/compare/difference.h"
+#include "conformance/observe/observations.h"
+
+namespace encfuzz {
+
+struct Comparison {
+  void ran(size_t index, size_t oracle, Kind kind) { checked[oracle][index] |= bit_of(kind); }
+
+  // With any oracle.
+  KindSet checked_at(size_t index) const {
+    KindSet kinds = 0;
+    for (const std::vector<KindSet>& each : checked) kinds |= each[index];
+    return kinds;
+  }
+
+  // The result lasts until the next is added.
+  Difference& add(size_t index, size_t oracle, Sort sort) {
+    Difference& difference = differences.emplace_back();
+    difference.sort = sort;
+    difference.oracle = oracle;
+    difference.index = index;
+    return difference;
+  }
+
+  std::vector<std::vector<KindSet>>
+      checked;  // By oracle and case: the checks that it went through.
+  std::vector<Difference> differences;
+};
+
+// deaths.cpp
+void compare_deaths(const Observations& seen, size_t oracle, Comparison& out);
+// printing.cpp
+void compare_empty_texts(const Observations& seen, size_t oracle, Comparison& out);
+void compare_register_lists(const Observations& seen, Comparison& out);
+void compare_printed_rows(const Observations& seen, size_t oracle, Comparison& out);
+// table.cpp
+void compare_with_table(const Observations& seen, size_t oracle, Comparison& out);
+// declarations.cpp
+void compare_with_descriptors(const Observations& seen, size_t oracle, Comparison& out);
+// rows.cpp
+void compare_rows(const Observations& seen, size_t oracle, Comparison& out);
+// encoding.cpp
+void compare_encodings(const Observations& seen, size_t oracle, Comparison& out);
+// assembly.cpp
+void compare_assemblies(const Observations& seen, size_t oracle, Comparison& out);
+// features.cpp
+void compare_features(const Observations& seen, size_t oracle, Comparison& out);
+// matches.cpp
+void compare_matches(const Observations& seen, size_t oracle, Comparison& out);
+// witness.cpp. It adds only what the differences so far do not show.
+void compare_with_witness(const Observations& seen, size_t witness, Comparison& out);
+// Whether the witness contradicts the oracle's decode of the case, or with kNone the table's.
+bool witness_contradicts(const Observations& seen, size_t witness, size_t oracle, size_t index);
+
+// sides.cpp: what the comparisons share.
+Side side_of(const Item& item);
+Side side_with_operands(const OracleFacts& oracle, const Item& item);
+Side side_of(const Table& table, const Instruction& instruction);
+// `register`, or such as `12-bit number`.
+std::string field_type(const Table& table, const Field& field);
+std::string field_bits(const Table& table, const Layout& layout, const Field& field);
+// Of an operand that the oracle decoded.
+Place operand_place(const Observations& seen, size_t oracle, const Item& item, size_t operand);
+// Sets both data, and their relation.
+void set_data(Difference& difference, Datum expected, Datum actual);
+
+// How a further decode differs from the oracle's decode of the case.
+struct Change {
+  enum class What : uint8_t { nothing, refused, opcode, operand };
+
+  What what = What::nothing;
+  Place place;
+  Datum before;
+  Datum after;
+};
+Change change_between(const Observations& seen, size_t oracle, size_t index, const Item& after);
+// Adds a difference that goes from the decode of the case to these bytes, and to their decode.
+Difference& add_round_trip(const Observations& seen, size_t oracle, size_t index, Sort sort,
+                           const RoundTrip& trip, Change change, Comparison& out);
+
+}  // namespace encfuzz

@@ -1,0 +1,31 @@
+// What makes two spellings equal, so that no difference arises.
+#pragma once
+
+#include <map>
+#include <string>
+#include <vector>
+
+#include "conformance/compare/oracle_range.h"
+#include "conformance/compare/rewrite.h"
+#include "tables/io/text.h"
+
+namespace encfuzz {
+
+struct Dialect {
+  std::string name;
+  OracleRanges oracles;
+  Globs opcodes;
+  Globs exceptions;                                       // Opcodes that it does not apply to.
+  std::map<std::string, std::string, std::less<>> words;  // The oracle's, and the reference's.
+  int64_t wrap_bits = 0;                                  // Numbers are equal modulo 2^wrap_bits.
+  int64_t target_offset = 0;     // The oracle adds this to the last number, a branch target.
+  bool target_from_end = false;  // It also adds the instruction's length.
+  std::vector<std::string> ignored_words;   // Left out of both texts.
+  bool address_sums = false;                // Spellings of one sum between brackets are equal.
+  std::vector<std::string> zero_registers;  // In such a sum, their terms are left out.
+  std::vector<Rewrite> rewrites;            // From the oracle's text to the reference's syntax.
+  std::map<std::string, std::string, std::less<>> registers;  // For effects; `#` is a number.
+  Globs ignored_registers;                                    // For effects.
+};
+
+}  // namespace encfuzz

@@ -1,0 +1,243 @@
+#include "conformance/compare/effects.h"
+
+#include <algorithm>
+
+#include "conformance/observe/tokens.h"
+#include "tables/io/text.h"
+
+namespace encfuzz {
+namespace {
+
+// The reference's name for a register, by a dialect's list; empty if it has none.
+std::string rename(const Dialect& dialect, const std::string& name) {
+  if (const auto exact = dialect.registers.find(name); exact != dialect.registers.end())
+    return exact->second;
+  const auto numbered = dialect.registers.find(without_numbers(name));
+  const size_t digits = name.find_first_of("0123456789");
+  if (numbered == dialect.registers.end() || digits == std::string::npos) return "";
+  const auto [before, after] = cut(numbered->second, "#");
+  return fmt::format("{}{}{}", before, name.substr(digits), after);
+}
+
+std::span<const uint16_t> accessed(const Item& item, bool written) {
+  return written ? std::span(item.writes, item.write_count)
+                 : std::span(item.reads, item.read_count);
+}
+
+Difference& add_effect(const Observations& seen, size_t oracle, size_t index, Sort sort,
+                       Comparison& out) {
+  Difference& difference = out.add(index, oracle, sort);
+  difference.counterpart = seen.oracles.reference;
+  difference.actual = side_of(seen.decoded(oracle, index));
+  return difference;
+}
+
+}  // namespace
+
+std::string_view flow_of(const Item& item) {
+  // A call or a return may or may not count as a branch as well.
+  if ((item.effects & ENCFUZZ_CALL) != 0) return "a call";
+  if ((item.effects & ENCFUZZ_RETURN) != 0) return "a return";
+  return (item.effects & ENCFUZZ_BRANCH) != 0 ? "a branch" : "no branch";
+}
+
+std::string_view memory_access_of(const Item& item) {
+  const bool loads = (item.effects & ENCFUZZ_LOADS) != 0;
+  if ((item.effects & ENCFUZZ_STORES) != 0) return loads ? "read and written" : "written";
+  return loads ? "read" : "untouched";
+}
+
+std::string accesses_of(const OracleFacts& oracle, const Item& item) {
+  std::string text;
+  for (const bool written : {false, true}) {
+    text += written ? ", writes" : "reads";
+    for (const uint16_t id : accessed(item, written))
+      text.append(" ").append(oracle.description.registers.name(id));
+    if (accessed(item, written).empty()) text += " nothing";
+  }
+  return text;
+}
+
+EffectsComparer::Register EffectsComparer::resolve(RegisterId id, std::span<const Dialect> dialects,
+                                                   const Identity& oracle) const {
+  const Table& description = reference_->description;
+  const auto parts = description.parts.find(id);
+  Register resolved{parts == description.parts.end() ? std::vector{id} : parts->second};
+  for (uint32_t i = 0; i < dialects.size(); ++i)
+    if (!dialects[i].ignored_registers.empty() && allows(dialects[i].oracles, oracle) &&
+        std::erase_if(resolved.parts, [&](RegisterId part) {
+          return matches_any_glob(dialects[i].ignored_registers, description.registers.name(part));
+        }) > 0)
+      resolved.dialect = i;
+  return resolved;
+}
+
+EffectsComparer::EffectsComparer(std::span<const Dialect> dialects, const OracleFacts& reference,
+                                 const OracleFacts& oracle, std::span<uint64_t> hits)
+    : reference_(&reference), hits_(hits) {
+  const Registers& known = reference.description.registers;
+  for (RegisterId id = 0; id < known.size(); ++id)
+    expected_registers_.push_back(resolve(id, dialects, oracle));
+
+  // A register that the reference has no name for has no parts, and is not checked.
+  for (RegisterId own = 0; own < oracle.description.registers.size(); ++own) {
+    const std::string& name = oracle.description.registers.name(own);
+    RegisterId id = known.find(name) != kNone ? known.find(name) : known.find(upper_case(name));
+    uint32_t renamer = kNone;
+    for (uint32_t i = 0; i < dialects.size(); ++i) {
+      if (dialects[i].registers.empty() || !allows(dialects[i].oracles, oracle)) continue;
+      if (const RegisterId renamed = known.find(rename(dialects[i], name)); renamed != kNone) {
+        id = renamed;
+        renamer = i;
+      }
+    }
+    their_registers_.push_back(id == kNone || id == kNoRegister ? Register{}
+                                                                : expected_registers_[id]);
+    if (renamer != kNone) their_registers_.back().dialect = renamer;
+  }
+}
+
+// Where the reference has the register: as which sort of operand, or by name if it is implicit.
+Place EffectsComparer::place_of(const Item& item, RegisterId part, bool as_result) const {
+  const Table& description = reference_->description;
+  const Row& row = description.rows[item.opcode];
+  const auto has_part = [&](RegisterId id) {
+    return contains(expected_registers_[id].parts, part);
+  };
+  const std::vector<RegisterId>& implicit = as_result ? row.implicit_defs : row.implicit_uses;
+  if (const auto id = std::ranges::find_if(implicit, has_part); id != implicit.end())
+    return {.type = description.registers.name(*id)};
+  for (size_t i = 0; i < item.operand_count && row.signature != kNone; ++i) {
+    if (item.operands[i].kind != ENCFUZZ_REGISTER || !has_part(item.operands[i].value)) continue;
+    const Signature& signature = description.signatures[row.signature];
+    const std::vector<OperandInfo>& declared = signature.operands;
+    if (row.has(Flag::variadic) && i + 1 >= declared.size()) return {.type = "list"};
+    if (i < declared.size() && declared[i].optional_def) return {.type = "optional result"};
+    if (i < declared.size() && declared[i].predicate) return {.type = "predicate"};
+    const bool tied = std::ranges::count(declared, i, &OperandInfo::tied_to) > 0;
+    return {.type = "operand",
+            .name = tied                 ? "tied"
+                    : i < signature.defs ? "result"
+                                         : "source",
+            .operand = static_cast<int>(i)};
+  }
+  return {.type = "other register"};
+}
+
+void EffectsComparer::gather(const Item& item, const std::vector<Register>& registers,
+                             Accesses& accesses) {
+  for (const bool written : {false, true}) {
+    std::vector<RegisterId>& parts = accesses[written ? 1 : 0];
+    parts.clear();
+    for (const uint16_t id : accessed(item, written)) {
+      parts.insert(parts.end(), registers[id].parts.begin(), registers[id].parts.end());
+      if (registers[id].dialect != kNone) ++hits_[registers[id].dialect];
+    }
+  }
+}
+
+// Whether a register has two roles by chance, in which case one access could hide the lack of
+// another.
+bool EffectsComparer::has_coinciding_registers(const Item& item) {
+  const Row& row = reference_->description.rows[item.opcode];
+  if (row.signature == kNone) return false;
+  const auto& declared = reference_->description.signatures[row.signature].operands;
+  seen_.clear();
+  for (const std::vector<RegisterId>* ids : {&row.implicit_uses, &row.implicit_defs})
+    for (const RegisterId id : *ids)
+      std::ranges::copy(expected_registers_[id].parts, std::back_inserter(seen_));
+  for (size_t i = 0; i < item.operand_count; ++i) {
+    if (item.operands[i].kind != ENCFUZZ_REGISTER || item.operands[i].value == kNoRegister ||
+        (i < declared.size() &&
+         (declared[i].tied_to != kNone || declared[i].predicate || declared[i].optional_def)))
+      continue;
+    for (const RegisterId part : expected_registers_[item.operands[i].value].parts) {
+      if (contains(seen_, part)) return true;
+      seen_.push_back(part);
+    }
+  }
+  return false;
+}
+
+void EffectsComparer::compare_registers(const Observations& seen, size_t oracle, size_t index,
+                                        Comparison& out) {
+  const Item& expected = seen.decoded(seen.oracles.reference, index);
+  const Item& theirs = seen.decoded(oracle, index);
+  gather(expected, expected_registers_, expected_);
+  gather(theirs, their_registers_, theirs_);
+
+  const size_t first = out.differences.size();
+  const auto add = [&](RegisterId part, bool written, Relation relation) {
+    // A register that is added has its place among the other accesses, if it has any.
+    const bool extra = relation == Relation::extra;
+    Place place = place_of(expected, part, written != extra);
+    if (written && place.type == "predicate") place.type = "other register";
+    Sort sort = written ? Sort::write : Sort::read;
+    if (relation == Relation::missing && !contains(theirs_[written ? 0 : 1], part) &&
+        (place.type == "operand" || place.type == "list"))
+      sort = Sort::no_access;
+    const std::vector<Register>& registers = extra ? their_registers_ : expected_registers_;
+    const RegisterId whole =
+        *std::ranges::find_if(accessed(extra ? theirs : expected, written),
+                              [&](RegisterId id) { return contains(registers[id].parts, part); });
+    const std::string& name =
+        (extra ? seen.oracles[oracle] : *reference_).description.registers.name(whole);
+    if (place.type == "other register") place.name = without_numbers(name);
+    place.name.append(" ").append(kRelationNames[static_cast<size_t>(relation)]);
+    if (std::ranges::any_of(std::span(out.differences).subspan(first),
+                            [&](const Difference& other) {
+                              return other.sort == sort && other.place.type == place.type &&
+                                     other.place.name == place.name;
+                            }))
+      return;
+    Difference& difference = add_effect(seen, oracle, index, sort, out);
+    difference.place = std::move(place);
+    difference.relation = relation;
+    difference.actual.operands = accesses_of(seen.oracles[oracle], theirs);
+    (extra ? difference.actual : difference.expected).datum = {Datum::Type::reg, 0, name};
+  };
+  for (const size_t side : {0, 1}) {
+    const size_t other = 1 - side;
+    for (const RegisterId part : expected_[side])
+      if (!contains(theirs_[side], part))
+        add(part, side == 1,
+            contains(theirs_[other], part) && !contains(expected_[other], part)
+                ? Relation::swapped
+                : Relation::missing);
+    for (const RegisterId part : theirs_[side])
+      if (!contains(expected_[side], part) &&
+          (!contains(expected_[other], part) || contains(theirs_[other], part)))
+        add(part, side == 1, Relation::extra);
+  }
+}
+
+void EffectsComparer::compare(const Observations& seen, size_t oracle, Comparison& out) {
+  std::vector<bool> differs(seen.cases.size());
+  for (const Difference& difference : out.differences)
+    if (difference.oracle == oracle && difference.against() == Against::oracle &&
+        is_between_decodes(difference.sort))
+      differs[*difference.index] = true;
+
+  for (size_t i = 0; i < seen.cases.size(); ++i) {
+    const Item& expected = seen.decoded(seen.oracles.reference, i);
+    const Item& theirs = seen.decoded(oracle, i);
+    const unsigned known = expected.effects & theirs.effects;
+    if (!is_valid(expected) || !is_valid(theirs) || differs[i] ||
+        (known & (ENCFUZZ_KNOWS_REGISTERS | ENCFUZZ_KNOWS_FLOW | ENCFUZZ_KNOWS_MEMORY)) == 0)
+      continue;
+    for (const size_t side : {oracle, seen.oracles.reference}) out.ran(i, side, Kind::effects);
+    if ((known & ENCFUZZ_KNOWS_REGISTERS) != 0 &&
+        (seen.cases[i].whole_row || !has_coinciding_registers(expected)))
+      compare_registers(seen, oracle, i, out);
+    const auto compare_word = [&](Sort sort, std::string_view (*word_of)(const Item&)) {
+      if (word_of(expected) == word_of(theirs)) return;
+      Difference& difference = add_effect(seen, oracle, i, sort, out);
+      set_data(difference, Datum::of(word_of(expected)), Datum::of(word_of(theirs)));
+      difference.place.name = fmt::format("{}/{}", word_of(expected), word_of(theirs));
+    };
+    if ((known & ENCFUZZ_KNOWS_FLOW) != 0) compare_word(Sort::flow, flow_of);
+    if ((known & ENCFUZZ_KNOWS_MEMORY) != 0) compare_word(Sort::memory, memory_access_of);
+  }
+}
+
+}  // namespace encfuzz

@@ -1,0 +1,107 @@
+// Turns answers into the sides and the places of differences.
+#include <fmt/ranges.h>
+
+#include "conformance/compare/comparison.h"
+#include "tables/format/table_writer.h"
+#include "tables/format/value_text.h"
+
+namespace encfuzz {
+
+Side side_of(const Item& item) {
+  return is_decoded(item) ? Side{.length = item.length, .text = item.text} : Side{};
+}
+
+Side side_with_operands(const OracleFacts& oracle, const Item& item) {
+  Side side = side_of(item);
+  if (!is_decoded(item) || !oracle.has_opcodes()) return side;
+  side.opcode = oracle.row_of(item).name;
+  side.operands = fmt::to_string(
+      fmt::join(format_operands(operands_of(item), oracle.description.registers), " "));
+  return side;
+}
+
+Side side_of(const Table& table, const Instruction& instruction) {
+  if (!instruction.valid()) return {};
+  return {.length = instruction.length,
+          .opcode = table.rows[instruction.row].name,
+          .operands = fmt::to_string(
+              fmt::join(format_operands(instruction.operands, table.registers), " "))};
+}
+
+std::string field_type(const Table& table, const Field& field) {
+  return table.types[field.type].has(Value::Kind::reg)
+             ? "register"
+             : fmt::format("{}-bit number", field.bits.width());
+}
+
+std::string field_bits(const Table& table, const Layout& layout, const Field& field) {
+  // A scheme's word has its parts at places that no manual knows.
+  return table.scheme != nullptr || field.bits.width() == 0
+             ? ""
+             : format_bits(field.bits, table.units, layout.size);
+}
+
+Place operand_place(const Observations& seen, size_t oracle, const Item& item, size_t operand) {
+  const OracleFacts& facts = seen.oracles[oracle];
+  const Table& table = seen.target.table;
+  const auto type = [&]() -> std::string {
+    if (const Row& row = facts.row_of(item); row.signature != kNone) {
+      const auto& declared = facts.description.signatures[row.signature].operands;
+      if (operand < declared.size() && declared[operand].predicate) return "predicate";
+      if (operand < declared.size() && declared[operand].register_class != kNone)
+        return facts.description.classes[declared[operand].register_class].name;
+    }
+    if (operand_of(item, operand).is_reg()) return "register";
+    // Descriptors do not tell one number from another, but the table's fields do.
+    const RowId row = facts.row_of_opcode[item.opcode];
+    if (row == kNoRow || table.rows[row].forms.empty()) return "number";
+    const std::vector<Field>& fields = table.layout_of(table.rows[row].forms[0]).fields;
+    return operand < fields.size() ? field_type(table, fields[operand]) : "number";
+  };
+  return {.type = type(), .operand = static_cast<int>(operand)};
+}
+
+void set_data(Difference& difference, Datum expected, Datum actual) {
+  if (expected.is_number() && actual.is_number())
+    difference.relation = relation_of(expected.number, actual.number);
+  difference.expected.datum = std::move(expected);
+  difference.actual.datum = std::move(actual);
+}
+
+Change change_between(const Observations& seen, size_t oracle, size_t index, const Item& after) {
+  using What = Change::What;
+  const OracleFacts& facts = seen.oracles[oracle];
+  const Item& before = seen.decoded(oracle, index);
+  if (!is_decoded(after)) return {.what = What::refused};
+  if (!facts.has_opcodes())
+    return {.what = std::string_view(before.text) == after.text ? What::nothing : What::opcode};
+  if (before.opcode != after.opcode)
+    return {What::opcode,
+            {},
+            Datum::of(facts.row_of(before).name),
+            Datum::of(facts.row_of(after).name)};
+  if (before.operand_count != after.operand_count)
+    return {What::operand, {}, Datum::of(before.operand_count), Datum::of(after.operand_count)};
+  const Registers& registers = facts.description.registers;
+  for (size_t i = 0; i < before.operand_count; ++i)
+    if (!same_operand(operand_of(before, i), operand_of(after, i)))
+      return {What::operand, operand_place(seen, oracle, before, i),
+              Datum::of(operand_of(before, i), registers),
+              Datum::of(operand_of(after, i), registers)};
+  return {};
+}
+
+Difference& add_round_trip(const Observations& seen, size_t oracle, size_t index, Sort sort,
+                           const RoundTrip& trip, Change change, Comparison& out) {
+  Difference& difference = out.add(index, oracle, sort);
+  difference.place = std::move(change.place);
+  difference.expected = side_of(seen.decoded(oracle, index));
+  difference.expected.bytes = seen.consumed(oracle, index);
+  if (trip.again != nullptr) difference.actual = side_of(*trip.again);
+  difference.actual.bytes = trip.bytes;
+  if (change.what == Change::What::opcode) difference.actual.opcode = change.after.text;
+  set_data(difference, std::move(change.before), std::move(change.after));
+  return difference;
+}
+
+}  // namespace encfuzz

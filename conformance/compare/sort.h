@@ -1,0 +1,146 @@
+// The sorts of difference, and what all of one sort have in common.
+#pragma once
+
+#include "conformance/compare/kind.h"
+#include "oracle/encfuzz_oracle.h"
+
+namespace encfuzz {
+
+// What a difference is about.
+enum class Aspect : uint8_t {
+  death,
+  validity,
+  length,
+  mnemonic,
+  operand,
+  text,
+  encoding,
+  read,
+  write,
+  flow,
+  memory,
+  descriptor,
+  feature,
+};
+
+inline constexpr std::array<std::string_view, 13> kAspectNames = {
+    "death", "validity", "length", "mnemonic", "operand",    "text",   "encoding",
+    "read",  "write",    "flow",   "memory",   "descriptor", "feature"};
+
+// What an oracle is set against.
+enum class Against : uint8_t { itself, table, oracle, witness, vector };
+
+inline constexpr std::array<std::string_view, 5> kAgainstNames = {"itself", "table", "oracle",
+                                                                  "witness", "vector"};
+
+enum class Sort : uint8_t {
+  // Within one answer.
+  death,
+  no_text,
+  list_past_class,
+  // A decode against the table.
+  misgivings,
+  marked_invalid,
+  table_refusal,
+  excluded_accepted,
+  undescribed_accepted,
+  table_length,
+  table_opcode,
+  table_operand_count,
+  table_operand,
+  // A decode against the reference's.
+  refusal,
+  acceptance,
+  assembled_acceptance,
+  misread_acceptance,
+  length,
+  mnemonic,
+  operand_count,
+  operand_gap,
+  operand,
+  punctuation,
+  // Effects against the reference's.
+  read,
+  write,
+  no_access,
+  flow,
+  memory,
+  // Descriptors.
+  declared_count,
+  declared_size,
+  declared_class,
+  declared_type,
+  declared_tie,
+  no_such_opcode,
+  row_property,
+  pseudo_property,
+  pseudo_registers,
+  // Encoding.
+  unencodable,
+  reencoded_refusal,
+  reencoded_opcode,
+  reencoded_operand,
+  reencoded_length,
+  reencoded_unpredictable,
+  lost_bits,
+  table_encoding,
+  second_encoding,
+  table_unencodable,
+  table_reencoded,
+  collision,
+  // Assembling.
+  own_text_refusal,
+  reassembled_refusal,
+  reassembled_opcode,
+  reassembled_operand,
+  second_opcode,
+  unprinted_operand,
+  changed_number,
+  printed_text_refusal,
+  // Features and matcher rows.
+  decoder_needs_more,
+  decoder_needs_less,
+  assembler_needs_more,
+  assembler_needs_less,
+  match_needs_more,
+  match_needs_less,
+  match_refusal,
+  match_member_refusal,
+  match_opcode,
+  match_unchecked,
+  // A decode against a witness.
+  witness_refusal,
+  witness_acceptance,
+  witness_length,
+  witness_mnemonic,
+  witness_operand,
+  ignored_field,
+  // A decode against what a test expects.
+  vector_refusal,
+  vector_text,
+  // A table against itself.
+  overlap,
+  empty_form,
+  unsound_row,
+  repeated_match,
+};
+
+// Whether two sides read the same bytes differently, which a third could decide.
+constexpr bool is_between_decodes(Sort sort) {
+  return sort >= Sort::table_refusal && sort <= Sort::punctuation;
+}
+
+struct SortFacts {
+  Sort sort;
+  std::string_view name;  // Ids and shards have it, so it never changes.
+  Kind kind;
+  Aspect aspect;
+  encfuzz_stage operation;
+  Against against;
+  Grade grade;  // Unless the case or a rule gives another.
+};
+
+const SortFacts& facts_of(Sort sort);
+std::optional<Sort> sort_named(std::string_view name);
+
+}  // namespace encfuzz

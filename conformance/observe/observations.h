@@ -1,0 +1,161 @@
+// All that the table, the oracles and the witnesses said about a batch of cases.
+#pragma once
+
+#include <deque>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "conformance/observe/case.h"
+#include "conformance/observe/oracles.h"
+#include "conformance/observe/standing.h"
+
+namespace encfuzz {
+
+class Specification;
+
+// Whom a run asks. Threads share it.
+struct Sources {
+  const Target& target;
+  Oracles& oracles;
+  std::span<const std::shared_ptr<const Specification>> witnesses;
+  bool only_witnesses = false;  // The oracles are compared with nothing else.
+};
+
+// What an encoder or an assembler answered.
+struct Reply {
+  bool is_valid() const { return status == ENCFUZZ_VALID; }
+  bool is_refusal() const { return status == ENCFUZZ_REFUSED; }
+
+  uint8_t status = ENCFUZZ_NOT_CHECKED;
+  uint16_t column = 0;
+  uint32_t opcode = 0;
+  Encoding bytes;
+  std::string text;  // The line, where it is not simply that of the case's decode.
+  std::string message;
+};
+
+// Bytes that an oracle made, and what it then read in them.
+struct RoundTrip : Reply {
+  bool is_answered() const {
+    return is_refusal() || (is_valid() && (again == nullptr || encfuzz::is_answered(*again)));
+  }
+
+  const Item* again = nullptr;  // Null if they are the case's own, or there are none.
+};
+
+// An oracle's text through the reference's assembler.
+struct CrossTrip : RoundTrip {
+  const Item* own = nullptr;  // What the oracle itself reads in those bytes.
+};
+
+// A row's plain encoding and its text: with the row's features, and then without each in turn.
+struct FeatureTrial {
+  struct Step {
+    std::string switches;
+    bool same_opcode = false;
+    uint8_t decoded = ENCFUZZ_NOT_CHECKED;
+    Reply assembled;
+  };
+
+  size_t index = 0;  // Of the case.
+  std::vector<std::string> varied;
+  std::vector<Step> steps;
+  bool assembles = false;  // With all of the target's features.
+};
+
+// The texts of one matcher row through the assembler.
+struct MatchTrial {
+  enum class Outcome : uint8_t {
+    other_mode,       // The row is for another mode or processor.
+    unknown_feature,  // To the profile or to the oracle.
+    no_text,          // Its operands could not be built.
+    picked,           // The assembler picks the row's opcode with the row's features.
+    picked_with_more,
+    never_picked,
+  };
+
+  size_t index = 0;
+  const Match* match = nullptr;
+  Outcome outcome = Outcome::other_mode;
+  bool answered = true;  // Every question about its features was.
+  std::string text;
+  std::string switches;
+  std::string unknown;                 // The predicate that the profile lacks.
+  std::optional<std::string> needs;    // The features that the assembler says the text takes.
+  std::vector<std::string> spared;     // The conditions without which it is picked all the same.
+  std::vector<Reply> refused_members;  // Texts with another register of an operand's class.
+  Reply instead;                       // Where it is never picked.
+  bool shadowed = false;               // Another matcher row has that text too.
+};
+
+// Operand sets of a row without encodings, through one oracle's printer and this one's assembler.
+struct PrintTrial {
+  size_t index = 0;
+  size_t printer = 0;
+  bool has_codes = false;  // The printer did not survive some number.
+  std::vector<Reply> lines;
+};
+
+struct Death {
+  Item item;
+  std::optional<size_t> index;  // Of the case, if the question was about one.
+  Input input;                  // Otherwise the question itself.
+  std::string line;             // What was being assembled, if the input does not show it.
+  std::optional<std::string> features;
+  const Field* trigger = nullptr;  // The field whose value brings it, if one does.
+};
+
+struct Answers {
+  std::span<const Item> decoded;  // This and the next three by case, or empty if never asked.
+  std::vector<RoundTrip> encoded;
+  // Of its own text, or of a case's. An oracle that does not decode prints the bytes again.
+  std::vector<RoundTrip> assembled;
+  std::vector<CrossTrip> crossed;
+  std::vector<FeatureTrial> features;
+  std::vector<MatchTrial> matches;
+  std::vector<PrintTrial> prints;
+  std::vector<Death> deaths;
+
+  // These are kept from batch to batch, and found out when they first matter.
+  std::optional<bool> has_any_text;
+  std::vector<std::optional<bool>> refuses_row;  // By row: every encoding that was tried.
+};
+
+struct WitnessAnswers {
+  std::vector<Instruction> decoded;                  // By case.
+  std::vector<std::map<RowId, Standing>> standings;  // By oracle; kept from batch to batch.
+};
+
+struct Observations : Sources {
+  const Item& decoded(size_t oracle, size_t index) const { return answers[oracle].decoded[index]; }
+  bool in_block(size_t index) const { return cases[index].input.lead > 0; }
+
+  // The instruction that the oracle decoded, with the lead before it.
+  Encoding consumed(size_t oracle, size_t index) const {
+    const Input& input = cases[index].input;
+    return Encoding::of(input.bytes.word, input.lead + decoded(oracle, index).length);
+  }
+
+  // The table's row for the case, or else the reference's.
+  RowId row_of(size_t index) const {
+    if (ours[index].valid() || oracles.reference == kNone) return ours[index].row;
+    const Item& item = decoded(oracles.reference, index);
+    return is_decoded(item) ? oracles[oracles.reference].row_of_opcode[item.opcode] : kNoRow;
+  }
+
+  Scope scope = Scope::everything;
+  std::span<const Case> cases;
+  std::vector<Instruction> ours;  // By the table, which does not model blocks.
+  std::vector<Answers> answers;   // By oracle.
+  std::vector<WitnessAnswers> witnessed;
+  std::deque<Item> kept;  // What the round trips point to.
+};
+
+inline bool has_text(const Item& item) {
+  return item.text[0] > ' ' || item.text[std::strspn(item.text, " \t\r\n")] != '\0';
+}
+
+}  // namespace encfuzz

@@ -1,0 +1,116 @@
+#include "conformance/observe/oracles.h"
+
+#include <algorithm>
+
+namespace encfuzz {
+namespace {
+
+// Both end up in file names and reports.
+bool is_plain_name(std::string_view text) {
+  return !text.empty() && std::ranges::all_of(text, [](unsigned char c) {
+    return std::isalnum(c) != 0 || c == '-' || c == '_' || c == '.' || c == '+' || c == '~';
+  });
+}
+
+Result<OpenOracles::One> open_one(const std::string& name, const Installation& installation,
+                                  const Profile& profile, const OracleChoice& choice) {
+  ENCFUZZ_TRY(config, installation.configure(name, profile));
+  std::vector<std::unique_ptr<Oracle>> copies;
+  while (copies.size() < choice.jobs) {
+    ENCFUZZ_TRY(oracle, choice.in_process ? open_in_process(config)
+                                          : open_isolated(config, installation.isolation));
+    copies.push_back(std::move(oracle));
+  }
+  if (!is_plain_name(copies[0]->name()) || !is_plain_name(copies[0]->version()))
+    return bad_input("{}: a plugin's name and version may only have letters, digits and -_.+~",
+                     config.path.string());
+  ENCFUZZ_TRY(description, copies[0]->describe());
+  for (const auto& copy : copies) copy->expect(description);
+  return OpenOracles::One{choice.names.empty() ? "" : name, config,
+                          config.path.parent_path() == installation.plugins, std::move(description),
+                          std::move(copies)};
+}
+
+}  // namespace
+
+Result<OpenOracles> OpenOracles::open(const Installation& installation, const Profile& profile,
+                                      const OracleChoice& choice) {
+  const bool named = !choice.names.empty();
+  OpenOracles opened;
+  std::vector<std::string> names = named ? choice.names : std::vector{std::string(kLlvm)};
+  for (const std::string& name : {std::string(kCapstone), std::string(kPtxas)}) {
+    if (named || !profile.configures(name)) continue;
+    if (installation.has_oracle(name)) {
+      names.push_back(name);
+    } else {
+      opened.absences.push_back({name, ""});
+    }
+  }
+  for (auto name = names.begin(); name != names.end(); ++name) {
+    if (std::find(names.begin(), name, *name) != name) continue;
+    auto one = open_one(*name, installation, profile, choice);
+    const bool optional = named ? choice.may_lack_target : name != names.begin();
+    if (one) {
+      opened.all.push_back(std::move(*one));
+    } else if (optional && one.error().cause == Error::Cause::unknown_target) {
+      opened.absences.push_back({*name, one.error().message});
+    } else {
+      return named ? std::unexpected(one.error()) : bad_setup("{}", one.error().message);
+    }
+  }
+  if (opened.all.empty()) return bad_input("{}", opened.absences[0].refusal);
+  return opened;
+}
+
+Oracles Oracles::of(OpenOracles opened, const Target& target) {
+  Oracles oracles;
+  oracles.absences = std::move(opened.absences);
+  for (OpenOracles::One& one : opened.all) {
+    const Oracle& first = *one.copies[0];
+    std::string label = one.built_in ? one.config.path.stem().string() : first.name();
+    if (label == "table" || std::ranges::count(oracles.facts, label, &Identity::label) > 0)
+      label += fmt::format("#{}", oracles.size() + 1);
+    const OracleFacts& facts =
+        oracles.facts.emplace_back(Identity{label, first.name(), first.version(), ""}, first,
+                                   std::move(one.description), target);
+    oracles.configs.push_back(one.config);
+    if (!one.name.empty()) oracles.names.push_back(one.name);
+    if (oracles.reference == kNone && facts.has_opcodes() && facts.can(ENCFUZZ_DECODE))
+      oracles.reference = oracles.size() - 1;
+    oracles.copies.resize(one.copies.size());
+    for (size_t job = 0; job < one.copies.size(); ++job)
+      oracles.copies[job].push_back(std::move(one.copies[job]));
+  }
+  return oracles;
+}
+
+Result<Oracles> Oracles::open(const Installation& installation, const Target& target,
+                              const OracleChoice& choice) {
+  ENCFUZZ_TRY(opened, OpenOracles::open(installation, target.profile, choice));
+  return of(std::move(opened), target);
+}
+
+uint64_t Oracles::crashes() const {
+  uint64_t count = 0;
+  for (const auto& job : copies)
+    for (const auto& oracle : job) count += oracle->crashes();
+  return count;
+}
+
+Result<> Oracles::health() const {
+  for (const auto& job : copies)
+    for (const auto& oracle : job)
+      if (const auto& failure = oracle->failure()) return std::unexpected(*failure);
+  return {};
+}
+
+Result<> Oracles::take_digests() {
+  for (size_t oracle = 0; oracle < size(); ++oracle) {
+    if (!facts[oracle].digest.empty()) continue;
+    ENCFUZZ_TRY(digest, copies[0][oracle]->digest());
+    facts[oracle].digest = digest;
+  }
+  return {};
+}
+
+}  // namespace encfuzz

@@ -1,0 +1,103 @@
+// The oracles of a run, each joined to the target's table and with a copy for every job.
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "conformance/observe/target.h"
+#include "oracle/identity.h"
+#include "oracle/installation.h"
+
+namespace encfuzz {
+
+// What is known of an oracle before any case. Threads share it.
+struct OracleFacts : Identity {
+  OracleFacts(Identity identity, const Oracle& oracle, Table its_description, const Target& target);
+
+  bool can(encfuzz_stage operation) const { return ((abilities >> operation) & 1) != 0; }
+  bool can_vary_features() const { return (abilities & ENCFUZZ_CAN_VARY_FEATURES) != 0; }
+  bool has_opcodes() const { return !description.rows.empty(); }
+  const Row& row_of(const Item& item) const { return description.rows[item.opcode]; }
+
+  // A decode's operands with the table's register numbers. A register that the table lacks is
+  // kNone.
+  Operands table_operands(const Item& item) const;
+  // Whether those would be the same as `operands`.
+  bool has_operands(const Item& item, const Operands& operands) const;
+  // The reverse; nothing if the oracle lacks one of the registers.
+  std::optional<Operands> own_operands(Operands operands) const;
+
+  // Whether the class has the register, or the one of which it is a generation's copy.
+  bool in_class(uint32_t register_class, RegisterId id) const {
+    return class_members_[register_class][id];
+  }
+
+  uint32_t abilities;
+  bool is_origin;  // The table was lifted from this series.
+  bool is_older;   // Or from a later one of its family.
+  Table description;
+  std::vector<RowId> row_of_opcode;
+  std::vector<uint32_t> opcode_of_row;
+  std::vector<RegisterId> table_register;  // By the oracle's number.
+  std::vector<RegisterId> own_register;    // By the table's.
+
+ private:
+  std::vector<std::vector<bool>> class_members_;
+};
+
+struct OracleChoice {
+  // If empty: llvm and, where they know the target, capstone and ptxas.
+  std::vector<std::string> names;
+  size_t jobs = 1;
+  bool in_process = false;
+  bool may_lack_target = false;  // A named oracle that does is left out, if another has it.
+};
+
+// An oracle that was to take part, and does not.
+struct Absence {
+  std::string name;
+  std::string refusal;  // Its own words; empty if it is not installed.
+};
+
+// Oracles that are open, but not yet joined to a table, which may meanwhile be read.
+struct OpenOracles {
+  struct One {
+    std::string name;  // As the user gave it; empty for a default.
+    PluginConfig config;
+    bool built_in;
+    Table description;
+    std::vector<std::unique_ptr<Oracle>> copies;  // By job.
+  };
+
+  static Result<OpenOracles> open(const Installation& installation, const Profile& profile,
+                                  const OracleChoice& choice);
+
+  std::vector<One> all;
+  std::vector<Absence> absences;
+};
+
+struct Oracles {
+  static Oracles of(OpenOracles opened, const Target& target);
+  static Result<Oracles> open(const Installation& installation, const Target& target,
+                              const OracleChoice& choice);
+
+  size_t size() const { return facts.size(); }
+  const OracleFacts& operator[](size_t oracle) const { return facts[oracle]; }
+
+  // The first failure of any oracle, after which a run's results are void.
+  Result<> health() const;
+  uint64_t crashes() const;  // Of all oracles, so far.
+  Result<> take_digests();
+
+  std::vector<OracleFacts> facts;
+  std::vector<PluginConfig> configs;
+  // The first that decodes to opcodes, or kNone. The others' text is compared with its own.
+  size_t reference = kNone;
+  std::vector<std::vector<std::unique_ptr<Oracle>>> copies;  // By job, then by oracle.
+  std::vector<std::string> names;  // As the user gave them; none for the defaults.
+  std::vector<Absence> absences;
+};
+
+}  // namespace encfuzz

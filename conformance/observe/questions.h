@@ -1,0 +1,96 @@
+// Asks one job's oracles, and keeps track of their deaths.
+#pragma once
+
+#include <array>
+#include <utility>
+
+#include "conformance/observe/observations.h"
+
+namespace encfuzz {
+
+// The decodes of the cases stay in their lane for the whole batch. The others are used in turn.
+enum Lane : uint8_t { kDecodedLane, kFirstLane, kSecondLane, kProbeLane };
+
+// Questions to an oracle, each about one of a batch's cases.
+class Questions {
+ public:
+  Questions(Oracle& oracle, Lane lane) : oracle_(oracle), items_(oracle.lane(lane)) {}
+
+  Item& add(size_t index) {
+    prefetch_ahead(items_, count_);
+    indices_[count_] = index;
+    return items_[count_++];
+  }
+
+  // Calls `see(index, item)` for each answer.
+  template <typename See>
+  void ask(encfuzz_stage operation, const See& see) {
+    oracle_.run(operation, items_.first(count_));
+    for (size_t i = 0; i < count_; ++i) see(indices_[i], std::as_const(items_[i]));
+  }
+
+ private:
+  Oracle& oracle_;
+  std::span<Item> items_;
+  std::array<uint16_t, Oracle::kLaneSize> indices_;  // Only the first `count_` are set.
+  size_t count_ = 0;
+};
+
+// One oracle, being asked about one batch.
+struct Inquiry {
+  const OracleFacts& facts() const { return seen.oracles[index]; }
+  Answers& answers() const { return seen.answers[index]; }
+
+  const Item& decode_one(const Encoding& bytes, unsigned want, unsigned lead = 0) const {
+    const auto items = oracle.lane(kProbeLane).first(1);
+    ask_decode(items[0], bytes, want, lead);
+    oracle.run(ENCFUZZ_DECODE, items);
+    return items[0];
+  }
+
+  // The text after the oracle's own for the case's lead, if there is one.
+  std::string statement(size_t at, std::string_view text) const {
+    const Input& input = seen.cases[at].input;
+    if (input.lead == 0) return std::string(text);
+    return fmt::format(
+        "{}\n{}", decode_one(Encoding::of(input.bytes.word, input.lead), ENCFUZZ_WANT_TEXT).text,
+        text);
+  }
+
+  // If the oracle died on the item, lays that to the case. A death that nobody lays to one stands
+  // for itself.
+  Death* lay_death(size_t at, const Item& item) const {
+    if (item.status != ENCFUZZ_CRASHED) return nullptr;
+    oracle.claim_death(item);
+    return &answers().deaths.emplace_back(Death{.item = item, .index = at});
+  }
+
+  const Item* keep(const Item& item) const { return &seen.kept.emplace_back(item); }
+
+  Observations& seen;
+  size_t index;
+  Oracle& oracle;
+};
+
+inline void take_reply(const Item& item, Reply& reply) {
+  reply.status = item.status;
+  if (is_valid(item)) {
+    reply.opcode = item.opcode;
+    reply.bytes = bytes_of(item);
+  } else if (item.status == ENCFUZZ_REFUSED) {
+    reply.column = item.column;
+    reply.text = item.text;
+    reply.message = item.message;
+  }
+}
+
+// round_trips.cpp
+void ask_round_trips(const Inquiry& inquiry);
+// feature_trials.cpp
+void try_features(const Inquiry& inquiry);
+// match_trials.cpp
+void try_matches(const Inquiry& inquiry);
+// print_trials.cpp: gives how often the printer died on numbers that may mean nothing.
+uint64_t try_printing(const Inquiry& printer, std::span<const Inquiry> all);
+
+}  // namespace encfuzz

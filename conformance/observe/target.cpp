@@ -1,0 +1,127 @@
+#include "conformance/observe/target.h"
+
+#include <algorithm>
+
+#include "tables/import/import.h"
+#include "tables/io/file.h"
+#include "tables/io/text.h"
+
+namespace encfuzz {
+namespace {
+
+Result<> read_omissions(Target& target) {
+  const std::filesystem::path path = target.profile.folder / "omitted.tsv";
+  if (std::error_code error; !std::filesystem::exists(path, error)) return {};
+  ENCFUZZ_TRY(text, read_text_file(path));
+  target.lists_omissions = true;
+  for (const std::string_view line : split(text, "\n")) {
+    const std::string_view name = line.substr(0, line.find_first_of(" \t"));
+    if (name.contains('*')) target.omitted_globs.emplace_back(name);
+    target.omitted_opcodes.emplace(name);
+  }
+  return {};
+}
+
+}  // namespace
+
+Result<std::unique_ptr<const Target>> Target::load(const Installation& installation,
+                                                   std::string_view name,
+                                                   const std::filesystem::path& table_file) {
+  ENCFUZZ_TRY(profile, installation.profile(name));
+  ENCFUZZ_TRY(table, table_file.empty() ? read_target_table(profile)
+                                        : import_table_for(table_file, profile));
+  for (const Match& match : table.matches)
+    table.add_row({.name = match.opcode, .line = match.line});
+  if (table.rows.empty())
+    return bad_input("{}: the table has no rows, so there is nothing to compare",
+                     (table_file.empty() ? profile.folder / "table.tbl" : table_file).string());
+  auto target = std::make_unique<Target>(std::move(profile), std::move(table));
+  if (table_file.empty()) ENCFUZZ_CHECK(read_omissions(*target));
+  if (!table_file.empty()) target->table_name += " " + table_file.filename().string();
+  if (target->table.matches.empty() || table_file.empty()) return target;
+  ENCFUZZ_TRY(own, load(installation, name));
+  for (RowId id = 0; id < own->table.rows.size(); ++id) {
+    const Row& row = own->table.rows[id];
+    target->own_features.insert(row.features.begin(), row.features.end());
+    if (!row.forms.empty()) target->own_encodings.emplace(row.name, own->plain_encoding(id));
+  }
+  return target;
+}
+
+Target::Target(Profile its_profile, Table its_table)
+    : profile(std::move(its_profile)),
+      table(std::move(its_table)),
+      decoder(table),
+      encoder(decoder),
+      generator(decoder),
+      max_length(std::max<unsigned>(profile.max_length, table.max_length())),
+      has_encodings(!table.layouts.empty()),
+      matches_of_row(table.rows.size()) {
+  for (const Match& match : table.matches)
+    if (const RowId row = table.row_index.find(match.opcode); row != kNoRow)
+      matches_of_row[row].push_back(&match);
+  for (const Row& row : table.rows)
+    opens_block.push_back(matches_any_glob(profile.block_opcodes, row.name));
+}
+
+bool Target::omits(const std::string& opcode) const {
+  return omitted_opcodes.contains(opcode) || matches_any_glob(omitted_globs, opcode);
+}
+
+Input Target::input_of(const Encoding& bytes) const {
+  const Instruction first = decoder.decode(bytes);
+  const bool lead = first.valid() && opens_block[first.row] && bytes.size > first.length;
+  return {lead ? first.length : uint8_t{0}, bytes, {}};
+}
+
+Instruction Target::decode_as(RowId row, const Encoding& bytes) const {
+  // A scheme's rows never share an encoding.
+  if (table.scheme != nullptr) return decoder.decode(bytes);
+  Instruction instruction{.row = row};
+  for (; row != kNoRow && instruction.form < table.rows[row].forms.size(); ++instruction.form) {
+    const Form& form = table.form_of(instruction);
+    if ((bytes.word & form.mask) != form.value) continue;
+    instruction.length =
+        table.read_operands(table.layout_of(form), bytes.word, instruction.operands);
+    if (instruction.length > 0 && instruction.length <= bytes.size) return instruction;
+  }
+  return decoder.decode(bytes);
+}
+
+bool Target::holds(const Instruction& instruction, const Encoding& bytes) const {
+  const Instruction again = decode_as(instruction.row, bytes);
+  return again.row == instruction.row && again.length == bytes.size &&
+         same_operands(again.operands, instruction.operands);
+}
+
+std::pair<RowId, const Form*> Target::nearest_form(const Word& bytes, RowId hint) const {
+  const std::optional<Word> word = table.unpack(Encoding::of(bytes, kMaxBytes));
+  if (!word) return {kNoRow, nullptr};
+  const auto form_of = [&](RowId row) -> const Form* {
+    for (const Form& form : table.rows[row].forms)
+      if (!((*word ^ form.value) & form.mask & ~form.should_be).any()) return &form;
+    return nullptr;
+  };
+  std::pair<RowId, const Form*> nearest{kNoRow, nullptr};
+  unsigned best = 0;
+  for (RowId row = 0; row < table.rows.size(); ++row) {
+    const Form* form = form_of(row);
+    const unsigned score = form == nullptr ? 0 : (form->mask.count() * 2) + (row == hint ? 2 : 1);
+    if (score > best) nearest = {row, form};
+    best = std::max(best, score);
+  }
+  return nearest;
+}
+
+bool Target::alike(const Form& form, const Encoding& a, const Encoding& b) const {
+  const std::optional<Word> first = table.unpack(a);
+  const std::optional<Word> second = table.unpack(b);
+  return a.size == b.size && first && second &&
+         !((*first ^ *second) & ~table.ignored_bits(form)).any();
+}
+
+Encoding Target::transplant(const Encoding& bytes, const Form& form) const {
+  return table.pack(table.unpack(bytes).value_or(Word{}).with(form.mask, form.value), bytes.size);
+}
+
+}  // namespace encfuzz

@@ -1,0 +1,81 @@
+// All that is known about a target, loaded and ready for checking. Threads share it.
+#pragma once
+
+#include <filesystem>
+#include <map>
+#include <memory>
+#include <set>
+#include <string_view>
+#include <utility>
+
+#include "conformance/observe/case.h"
+#include "oracle/identity.h"
+#include "oracle/installation.h"
+#include "tables/decoder.h"
+#include "tables/encoder.h"
+#include "tables/generator.h"
+#include "tables/profile.h"
+
+namespace encfuzz {
+
+struct Target {
+  // `table_file`, if given, takes the place of the target's own table.
+  static Result<std::unique_ptr<const Target>> load(const Installation& installation,
+                                                    std::string_view name,
+                                                    const std::filesystem::path& table_file = {});
+
+  Target(Profile its_profile, Table its_table);
+  Target(const Target&) = delete;
+  Target& operator=(const Target&) = delete;
+  ~Target() = default;
+
+  // Bytes from a user or a fuzzer. If they hold more than an instruction that opens a block, the
+  // input is the one after it.
+  Input input_of(const Encoding& bytes) const;
+  // Of the forms whose fixed bits the bytes have, the one with the most, though its fields may
+  // exclude them. `hint` breaks a tie.
+  std::pair<RowId, const Form*> nearest_form(const Word& bytes, RowId hint) const;
+  // The bytes with the fixed bits of this form in place of their own.
+  Encoding transplant(const Encoding& bytes, const Form& form) const;
+  // Whether two encodings of the form differ in ignored bits at most.
+  bool alike(const Form& form, const Encoding& a, const Encoding& b) const;
+
+  // By this row if it has the bytes, though another may hide it from the decoder.
+  Instruction decode_as(RowId row, const Encoding& bytes) const;
+
+  // Whether the bytes are exactly an encoding of this instruction.
+  bool holds(const Instruction& instruction, const Encoding& bytes) const;
+
+  // The oracle that the table was lifted from, as far as the table says.
+  Identity origin() const { return {"table", table.origin, table.origin_version, ""}; }
+
+  // Whether the table says that it has no row for this opcode of its origin's.
+  bool omits(const std::string& opcode) const;
+
+  // Of a row that has forms.
+  Encoding plain_encoding(RowId row) const {
+    return table.pack(generator.plain(row, table.rows[row].forms[0]), max_length);
+  }
+
+  Profile profile;
+  Table table;
+  Decoder decoder;
+  Encoder encoder;
+  Generator generator;
+  // For baselines: `table`, and after it the file's name if it is not the target's own.
+  std::string table_name = "table";
+  bool lists_omissions = false;  // Then it claims every other opcode.
+  std::set<std::string, std::less<>> omitted_opcodes;
+  std::vector<std::string> omitted_globs;
+  unsigned max_length;            // Of profile and table.
+  std::vector<bool> opens_block;  // By row.
+  bool has_encodings;
+
+  // For a table with matcher rows, in which each of their opcodes has a row.
+  std::vector<std::vector<const Match*>> matches_of_row;
+  std::map<std::string, Encoding>
+      own_encodings;  // A plain one of each row of the target's own table.
+  std::set<std::string, std::less<>> own_features;  // All that those rows name.
+};
+
+}  // namespace encfuzz

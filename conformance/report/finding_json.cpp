@@ -1,0 +1,254 @@
+#include "conformance/report/finding_json.h"
+
+#include <algorithm>
+
+#include "conformance/observe/specification.h"
+#include "conformance/report/difference_json.h"
+#include "tables/hex.h"
+
+namespace encfuzz {
+namespace {
+
+using Strings = std::vector<std::string>;
+
+// The texts that are left out when empty, by their keys.
+template <typename SomeFinding>
+auto texts_of(SomeFinding& finding) {
+  auto& words = finding.words;
+  return std::array{
+      std::pair{"cause", &finding.cause},       std::pair{"mnemonic", &words.mnemonic},
+      std::pair{"expected", &words.expected},   std::pair{"actual", &words.actual},
+      std::pair{"condition", &words.condition}, std::pair{"shape", &words.shape},
+      std::pair{"aspect", &words.aspect},       std::pair{"relation", &words.relation},
+      std::pair{"rule", &finding.rule},         std::pair{"feature", &finding.feature},
+      std::pair{"reason", &finding.reason},     std::pair{"verdict", &finding.verdict},
+      std::pair{"comment", &finding.comment},   std::pair{"diagram", &words.diagram}};
+}
+
+KindSet kinds_of(const Json& names) {
+  KindSet kinds = 0;
+  for (const Json& name : names) kinds |= bit_of(choice_of<Kind>(name, kKindNames));
+  return kinds;
+}
+
+Json to_json(const Finding& finding, const std::string& series, const Reach& reach) {
+  Json json = {{"oracle", series}, {"opcode", reach.example.difference.opcode}};
+  json.update(to_json(reach.example.difference.input));
+  const bool worded = !finding.words.summary.empty();
+  Strings all;
+  Strings seeded;
+  for (const auto& [name, only_seeded] : reach.opcodes) {
+    all.push_back(name);
+    if (only_seeded) seeded.push_back(name);
+  }
+  if (finding.reaches.size() > 1) json["opcodes"] = all;
+  json["sampled"] = !seeded.empty();
+  if (reach.kind != finding.kind()) json["kind"] = name_of(reach.kind);
+  if (!reach.against.empty()) json["against"] = reach.against;
+  if (!reach.source.empty()) json["source"] = reach.source;
+  if (!reach.baseline_ids.empty()) json["baseline_id"] = reach.baseline_ids[0];
+  if (reach.baseline_ids.size() > 1) json["baseline_ids"] = reach.baseline_ids;
+  if (!reach.new_opcodes.empty()) json["new_opcodes"] = reach.new_opcodes;
+  if (!worded)
+    json.update({{"seeded", seeded},
+                 {"unseeded_kinds", names_of(reach.unseeded_kinds)},
+                 {"example", to_json(reach.example)}});
+  return json;
+}
+
+Json to_json(const Finding& finding) {
+  const Wording& words = finding.words;
+  const bool fault = is_fault(finding.grade);
+  Json json = {{"id", finding.id},
+               {"kind", name_of(finding.kind())},
+               {"level", fault ? "fault" : "note"},
+               {fault ? "severity" : "category", name_of(finding.grade)},
+               // A note is never news that fails a run.
+               {"status", finding.is_new_fault() ? "new" : "known"},
+               {"suspects", words.suspects},
+               {"evidence", words.evidence},
+               {"summary", words.summary},
+               {"stage", words.stage},
+               {"operand", words.operand},
+               {"count", finding.count},
+               {"opcode", finding.opcode()}};
+  json.update(to_json(finding.input()));
+  json.update(
+      {{"detail", words.detail}, {"kinds", names_of(finding.kinds)}, {"valid", finding.valid}});
+  if (!finding.repeatable) json["repeatable"] = false;
+  for (const auto& [key, text] : texts_of(finding))
+    if (!text->empty()) json[key] = *text;
+  json["examples"] = Json::array();
+  for (const Input& input : finding.examples)
+    json["examples"].push_back(words.summary.empty()
+                                   ? to_json(input)
+                                   : Json(input.text.empty() ? to_hex(input.bytes) : input.text));
+  for (const auto& [series, reach] : finding.reaches)
+    json["seen_in"].push_back(to_json(finding, series, reach));
+  json["opcodes"] = finding.opcodes();
+  if (!finding.views.empty()) json["views"] = to_json(finding.views);
+  if (!words.commands.empty()) json["commands"] = words.commands;
+  if (words.summary.empty())
+    for (const auto& [layout, input] : finding.triggers)
+      json["triggers"].push_back(Json::array({layout, to_json(input)}));
+  return json;
+}
+
+Reach reach_of(const Json& json, const Json& whole, const Finding& finding) {
+  const std::string& stage = finding.words.stage;
+  Reach reach{.kind = choice_of<Kind>(json.value("kind", whole.at("kind")), kKindNames),
+              .against = json.value("against", ""),
+              .source = json.value("source", is_specification_origin(stage) ? stage : ""),
+              .unseeded_kinds = kinds_of(json.value("unseeded_kinds", Json::array())),
+              .baseline_ids = json.value("baseline_ids", Strings{}),
+              .new_opcodes = json.value("new_opcodes", Strings{})};
+  if (reach.baseline_ids.empty() && json.contains("baseline_id"))
+    reach.baseline_ids.push_back(json["baseline_id"]);
+  const bool typed = json.contains("example");
+  if (typed) reach.example = example_of(json["example"]);
+  Difference& difference = reach.example.difference;
+  difference.input = input_of(json);
+  difference.opcode = json.at("opcode");
+  // The words are of one oracle's example.
+  if (!typed && (difference.opcode != whole.at("opcode").get<std::string>() || difference.input != input_of(whole)))
+    reach.example.rank = 1;
+  for (const Json& name : (json.contains("opcodes") ? json : whole).at("opcodes"))
+    reach.opcodes.emplace_hint(reach.opcodes.end(), name, !typed && json.at("sampled").get<bool>());
+  for (const Json& name : json.value("seeded", Json::array())) reach.opcodes[name] = true;
+  return reach;
+}
+
+View view_of(const std::string& source, const Json& json) {
+  return {source,
+          json.at("status"),
+          json.value("length", 0U),
+          json.value("opcode", ""),
+          json.value("operands", Strings{}),
+          json.value("text", ""),
+          json.value("effects", ""),
+          json.value("message", "")};
+}
+
+// A number that names nobody would be read outside the run's lists.
+bool names_participants(const Example& example, const Participants& participants) {
+  const Difference& difference = example.difference;
+  const size_t oracles = participants.oracles.size();
+  const size_t witnesses = participants.witnesses.size();
+  return difference.oracle < oracles &&
+         (difference.against() != Against::oracle || difference.counterpart < oracles) &&
+         (difference.against() != Against::witness || difference.counterpart < witnesses) &&
+         (example.suspicion.evidence != Evidence::witness ||
+          example.suspicion.source < witnesses) &&
+         (example.suspicion.evidence != Evidence::other_decoder ||
+          example.suspicion.source < oracles);
+}
+
+}  // namespace
+
+Json to_json(std::span<const Finding> findings) {
+  Json json = Json::array();
+  for (const Finding& finding : findings) json.push_back(to_json(finding));
+  return json;
+}
+
+Json to_json(std::span<const View> views) {
+  Json json = Json::object();
+  for (const View& view : views) {
+    Json& each = json[view.source];
+    each = {{"status", view.status}, {"valid", view.status == "valid"}, {"length", view.length}};
+    if (!view.opcode.empty()) each.update({{"opcode", view.opcode}, {"operands", view.operands}});
+    if (!view.text.empty()) each["text"] = view.text;
+    if (!view.effects.empty()) each["effects"] = view.effects;
+    if (!view.message.empty()) each["message"] = view.message;
+  }
+  return json;
+}
+
+Json to_json(const std::map<std::string, UnreportedDeaths>& deaths) {
+  Json json = Json::object();
+  for (const auto& [label, counts] : deaths)
+    json[label] = {{"killed", counts.killed}, {"unencodable", counts.unencodable}};
+  return json;
+}
+
+Json to_json(const Tally& tally) {
+  std::vector<KindSet> checked(tally.rows.size());
+  std::vector<uint32_t> accepted(tally.rows.size());
+  std::ranges::transform(tally.rows, checked.begin(), &Tally::RowUse::checked);
+  std::ranges::transform(tally.rows, accepted.begin(), &Tally::RowUse::accepted);
+  return {{"cases", tally.cases},
+          {"checked", checked},
+          {"accepted", accepted},
+          {"hits", tally.hits},
+          {"compared", tally.compared},
+          {"unreported_deaths", to_json(tally.unreported_deaths)},
+          {"findings", to_json(tally.findings)}};
+}
+
+Finding finding_of(const Json& json) {
+  Finding finding{.id = json.at("id"),
+                  .kinds = kinds_of(json.value("kinds", Json::array({json.at("kind")}))),
+                  .grade = choice_of<Grade>(
+                      json.at(json.at("level") == "fault" ? "severity" : "category"), kGradeNames),
+                  .valid = json.value("valid", true),
+                  .count = json.at("count"),
+                  .repeatable = json.value("repeatable", true),
+                  .known = json.at("status") == "known",
+                  .words = {.summary = json.at("summary"),
+                            .detail = json.at("detail"),
+                            .evidence = json.at("evidence"),
+                            .suspects = json.at("suspects"),
+                            .stage = json.at("stage"),
+                            .operand = json.at("operand"),
+                            .commands = json.value("commands", Strings{})}};
+  for (const auto& [key, text] : texts_of(finding)) *text = json.value(key, "");
+  for (const Json& each : json.at("seen_in"))
+    finding.reaches[each.at("oracle")] = reach_of(each, json, finding);
+  if (finding.reaches.empty()) throw WrongShape("a finding was seen in no oracle");
+  for (const Json& each : json.at("examples")) {
+    const bool is_text = !finding.input().text.empty();
+    finding.examples.insert(input_of(each.is_object() ? each
+                                     : is_text        ? Json{{"text", each}}
+                                                      : Json{{"bytes", each}}));
+  }
+  for (const Json& each : json.value("triggers", Json::array()))
+    finding.triggers.emplace(each.at(0).get<uint32_t>(), input_of(each.at(1)));
+  const Json views = json.value("views", Json::object());
+  for (const auto& [source, view] : views.items()) finding.views.push_back(view_of(source, view));
+  return finding;
+}
+
+std::map<std::string, UnreportedDeaths> deaths_of(const Json& json) {
+  std::map<std::string, UnreportedDeaths> deaths;
+  for (const auto& [label, counts] : json.items())
+    deaths[label] = {counts.at("killed"), counts.at("unencodable")};
+  return deaths;
+}
+
+Tally tally_of(const Json& json, const Participants* participants) {
+  Tally tally;
+  json.at("cases").get_to(tally.cases);
+  json.at("hits").get_to(tally.hits);
+  json.at("compared").get_to(tally.compared);
+  const Json& accepted = json.at("accepted");
+  for (const Json& checked : json.at("checked"))
+    tally.rows.push_back({checked, accepted.at(tally.rows.size())});
+  tally.unreported_deaths = deaths_of(json.at("unreported_deaths"));
+  for (const Json& each : json.at("findings")) {
+    Finding& finding = tally.findings.emplace_back(finding_of(each));
+    finding.known = false;
+    for (const auto& [series, reach] : finding.reaches)
+      if (participants != nullptr && !names_participants(reach.example, *participants))
+        throw WrongShape("a finding names an oracle or a witness that the run lacks");
+  }
+  return tally;
+}
+
+TallyCodec tally_codec() {
+  return {[](const Tally& tally) { return Json::to_cbor(to_json(tally)); },
+          [](std::span<const uint8_t> bytes) {
+            return tally_of(Json::from_cbor(bytes.begin(), bytes.end()));
+          }};
+}
+
+}  // namespace encfuzz

@@ -1,0 +1,27 @@
+// Findings and tallies as JSON. docs/reports.md lists the fields.
+//
+// A finding that has no words yet keeps its typed values in their place, so that nothing is lost
+// between processes. The readers throw on a wrong shape; `reading` makes an error of that.
+#pragma once
+
+#include <span>
+
+#include "conformance/report/json.h"
+#include "conformance/run/forked_job.h"
+#include "conformance/triage/tally.h"
+
+namespace encfuzz {
+
+Json to_json(std::span<const View> views);
+Json to_json(std::span<const Finding> findings);
+Json to_json(const std::map<std::string, UnreportedDeaths>& deaths);
+Json to_json(const Tally& tally);
+
+Finding finding_of(const Json& json);
+std::map<std::string, UnreportedDeaths> deaths_of(const Json& json);
+// With the number of oracles and witnesses that its differences may name.
+Tally tally_of(const Json& json, const Participants* participants = nullptr);
+
+TallyCodec tally_codec();
+
+}  // namespace encfuzz

@@ -1,0 +1,96 @@
+#include "conformance/report/notices.h"
+
+#include <fmt/ranges.h>
+
+#include "conformance/report/wording.h"
+
+namespace encfuzz {
+namespace {
+
+constexpr std::string_view kLaterChecks = "reencode, reassemble, descriptor, effects, feature";
+
+std::string unanswered_notice(const Report& report, const std::string& oracle) {
+  return fmt::format("nothing was compared with {}: it answered for none of the run's {} cases",
+                     oracle, report.cases);
+}
+
+std::string unchecked_kinds(const Report& report) {
+  if (report.gaps.only_witnesses)
+    return fmt::format("not checked, since the table is a specification: {}", kLaterChecks);
+  if (report.gaps.scope == Scope::lengths)
+    return fmt::format("not checked with --lengths-only: decode, {}", kLaterChecks);
+  if (report.gaps.scope == Scope::decoding)
+    return fmt::format("not checked without --all-checks: {}", kLaterChecks);
+  std::vector<std::string_view> idle;
+  for (size_t kind = 0; kind < kKindNames.size(); ++kind)
+    if (report.counts.checked[kind] == 0) idle.push_back(kKindNames[kind]);
+  return idle.empty() ? ""
+                      : fmt::format("not checked, for want of an oracle that can: {}",
+                                    fmt::join(idle, ", "));
+}
+
+}  // namespace
+
+std::string notice_of(const Absence& absence) {
+  return fmt::format(
+      "not checked against {}: {}", absence.name,
+      absence.refusal.empty() ? "this encfuzz was built without it" : absence.refusal);
+}
+
+std::vector<std::string> notices_of(const Report& report) {
+  const Report::Gaps& gaps = report.gaps;
+  std::vector<std::string> notices;
+  std::ranges::transform(gaps.absences, std::back_inserter(notices), notice_of);
+  if (std::string kinds = unchecked_kinds(report); !kinds.empty())
+    notices.push_back(std::move(kinds));
+  if (gaps.agreed_inputs)
+    notices.emplace_back("not checked against the table: inputs on which the oracles agree");
+  if (gaps.outside_witness)
+    notices.push_back(
+        fmt::format("not checked: encodings outside {}, which does not cover the whole target",
+                    report.participants.witnesses[0].name));
+  if (!gaps.second_decoder)
+    notices.push_back(fmt::format(
+        "no second decoder: the table comes from {}, which is checked only against itself",
+        report.origin));
+  for (const std::string& series : gaps.without_baseline)
+    notices.push_back(
+        fmt::format("{} has no baseline for this target, so all its faults are new", series));
+  for (const std::string& oracle : gaps.unanswering)
+    notices.push_back(unanswered_notice(report, oracle));
+  if (gaps.unknown_builds)
+    notices.emplace_back(
+        "not checked: that the shards ran with one build of each oracle, which their release did "
+        "not record");
+  if (const auto& shard = report.shard)
+    notices.push_back(fmt::format("only shard {}/{}; `encfuzz report` merges them all",
+                                  shard->index, shard->count));
+  return notices;
+}
+
+std::vector<std::string> remarks_of(const Report& report) {
+  std::vector<std::string> remarks = report.notices;
+  for (const auto& [oracle, deaths] : report.unreported_deaths) {
+    std::vector<std::string> parts;
+    if (deaths.unencodable > 0)
+      parts.push_back(fmt::format("died {} on operands that nothing can encode",
+                                  counted(deaths.unencodable, "time")));
+    if (deaths.killed > 0)
+      parts.push_back(fmt::format("was killed {} from outside", counted(deaths.killed, "time")));
+    if (!parts.empty())
+      remarks.push_back(
+          fmt::format("{} {}, which is no fault", oracle, fmt::join(parts, ", and ")));
+  }
+  if (const auto& files = report.baselines)
+    remarks.push_back(files->empty() ? "baseline: none"
+                                     : fmt::format("baseline: {}", fmt::join(*files, ", ")));
+  return remarks;
+}
+
+std::string why_void(const Report& report) {
+  if (!report.gaps.unanswering.empty())
+    return unanswered_notice(report, report.gaps.unanswering.back());
+  return "nothing was compared: no oracle answered for any of the run's rows";
+}
+
+}  // namespace encfuzz

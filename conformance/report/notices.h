@@ -1,0 +1,22 @@
+// What a run left out, in words.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "conformance/run/report.h"
+
+namespace encfuzz {
+
+std::string notice_of(const Absence& absence);
+
+// Of the report's gaps.
+std::vector<std::string> notices_of(const Report& report);
+
+// Its notices, then the deaths that are no fault, and the baselines in force.
+std::vector<std::string> remarks_of(const Report& report);
+
+// Why a void run says nothing.
+std::string why_void(const Report& report);
+
+}  // namespace encfuzz

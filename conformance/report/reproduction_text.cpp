@@ -1,0 +1,202 @@
+#include "conformance/report/reproduction_text.h"
+
+#include <fmt/ranges.h>
+
+#include <algorithm>
+
+#include "conformance/observe/tokens.h"
+#include "conformance/report/escape.h"
+#include "tables/format/table_writer.h"
+#include "tables/format/value_text.h"
+#include "tables/hex.h"
+#include "tables/io/text.h"
+#include "tables/scheme.h"
+
+namespace encfuzz {
+namespace {
+
+constexpr std::string_view kLabels = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMN";
+
+std::string field_line(const Table& table, const Layout& layout, size_t index, char label,
+                       const Word& word) {
+  const Field& field = layout.fields[index];
+  const Type& type = table.types[field.type];
+  const uint64_t raw = field.bits.get(word);
+  Operands values;
+  const bool allowed = type.decode(raw, layout.literal(word), values) &&
+                       std::ranges::all_of(layout.guards, [&](const Guard& guard) {
+                         return (guard.bits.mask() & ~field.bits.mask()).any() ||
+                                table.sets[guard.set].values.contains(guard.bits.get(word));
+                       });
+  return fmt::format("  {}  {:<10} {:<14} bits {} = {}: {}{}\n", label,
+                     field.name.empty() ? fmt::format("operand {}", index + 1) : field.name,
+                     type.name, format_bits(field.bits, table.units, layout.size), raw,
+                     fmt::join(format_operands(values, table.registers), " "),
+                     allowed ? "" : " (the row excludes it)");
+}
+
+}  // namespace
+
+std::string format_diagram(const Target& target, const Input& input) {
+  const Table& table = target.table;
+  Encoding bytes = Encoding::of(input.bytes.bytes().subspan(input.lead));
+  const Instruction ours = target.decoder.decode(bytes);
+  auto [row, form] = target.nearest_form(bytes.word, ours.row);
+  std::string parts;
+  if (table.scheme != nullptr) {
+    parts = fmt::format("Parts: {}\n", table.scheme->describe(bytes));
+    bytes = {kMaxBytes, table.unpack(bytes).value_or(Word{})};
+  }
+  if (ours.valid()) std::tie(row, form) = std::pair{ours.row, &table.form_of(ours)};
+  if (form == nullptr || table.layout_of(*form).size > bytes.size)
+    return parts + "No row has these fixed bits.\n";
+
+  const Layout& layout = table.layout_of(*form);
+  const Word ignored = table.ignored_bits(*form);
+  std::string labels(size_t{8} * layout.size, '?');
+  std::string legend;
+  for (size_t i = 0, used = 0; i < layout.fields.size(); ++i) {
+    const auto positions = layout.fields[i].bits.positions();
+    if (positions.empty()) continue;
+    const char label = labels[positions[0]] == '?' ? kLabels[used++] : labels[positions[0]];
+    for (const uint8_t position : positions)
+      if (labels[position] == '?') labels[position] = label;
+    legend += field_line(table, layout, i, label, bytes.word);
+  }
+  std::string digits;
+  std::string letters;
+  for (unsigned bit = layout.size * 8; bit-- > 0;) {
+    const unsigned at = table.units.place(bit, layout.size);
+    char label = ignored.bit(at) ? '-' : labels[at];
+    if (form->mask.bit(at)) label = form->should_be.bit(at) ? '~' : '=';
+    if (!letters.empty() && letters.back() != label) {
+      digits += ' ';
+      letters += ' ';
+    }
+    digits += bytes.word.bit(at) ? '1' : '0';
+    letters += label;
+  }
+  return parts +
+         fmt::format(
+             "{}{}, bit {} first (= fixed, ~ should be, - ignored, ? guarded)\n  {}\n  {}\n{}",
+             ours.valid() ? "" : "Nearest to ", table.rows[row].name, (layout.size * 8) - 1, digits,
+             letters, legend);
+}
+
+namespace {
+
+// Carets under the first token of `text` that differs from `expected`'s.
+std::string mark_difference(std::string_view expected, std::string_view text) {
+  const std::vector<Token> first = tokenise(expected);
+  const std::vector<Token> second = tokenise(text);
+  const auto differing = std::ranges::mismatch(first, second, same_token).in2;
+  if (differing == second.end()) return std::string(text.size(), ' ') + "^";
+  return std::string(differing->text.data() - text.data(), ' ') +
+         std::string(differing->text.size(), '^');
+}
+
+bool is_faulted(const Reproduction& reproduction, const View& view, Kind kind) {
+  return std::ranges::any_of(reproduction.findings, [&](const Finding& finding) {
+    return (finding.kinds & bit_of(kind)) != 0 && is_fault(finding.grade) &&
+           std::ranges::count(finding.words.suspects, view.source) > 0;
+  });
+}
+
+std::string format_views(const Reproduction& reproduction) {
+  std::string text;
+  const View* reference = nullptr;
+  for (const View& view : reproduction.views) {
+    const auto mark = [&](std::initializer_list<Kind> kinds) {
+      return std::ranges::any_of(kinds,
+                                 [&](Kind kind) { return is_faulted(reproduction, view, kind); })
+                 ? '>'
+                 : ' ';
+    };
+    const std::string opcode = fmt::format("{} {}", view.opcode, fmt::join(view.operands, " "));
+    const std::string& main = view.text.empty() ? opcode : view.text;
+    const std::string head = fmt::format(
+        "{} {:<11} {:<15} {:<9} ", mark({Kind::crash, Kind::length, Kind::validity, Kind::decode}),
+        view.source, view.status, view.length > 0 ? fmt::format("{} bytes", view.length) : "");
+    text += head + (view.length > 0 ? main : view.message);
+    text.erase(text.find_last_not_of(' ') + 1).append("\n");
+    const std::string indent(head.size() - 1, ' ');
+    if (reference != nullptr && !view.text.empty() && is_faulted(reproduction, view, Kind::decode))
+      text += fmt::format(" {}{}\n", indent, mark_difference(reference->text, view.text));
+    if (reference == nullptr && !view.text.empty()) reference = &view;
+    if (!view.text.empty() && !view.opcode.empty())
+      text += fmt::format("{}{}{}\n", mark({Kind::descriptor, Kind::reencode}), indent, opcode);
+    if (!view.effects.empty())
+      text += fmt::format("{}{}{}\n", mark({Kind::effects}), indent, view.effects);
+  }
+  return text;
+}
+
+std::string format_explanation(const Finding& finding) {
+  const Wording& words = finding.words;
+  const bool fault = is_fault(finding.grade);
+  std::string text =
+      fmt::format("{} {} ({}{}): {}\n    Expected: {}\n    Actual:   {}\n",
+                  fault ? "Fault" : "Note", finding.id, name_of(finding.grade),
+                  finding.known ? ", known" : "", words.summary, words.expected, words.actual);
+  if (!words.condition.empty()) text += fmt::format("    When {}\n", words.condition);
+  if (!finding.reason.empty()) text += fmt::format("    {}\n", finding.reason);
+  if (fault)
+    text += fmt::format("    Suspect: {}{}\n", fmt::join(words.suspects, ", "),
+                        words.evidence == finding.reason ? "" : "; " + words.evidence);
+  if (!finding.verdict.empty())
+    text += fmt::format(
+        "    Verdict: {}{}\n", finding.verdict,
+        finding.comment.empty() || finding.comment == finding.reason ? "" : ". " + finding.comment);
+  return text;
+}
+
+std::string format_input(const Input& input) {
+  if (!input.text.empty()) return "text `" + printable(input.text, ENCFUZZ_MAX_TEXT) + "`";
+  return fmt::format("bytes {} in memory order{}", to_hex(input.bytes),
+                     input.lead > 0 ? fmt::format(", of which {} open a block", input.lead) : "");
+}
+
+std::string format_body(const Target& target, const Reproduction& reproduction) {
+  std::string text =
+      fmt::format("{}: {}\n\n", target.profile.name, format_input(reproduction.input));
+  if (reproduction.input.text.empty() && reproduction.input.bytes.size > 0)
+    text += format_diagram(target, reproduction.input) + "\n" + format_views(reproduction) + "\n";
+  for (const Finding& finding : reproduction.findings) text += format_explanation(finding);
+  if (!reproduction.has_fault()) text += "No fault.\n";
+  if (reproduction.minimised) {
+    text += fmt::format("\nMinimised:  {}\n", to_hex(reproduction.minimised->bytes));
+    text += reproduction.nearest
+                ? fmt::format("All agree on:  {}  {}\n", to_hex(reproduction.nearest->bytes),
+                              reproduction.nearest_text)
+                : "No encoding within two bits is free of faults.\n";
+  }
+  return text;
+}
+
+}  // namespace
+
+std::string format_reproduction(const Target& target, const Reproduction& reproduction,
+                                std::span<const std::string> commands) {
+  std::string text = format_body(target, reproduction);
+  if (!commands.empty())
+    text += fmt::format("\nWithout encfuzz:\n  {}\n", fmt::join(commands, "\n  "));
+  return text;
+}
+
+std::string format_bug_report(const Setup& setup, const Reproduction& reproduction,
+                              std::span<const std::string> commands) {
+  const Target& target = *setup.target;
+  std::string text =
+      fmt::format("# {}: {}\n\n", target.profile.name,
+                  markdown_escaped(reproduction.has_fault() ? reproduction.findings[0].words.summary
+                                                            : "no fault"));
+  for (const Identity& oracle : setup.oracles.facts)
+    text +=
+        fmt::format("- {} {}\n", markdown_escaped(oracle.family), markdown_escaped(oracle.version));
+  if (!commands.empty())
+    text += "\n## To reproduce\n\n" + fenced(fmt::format("{}\n", fmt::join(commands, "\n")));
+  return text + "\n## What happens\n\n" + fenced(format_body(target, reproduction)) +
+         "\nFound with encfuzz.\n";
+}
+
+}  // namespace encfuzz

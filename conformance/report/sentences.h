@@ -1,0 +1,26 @@
+// The title of a difference, as a bug report would have it: who, which instruction, what is wrong,
+// and what is right.
+#pragma once
+
+#include <string>
+
+#include "conformance/triage/finding.h"
+#include "conformance/triage/participants.h"
+
+namespace encfuzz {
+
+struct Sentence {
+  std::string title;
+  std::string expected;  // Where the right value is not known, the other side's.
+  std::string actual;
+};
+
+// `LLVM`, `Capstone 4`.
+std::string name_for_reader(const Identity& oracle);
+
+// The instruction as someone prints it; empty if nobody does.
+std::string instruction_text(const Finding& finding);
+
+Sentence sentence_of(const Finding& finding, const Participants& participants);
+
+}  // namespace encfuzz

@@ -1,0 +1,33 @@
+// The run behind `encfuzz check`: every row's cases, and random bytes, on all jobs.
+#pragma once
+
+#include <functional>
+#include <optional>
+
+#include "conformance/run/conclusion.h"
+
+namespace encfuzz {
+
+struct CheckOptions {
+  uint64_t seed = 1;
+  std::optional<uint64_t> samples;
+  std::vector<std::string> only;  // Globs. With any, there are no random bytes.
+  // Called from any thread, with the pieces of work done and their total.
+  std::function<void(size_t, size_t)> on_progress;
+  Shard shard;
+};
+
+bool has_match(const std::string& glob, const Table& table);
+// A glob that matches no row is most likely mistyped, and would leave its rows unchecked.
+Result<> require_matches(std::span<const std::string> globs, const Table& table,
+                         std::string_view name);
+
+// The result does not depend on the number of jobs.
+Result<Report> run_check(Setup& setup, const CheckOptions& options);
+
+// Its two halves: the shard's cases, and what follows once those of all shards are added up.
+Result<Tally> check_shard(Setup& setup, const CheckOptions& options);
+Result<Report> finish_check(Setup& setup, const CheckOptions& options, Tally tally,
+                            const std::string& older_grouping = "");
+
+}  // namespace encfuzz

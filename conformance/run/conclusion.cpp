@@ -1,0 +1,157 @@
+#include "conformance/run/conclusion.h"
+
+#include <algorithm>
+#include <numeric>
+
+#include "conformance/run/conditions.h"
+#include "conformance/run/views.h"
+
+namespace encfuzz {
+namespace {
+
+// An answer that depends on earlier ones, or on chance, is as wrong as any.
+void follow_up(Checker& checker, Finding& finding) {
+  const Triaged& batch = checker.check_afresh(finding.input(), finding.opcode());
+  finding.views = views_of(batch.seen);
+  finding.count = std::max<uint64_t>(finding.count, finding.examples.size());
+  if (!is_fault(finding.grade) || !finding.words.summary.empty()) return;
+  if (find_cause(batch, finding.id)) {
+    finding.condition = find_condition(checker, finding);
+    return;
+  }
+  finding.repeatable = std::ranges::any_of(finding.examples, [&](const Input& example) {
+    return example != finding.input() && find_cause(checker.check_afresh(example), finding.id);
+  });
+}
+
+// One example may be mended, and the fault remain on other rows or operands.
+std::vector<Verdict::Fixed> keep_fixed(Checker& checker, std::vector<BaselineEntry> entries,
+                                       const Report& report, std::span<const RowId> done) {
+  const Setup& setup = checker.setup;
+  const auto drop_living = [&](const std::vector<Finding>& findings) {
+    std::erase_if(entries, [&](const BaselineEntry& entry) {
+      return std::ranges::any_of(findings, [&](const Finding& finding) {
+        return setup.baseline.may_be_of(entry, finding);
+      });
+    });
+  };
+  drop_living(report.findings);
+  const Table& table = checker.target().table;
+  Job job(checker);
+  for (RowId row = 0; row < table.rows.size() && !entries.empty() && !setup.only_witnesses; ++row)
+    if (!std::ranges::binary_search(done, row) &&
+        std::ranges::any_of(
+            entries, [&](const BaselineEntry& entry) { return entry.lists(table.rows[row].name); }))
+      job.push_rows({&row, 1}, 1, std::nullopt);
+  job.flush();
+  for (Finding& finding : job.tally.findings)
+    setup.baseline.judge(finding, grouping_of(setup.rules));
+  drop_living(job.tally.findings);
+  std::vector<Verdict::Fixed> fixed;
+  fixed.reserve(entries.size());
+  for (const BaselineEntry& entry : entries)
+    fixed.push_back({entry.id, entry.oracle, entry.summary});
+  return fixed;
+}
+
+void label_rows(const Table& table, std::span<const RowId> asked, Report& report) {
+  report.rows.resize(table.rows.size());
+  for (RowId id = 0; id < table.rows.size(); ++id) {
+    const Row& row = table.rows[id];
+    if (row.has(Flag::pseudo)) continue;
+    report.rows[report.labels.size()] = report.rows[id];
+    report.labels.push_back({row.name, "", row.partial, std::ranges::binary_search(asked, id)});
+  }
+  report.rows.resize(report.labels.size());
+  report.count_rows(report.labels, report.rows);
+}
+
+void name_hits(const Setup& setup, Report& report) {
+  std::vector<uint64_t> all = std::exchange(report.hits, {});
+  all.resize(setup.rules.dialects.size() + setup.rules.rules.size());
+  size_t next = 0;
+  const auto take = [&](const auto& rule) {
+    const uint64_t hits = all[next++];
+    if (std::ranges::none_of(setup.participants.oracles,
+                             [&](const Identity& oracle) { return allows(rule.oracles, oracle); }))
+      return;
+    report.rule_names.push_back(rule.name);
+    report.hits.push_back(hits);
+  };
+  std::ranges::for_each(setup.rules.dialects, take);
+  std::ranges::for_each(setup.rules.rules, take);
+}
+
+void list_gaps(const Setup& setup, Report& report) {
+  Report::Gaps& gaps = report.gaps;
+  gaps = {.absences = setup.oracles.absences,
+          .without_baseline = setup.baseline.missing(),
+          .only_witnesses = setup.only_witnesses,
+          .second_decoder = !setup.witnesses.empty() ||
+                            !std::ranges::all_of(setup.oracles.facts, &OracleFacts::is_origin)};
+  for (size_t oracle = 0; oracle < setup.oracles.size(); ++oracle)
+    if (((report.compared >> oracle) & 1) == 0)
+      gaps.unanswering.push_back(setup.oracles[oracle].label);
+  report.is_void =
+      report.compared == 0 || (!gaps.unanswering.empty() && !setup.choices.oracles.empty());
+}
+
+}  // namespace
+
+std::vector<RowId> all_rows(const Table& table) {
+  std::vector<RowId> rows(table.rows.size());
+  std::iota(rows.begin(), rows.end(), 0);
+  return rows;
+}
+
+Result<Report> conclude(Checker& checker, Tally tally, const Extent& extent) {
+  const Setup& setup = checker.setup;
+  const Table& table = checker.target().table;
+  checker.collect(tally);
+  Report report;
+  static_cast<Tally&>(report) = std::move(tally);
+  report.target = checker.target().profile.name;
+  report.grouping =
+      extent.older_grouping.empty() ? grouping_of(setup.rules) : extent.older_grouping;
+  report.complete = extent.whole_rows && extent.rows.size() == table.rows.size();
+  report.seeds = {extent.seed};
+  if (!table.origin.empty()) report.origin = table.origin + " " + table.origin_version;
+  report.participants = setup.participants;
+  report.choices = setup.choices;
+  report.baselines = setup.baseline.files();
+
+  // An oracle may die on the questions that follow, too.
+  Tally late;
+  checker.on_batch = [&](const Triaged& batch) {
+    for (size_t at = 0; at < batch.size(); ++at)
+      if (batch[at].sort == Sort::death) late.add_difference(batch, at, setup.grouping());
+  };
+  std::vector<BaselineEntry> sound = identify_baseline(checker, true);
+  report.sort();
+  for (Finding& finding : report.findings) {
+    follow_up(checker, finding);
+    setup.baseline.judge(finding, report.grouping);
+  }
+  report.fixed =
+      keep_fixed(checker, std::move(sound), report,
+                 std::span(extent.rows).first(extent.whole_rows ? extent.rows.size() : 0));
+  checker.on_batch = nullptr;
+  for (Finding& finding : late.findings) {
+    setup.baseline.judge(finding, grouping_of(setup.rules));
+    // One that the baseline lists was asked for. Older checks had other ids for the run's own.
+    if (!finding.verdict.empty() || report.find(finding.id) != nullptr ||
+        !extent.older_grouping.empty())
+      continue;
+    follow_up(checker, finding);
+    report.findings.push_back(std::move(finding));
+  }
+  report.sort();
+
+  label_rows(table, extent.rows, report);
+  name_hits(setup, report);
+  list_gaps(setup, report);
+  ENCFUZZ_CHECK(setup.oracles.health());
+  return report;
+}
+
+}  // namespace encfuzz

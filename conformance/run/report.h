@@ -1,0 +1,70 @@
+// What a run of any command comes to. Every format is made from this one value.
+#pragma once
+
+#include <array>
+#include <string>
+#include <vector>
+
+#include "conformance/run/jobs.h"
+#include "conformance/run/row_verdict.h"
+
+namespace encfuzz {
+
+struct Report : Verdict {
+  struct RowLabel {
+    std::string name;
+    std::string cells;  // For each form, a pattern of the map's bits.
+    bool partial = false;
+    bool asked = false;  // The run was to exercise it.
+  };
+
+  // Of the rows, or of a specification's if the run was of those.
+  struct Counts {
+    size_t described = 0;
+    size_t exercised = 0;
+    size_t partial = 0;
+    std::array<size_t, kKindNames.size()> checked{};  // By kind.
+    std::vector<std::string> not_exercised;           // Of those asked for.
+  };
+
+  // What a run left out.
+  struct Gaps {
+    std::vector<Absence> absences;
+    std::vector<std::string> without_baseline;  // Series.
+    std::vector<std::string> unanswering;       // Oracles that nothing was compared with.
+    Scope scope = Scope::everything;
+    bool only_witnesses = false;
+    bool outside_witness = false;  // The encodings that the specification does not cover.
+    bool agreed_inputs = false;    // The table was not asked where the oracles agree.
+    bool second_decoder = false;
+    bool unknown_builds = false;  // Of the oracles that its shards ran with.
+  };
+
+  void count_rows(std::span<const RowLabel> row_labels, std::span<const RowUse> uses);
+  // The names of the oracles and witnesses that take a row's encodings for instructions.
+  std::vector<std::string_view> accepting(size_t row) const;
+  size_t count_unreviewed() const;
+  size_t count_verdicts(RowVerdict::Status status) const;
+
+  std::vector<uint64_t> seeds;  // Of the runs that it adds up.
+  std::optional<Shard> shard;
+  std::string origin;  // Of the table.
+  Participants participants;
+  std::optional<Choices> choices;
+  std::optional<std::vector<std::string>> baselines;  // The files that were used.
+
+  std::vector<RowLabel> labels;  // By row. A report has no pseudos among them.
+  std::vector<unsigned> map_bits;
+  Counts counts;
+  std::vector<std::string> rule_names;  // By hit: the dialects and rules for the run's oracles.
+  std::vector<RowVerdict> verdicts;     // If the run was of a specification's rows.
+
+  bool is_void = false;  // Something that the user asked for was compared with nothing.
+  Gaps gaps;
+  std::vector<std::string> notices;  // The gaps in words.
+};
+
+// Adds up two runs on one target. It says in what they differ, if they cannot be.
+Result<> merge(Report& report, const Report& more);
+
+}  // namespace encfuzz

@@ -1,0 +1,129 @@
+#include "conformance/run/row_cases.h"
+
+#include <algorithm>
+
+#include "tables/io/text.h"
+#include "tables/scheme.h"
+
+namespace encfuzz {
+namespace {
+
+constexpr uint64_t kSamplesPerBlockCase = 32;
+constexpr uint64_t kSamplesPerVariant = 8;
+
+struct Quota {
+  uint64_t samples;
+  uint64_t assembled;
+};
+
+Quota allowance_of(const Target& target, RowId row, std::optional<uint64_t> samples) {
+  const Profile& profile = target.profile;
+  const Profile::Budget* budget = budget_of(target, row);
+  const auto scaled = [&](int64_t amount) -> uint64_t {
+    if (!samples) return amount;
+    const auto share = static_cast<__uint128_t>(amount) * *samples;
+    const uint64_t usual = std::max<int64_t>(profile.samples, 1);
+    return (share + usual - 1) / usual;
+  };
+  const int64_t assembled = budget != nullptr ? budget->assembled : profile.assembled;
+  // Fewer samples leave the assembler's budget alone, since it is mostly for the unseeded cases.
+  return {scaled(budget != nullptr ? budget->samples : profile.samples),
+          std::max<uint64_t>(assembled, scaled(assembled))};
+}
+
+// Leaves an even spread of `count` words. Rows start it at different places, so that between them
+// they try each.
+void thin_out(std::vector<Word>& words, uint64_t count, uint64_t offset) {
+  const uint64_t size = words.size();
+  if (size <= count) return;
+  size_t kept = 0;
+  for (uint64_t i = 0; i < size; ++i)
+    if ((offset + i) * count % size < count) words[kept++] = words[i];
+  words.resize(kept);
+}
+
+}  // namespace
+
+const Profile::Budget* budget_of(const Target& target, RowId row) {
+  for (const Profile::Budget& budget : target.profile.budgets)
+    if (matches_any_glob(budget.opcodes, target.table.rows[row].name)) return &budget;
+  return nullptr;
+}
+
+void for_each_row_case(const Target& target, RowId row, uint64_t seed,
+                       std::optional<uint64_t> samples, const CaseSink& sink) {
+  const Generator& generator = target.generator;
+  const std::vector<Form>& forms = target.table.rows[row].forms;
+  if (forms.empty()) {
+    sink({.row = row, .seeded = false});
+    return;
+  }
+  const Quota allowance = allowance_of(target, row, samples);
+  const Scheme* scheme = target.table.scheme;
+  const uint64_t offset = stable_hash(target.table.rows[row].name) >> 32;
+  const auto bytes_of = [&](const Word& word) {
+    return target.table.pack(word, target.max_length);
+  };
+  const auto emit = [&](const Word& word, bool assemble, bool whole_row, bool seeded) {
+    sink({{0, bytes_of(word), {}}, row, assemble, whole_row, seeded});
+  };
+  const auto emit_variant = [&](const Encoding& bytes, bool seeded) {
+    sink({{0, Encoding::of(bytes.word, target.max_length), {}}, row, true, false, seeded});
+  };
+  const auto emit_in_blocks = [&](const Word& word, bool seeded) {
+    for (const Encoding& lead : target.profile.blocks)
+      sink({{lead.size, lead.followed_by(bytes_of(word)), {}}, row, true, false, seeded});
+  };
+
+  std::vector<Word> variations;
+  std::vector<Word> neighbours;
+  std::vector<Word> combinations;
+  std::vector<Encoding> variants;
+  for (const Form& form : forms) {
+    const Word base = generator.plain(row, form);
+    emit(base, true, true, false);
+    emit_in_blocks(base, false);
+    generator.boundaries(form, base, variations);
+    generator.collisions(form, base, variations);
+    generator.neighbours(form, base, neighbours);
+    if (matches_any_glob(target.profile.named_numbers, target.table.rows[row].name))
+      generator.combinations(form, base, combinations);
+    if (scheme != nullptr) scheme->variants(base, offset, variants);
+  }
+  for (const Encoding& bytes : variants) emit_variant(bytes, false);
+  for (const Word& word : combinations) emit(word, true, false, false);
+  thin_out(variations, target.profile.variations * forms.size(), offset);
+  thin_out(neighbours, target.profile.variations * forms.size(), offset);
+
+  // A tight budget goes mostly to an even spread of the variations. Rows start it at different
+  // places, so that between them they try each. The spread must not depend on `samples`, or a
+  // baseline would not hold for another number.
+  const uint64_t usual = allowance_of(target, row, std::nullopt).assembled;
+  const uint64_t spread = std::min<uint64_t>(variations.size(), usual * 3 / 4);
+  for (uint64_t i = 0; i < variations.size(); ++i)
+    emit(variations[i], (offset + i) * spread % variations.size() < spread, false, false);
+  const bool ample = usual >= spread + neighbours.size() + target.profile.samples;
+  for (const Word& word : neighbours) emit(word, ample, false, false);
+  for (uint64_t index = 0; index < allowance.samples; ++index) {
+    const Word word = generator.sample(row, seed, index);
+    emit(word, index < allowance.assembled - spread, false, true);
+    if (index % kSamplesPerBlockCase == 0) emit_in_blocks(word, true);
+    if (Random random(seed ^ offset, index); scheme != nullptr && index % kSamplesPerVariant == 0)
+      emit_variant(scheme->vary(scheme->pack(word), random), true);
+  }
+}
+
+void for_each_random_case(const Target& target, uint64_t seed, uint64_t block,
+                          const CaseSink& sink) {
+  Random random(seed, block);
+  for (size_t i = 0; i < kRandomCasesPerBlock; ++i) {
+    // Under a scheme, random bytes seldom get past the shortest opcodes, and random words do.
+    const Word word = random.word();
+    sink({.input = {.bytes = i % 2 == 0 ? Encoding::of(word, target.max_length)
+                                        : target.table.pack(word, target.max_length)},
+          .assemble = target.profile.budgets.empty(),
+          .whole_row = false});
+  }
+}
+
+}  // namespace encfuzz

@@ -1,0 +1,24 @@
+// The cases that `check` has for a row, and for the encodings outside all rows.
+#pragma once
+
+#include <functional>
+#include <optional>
+
+#include "conformance/observe/target.h"
+
+namespace encfuzz {
+
+using CaseSink = std::function<void(Case)>;
+
+// `samples` replaces the profile's number, and scales its budgets with it.
+void for_each_row_case(const Target& target, RowId row, uint64_t seed,
+                       std::optional<uint64_t> samples, const CaseSink& sink);
+
+inline constexpr size_t kRandomCasesPerBlock = 4096;
+void for_each_random_case(const Target& target, uint64_t seed, uint64_t block,
+                          const CaseSink& sink);
+
+// Whether the profile limits the work on this row.
+const Profile::Budget* budget_of(const Target& target, RowId row);
+
+}  // namespace encfuzz

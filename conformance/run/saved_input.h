@@ -1,0 +1,39 @@
+// The files that libFuzzer mutates and saves. docs/fuzzing.md describes the format.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "conformance/run/checker.h"
+
+namespace encfuzz {
+
+// A record names rows and registers, and does not number them, so it outlives a new lift.
+struct Record {
+  enum class Type : uint8_t { bytes, operands, text };
+  Type type = Type::bytes;
+  std::string payload;  // Bytes; or `OPCODE OPERAND...` as `encode` takes them; or assembly text.
+};
+
+inline constexpr std::string_view kSavedInputMagic =
+    "\xef"
+    "z1";
+
+// Any data is an input: without the magic it is one encoding, and a record cut short ends it.
+std::vector<Record> parse_records(std::string_view data);
+// Leaves out the records that do not fit.
+std::string format_records(std::span<const Record> records, size_t limit);
+
+Record bytes_record(const Encoding& bytes);
+Record record_of(const Input& input);
+Encoding encoding_of(const Record& record);
+Record operands_record(const Table& table, const Instruction& instruction);
+std::optional<Instruction> instruction_of(const Table& table, const Record& record);
+
+// Operands that the table encodes become bytes. Others become text, for an assembler to refuse.
+std::vector<Case> cases_of(Checker& checker, std::span<const Record> records);
+
+}  // namespace encfuzz

@@ -1,0 +1,49 @@
+// What every command that runs the checker opens first: a target, its oracles, witnesses, rules and
+// baselines.
+#pragma once
+
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "conformance/triage/baseline.h"
+#include "conformance/triage/tally.h"
+
+namespace encfuzz {
+
+// The options that choose a run's oracles and tables, as the user typed them.
+struct Choices {
+  std::vector<std::string> oracles;    // None for the defaults.
+  std::vector<std::string> witnesses;  // Specifications, besides those that the target has.
+  std::filesystem::path table;         // In place of the target's own, or a specification.
+};
+
+struct SetupOptions {
+  std::string target;
+  Choices choices;
+  BaselineOptions baseline;
+  size_t jobs = 1;
+  bool in_process = false;
+  bool may_lack_target = false;  // As in OracleChoice.
+};
+
+// It must stay where it is while a checker uses it.
+struct Setup {
+  // `loaded` takes the place of the target's files.
+  static Result<Setup> open(const Installation& installation, const SetupOptions& options,
+                            std::unique_ptr<const Target> loaded = nullptr);
+
+  Sources sources() { return {*target, oracles, witnesses, only_witnesses}; }
+  Grouping grouping() const { return {rules, participants}; }
+
+  std::unique_ptr<const Target> target;
+  Oracles oracles;
+  std::vector<std::shared_ptr<const Specification>> witnesses;
+  bool only_witnesses = false;  // The first was given as the table.
+  Rules rules;
+  Participants participants;
+  Choices choices;
+  Baseline baseline;
+};
+
+}  // namespace encfuzz

@@ -1,0 +1,65 @@
+#include "conformance/run/views.h"
+
+#include <fmt/ranges.h>
+
+#include "conformance/compare/effects.h"
+#include "conformance/observe/specification.h"
+#include "tables/format/value_text.h"
+#include "tables/io/text.h"
+
+namespace encfuzz {
+namespace {
+
+View view_of(std::string source, const Table& table, const Instruction& instruction,
+             encfuzz_status otherwise) {
+  if (!instruction.valid())
+    return {.source = std::move(source), .status = std::string(kStatusNames[otherwise])};
+  return {.source = std::move(source),
+          .status = std::string(kStatusNames[ENCFUZZ_VALID]),
+          .length = instruction.length,
+          .opcode = table.rows[instruction.row].name,
+          .operands = format_operands(instruction.operands, table.registers)};
+}
+
+}  // namespace
+
+View oracle_view(const Observations& seen, size_t oracle) {
+  const OracleFacts& facts = seen.oracles[oracle];
+  const Item& item = seen.decoded(oracle, 0);
+  View view{.source = facts.label, .status = std::string(kStatusNames[item.status])};
+  if (item.status == ENCFUZZ_CRASHED)
+    view.message = fmt::format("{} in {}", printable(item.message), kStageNames[item.stage]);
+  if (!is_decoded(item)) return view;
+  view.length = item.length;
+  view.text = printable(item.text, ENCFUZZ_MAX_TEXT);
+  if (facts.has_opcodes()) {
+    view.opcode = facts.row_of(item).name;
+    view.operands = format_operands(operands_of(item), facts.description.registers);
+  }
+  std::vector<std::string> effects;
+  if ((item.effects & ENCFUZZ_KNOWS_REGISTERS) != 0) effects.push_back(accesses_of(facts, item));
+  if ((item.effects & ENCFUZZ_KNOWS_MEMORY) != 0)
+    effects.push_back(fmt::format("memory {}", memory_access_of(item)));
+  if ((item.effects & ENCFUZZ_KNOWS_FLOW) != 0) effects.emplace_back(flow_of(item));
+  view.effects = fmt::to_string(fmt::join(effects, "; "));
+  return view;
+}
+
+std::vector<View> views_of(const Observations& seen) {
+  const Input& input = seen.cases[0].input;
+  std::vector<View> views = {
+      view_of("table", seen.target.table, seen.ours[0],
+              input.lead > 0 || !input.text.empty() ? ENCFUZZ_NOT_CHECKED : ENCFUZZ_REFUSED)};
+  for (size_t oracle = 0; oracle < seen.oracles.size(); ++oracle)
+    views.push_back(oracle_view(seen, oracle));
+  for (size_t i = 0; i < seen.witnesses.size(); ++i) {
+    const Specification& witness = *seen.witnesses[i];
+    encfuzz_status status = witness.complete ? ENCFUZZ_REFUSED : ENCFUZZ_NOT_CHECKED;
+    if (!witness.rows_with(input.bytes.word).empty()) status = ENCFUZZ_SOFT_FAIL;
+    views.push_back(view_of(witness.name, witness.table, seen.witnessed[i].decoded[0],
+                            input.is_plain_bytes() ? status : ENCFUZZ_NOT_CHECKED));
+  }
+  return views;
+}
+
+}  // namespace encfuzz

@@ -1,0 +1,208 @@
+#include "conformance/triage/acceptance.h"
+
+#include <algorithm>
+
+#include "conformance/triage/name_patterns.h"
+#include "conformance/triage/triage.h"
+#include "tables/io/text.h"
+
+namespace encfuzz {
+namespace {
+
+bool has_name(const std::vector<std::string>& names, const std::string& name) {
+  return std::ranges::count(names, name) > 0;
+}
+
+// Whether the entry is of this fault in this series.
+bool is_of(const BaselineEntry& entry, const Finding& finding, const std::string& series,
+           const Reach& reach) {
+  return (entry.oracle == series || entry.oracle == reach.against) &&
+         (entry.id == finding.id || has_name(entry.former_ids, finding.id) ||
+          has_name(reach.baseline_ids, entry.id));
+}
+
+void add_opcodes(const Reach& reach, const std::vector<std::string>& all, BaselineEntry& entry) {
+  std::set<std::string> names;
+  for (const auto& [name, seeded] : reach.opcodes) {
+    entry.sampled |= seeded;
+    if (!entry.lists(name)) names.insert(name);
+  }
+  // A pattern would also cover rows of the specification, which are not at hand here.
+  std::ranges::copy(
+      reach.source.empty() ? abbreviate(names, all) : std::vector(names.begin(), names.end()),
+      std::back_inserter(entry.opcodes));
+}
+
+// What a person said of the older entries goes on in the one that takes their place.
+void inherit(const BaselineEntry& older, BaselineEntry& entry) {
+  if (entry.verdict == kVerdicts[0]) entry.verdict = older.verdict;
+  if (!entry.comment.contains(older.comment))
+    entry.comment += (entry.comment.empty() ? "" : " ") + older.comment;
+  entry.sampled |= older.sampled;
+}
+
+void review(const AcceptOptions& options, BaselineEntry& entry) {
+  const bool named = !options.ids.empty();
+  if (!named && entry.verdict != kVerdicts[0]) return;
+  if (!options.comment.empty() && (named || entry.comment.empty())) entry.comment = options.comment;
+  if (!options.verdict.empty()) entry.verdict = options.verdict;
+}
+
+class Acceptor {
+ public:
+  Acceptor(const Verdict& run, const Table& table, std::vector<BaselineEntry>& entries)
+      : run_(run), entries_(entries), stored_(entries.size()) {
+    names_.reserve(table.rows.size());
+    for (const Row& row : table.rows) names_.push_back(row.name);
+  }
+
+  void take(const Finding& finding, const std::string& series, const Reach& reach,
+            const AcceptOptions& options) {
+    std::optional<size_t> own;
+    std::vector<size_t> older;
+    for (size_t i = 0; i < entries_.size(); ++i) {
+      const BaselineEntry& entry = entries_[i];
+      if (entry.target != run_.target || !is_of(entry, finding, series, reach)) continue;
+      // Where rules have changed, an entry goes to the first of the causes that it held.
+      const bool fits =
+          entry.id == finding.id || is_of_older_checks(run_.grouping) ||
+          (entry.grouping != run_.grouping && !is_of_older_checks(entry.grouping) && !own);
+      if (fits && (entry.oracle == series || entry.id == finding.id)) {
+        own = i;
+      } else if (i < stored_) {
+        older.push_back(i);
+      }
+    }
+    ++(own ? accepted.updated : accepted.added);
+    if (!own) entries_.push_back({.target = run_.target, .oracle = series});
+    BaselineEntry& entry = entries_[own.value_or(entries_.size() - 1)];
+    if (!own || !is_of_older_checks(run_.grouping)) rename(finding, reach, entry);
+    for (const size_t i : older) {
+      if (!own) inherit(entries_[i], entry);
+      heirs_[i].push_back(&entry - entries_.data());
+      if (!own && !options.ids.empty()) review(options, entries_[i]);
+    }
+    review(options, entry);
+    entry.kinds |= finding.kinds;
+    entry.repeatable = finding.repeatable;
+    add_opcodes(reach, names_, entry);
+  }
+
+  // The ids of the older entries stay, for `repro` and `baseline` to look up. The first heir in the
+  // same file takes an entry's place there, beside what a person wrote around it.
+  void retire_older_entries() {
+    for (const auto& [index, heirs] : heirs_) {
+      const BaselineEntry& older = entries_[index];
+      if (older.grouping == run_.grouping) continue;
+      const auto with_example = std::ranges::find_if(
+          heirs, [&](size_t heir) { return entries_[heir].lists(older.opcode); });
+      BaselineEntry& heir = entries_[with_example == heirs.end() ? heirs[0] : *with_example];
+      heir.former_ids.push_back(older.id);
+      std::ranges::copy(older.former_ids, std::back_inserter(heir.former_ids));
+      if (heir.place.empty() && heir.oracle == older.oracle) heir.place = older.place;
+      entries_[index].id.clear();
+    }
+    std::erase_if(entries_, [](const BaselineEntry& entry) { return entry.id.empty(); });
+  }
+
+  Accepted accepted;
+
+ private:
+  void rename(const Finding& finding, const Reach& reach, BaselineEntry& entry) const {
+    // A stored example stays while it works, so that the file changes little.
+    if (entry.id != finding.id) {
+      if (!entry.id.empty()) entry.former_ids.push_back(entry.id);
+      entry.id = finding.id;
+      entry.summary = finding.words.summary;
+      entry.kind = reach.kind;
+      entry.input = reach.example.difference.input;
+      entry.opcode = reach.example.difference.opcode;
+      entry.source = reach.source;
+      entry.against.clear();
+    }
+    entry.grouping = run_.grouping;
+    if (entry.against.empty() && entry.oracle != reach.against) entry.against = reach.against;
+  }
+
+  const Verdict& run_;
+  std::vector<BaselineEntry>& entries_;
+  size_t stored_;
+  std::vector<std::string> names_;
+  std::map<size_t, std::vector<size_t>> heirs_;
+};
+
+bool is_meant(const BaselineEntry& entry, const std::string& glob) {
+  return matches_glob(glob, entry.id) ||
+         std::ranges::any_of(entry.former_ids,
+                             [&](const std::string& id) { return matches_glob(glob, id); });
+}
+
+bool has_id(const Finding& finding, const std::string& glob,
+            std::span<const BaselineEntry> entries) {
+  return matches_glob(glob, finding.id) ||
+         std::ranges::any_of(entries, [&](const BaselineEntry& entry) {
+           return is_meant(entry, glob) &&
+                  std::ranges::any_of(finding.reaches, [&](const auto& each) {
+                    return is_of(entry, finding, each.first, each.second);
+                  });
+         });
+}
+
+bool is_fixed_in(const Verdict& run, const BaselineEntry& entry) {
+  return run.target == entry.target &&
+         std::ranges::any_of(run.fixed, [&](const Verdict::Fixed& each) {
+           return each.oracle == entry.oracle &&
+                  (each.id == entry.id || has_name(entry.former_ids, each.id));
+         });
+}
+
+}  // namespace
+
+bool has_fault_id(const Verdict& run, const std::string& glob,
+                  std::span<const BaselineEntry> entries) {
+  return std::ranges::any_of(run.findings, [&](const Finding& finding) {
+    return is_fault(finding.grade) && has_id(finding, glob, entries);
+  });
+}
+
+bool has_fixed_id(const Verdict& run, const std::string& glob,
+                  std::span<const BaselineEntry> entries) {
+  return std::ranges::any_of(entries, [&](const BaselineEntry& entry) {
+    return is_meant(entry, glob) && is_fixed_in(run, entry);
+  });
+}
+
+Accepted accept(const Verdict& run, const Table& table, const AcceptOptions& options,
+                std::vector<BaselineEntry>& entries) {
+  const std::vector<BaselineEntry> before =
+      options.ids.empty() ? std::vector<BaselineEntry>{} : entries;
+  Acceptor acceptor(run, table, entries);
+  for (const Finding& finding : run.findings)
+    if (is_fault(finding.grade) &&
+        (options.ids.empty() || std::ranges::any_of(options.ids, [&](const std::string& id) {
+           return has_id(finding, id, before);
+         })))
+      for (const auto& [series, reach] : finding.reaches)
+        acceptor.take(finding, series, reach, options);
+  if (run.complete && options.ids.empty()) acceptor.retire_older_entries();
+  return acceptor.accepted;
+}
+
+size_t prune(std::span<const Verdict* const> runs, const std::vector<std::string>& ids,
+             std::vector<BaselineEntry>& entries) {
+  return std::erase_if(entries, [&](const BaselineEntry& entry) {
+    bool fixed = false;
+    for (const Verdict* run : runs) {
+      if (run->target != entry.target) continue;
+      fixed |= is_fixed_in(*run, entry);
+      for (const Finding& finding : run->findings)
+        for (const auto& [series, reach] : finding.reaches)
+          if (is_fault(finding.grade) && is_of(entry, finding, series, reach)) return false;
+    }
+    return fixed && (ids.empty() || std::ranges::any_of(ids, [&](const std::string& id) {
+                       return is_meant(entry, id);
+                     }));
+  });
+}
+
+}  // namespace encfuzz

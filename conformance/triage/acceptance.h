@@ -1,0 +1,40 @@
+// Takes a run's faults into baseline entries, and drops the entries that are fixed.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "conformance/triage/baseline_file.h"
+#include "conformance/triage/tally.h"
+
+namespace encfuzz {
+
+struct AcceptOptions {
+  std::vector<std::string> ids;  // Globs; every fault if empty.
+  // Without `ids`, these go only to the entries that nobody has reviewed.
+  std::string verdict;
+  std::string comment;
+};
+
+struct Accepted {
+  size_t added = 0;
+  size_t updated = 0;
+};
+
+// Whether the glob matches the id of one of the run's faults, or of an entry that has its cause.
+bool has_fault_id(const Verdict& run, const std::string& glob,
+                  std::span<const BaselineEntry> entries);
+// The same for the entries that it lists as fixed.
+bool has_fixed_id(const Verdict& run, const std::string& glob,
+                  std::span<const BaselineEntry> entries);
+
+// `entries` are those of all the run's oracles. An entry keeps its verdict, and its rows only grow.
+// One of older checks is rewritten once a complete run shows which of today's causes it held.
+Accepted accept(const Verdict& run, const Table& table, const AcceptOptions& options,
+                std::vector<BaselineEntry>& entries);
+
+// Drops the entries that a run lists as fixed and none shows, and gives their number.
+size_t prune(std::span<const Verdict* const> runs, const std::vector<std::string>& ids,
+             std::vector<BaselineEntry>& entries);
+
+}  // namespace encfuzz

@@ -1,0 +1,172 @@
+#include "conformance/triage/baseline.h"
+
+#include <algorithm>
+
+#include "conformance/observe/specification.h"
+#include "conformance/triage/fixes.h"
+#include "conformance/triage/triage.h"
+
+namespace encfuzz {
+namespace {
+
+// Whether the run has what it takes to show the entry's fault at all.
+bool applies(const BaselineEntry& entry, const Sources& sources) {
+  if (entry.source.empty()) return !sources.only_witnesses || entry.kind == Kind::crash;
+  return std::ranges::any_of(sources.witnesses, [&](const auto& witness) {
+    return witness->table.origin == entry.source &&
+           (witness->complete || witness->table.row_index.find(entry.opcode) != kNoRow);
+  });
+}
+
+std::string shown_name(const Installation& installation, const std::filesystem::path& file) {
+  const std::filesystem::path folder = file.parent_path().parent_path();
+  if (folder != installation.corpus || file.is_relative()) return file;
+  return "corpus" / file.lexically_relative(folder);
+}
+
+// The run behind the baseline had every unseeded case, so such a case on another row is news. A
+// seeded one is not, if the cause is one that sampling only sometimes meets.
+bool covers(const BaselineEntry& entry, const std::string& opcode, bool seeded) {
+  return opcode.empty() || (seeded && entry.sampled) || entry.lists(opcode);
+}
+
+}  // namespace
+
+Result<Baseline> Baseline::load(const Installation& installation, const Sources& sources,
+                                const std::string& grouping, const BaselineOptions& options) {
+  Baseline baseline;
+  baseline.grouping_ = grouping;
+  if (options.none) return baseline;
+  const std::string& target = sources.target.profile.name;
+  std::set<std::string> series;
+  for (const Identity& oracle : sources.oracles.facts) series.insert(oracle.series());
+  std::vector<std::filesystem::path> files;
+  if (!options.file.empty()) files.push_back(options.file);
+  for (const std::string& name : options.file.empty() ? series : std::set<std::string>{}) {
+    const auto path = find_baseline(installation, target, name);
+    if (std::error_code error; std::filesystem::exists(path, error)) {
+      files.push_back(path);
+    } else {
+      baseline.missing_.push_back(name);
+    }
+  }
+  for (const std::filesystem::path& file : files) {
+    ENCFUZZ_TRY(entries, read_baseline(file));
+    baseline.files_.push_back(options.file.empty() ? shown_name(installation, file)
+                                                   : file.string());
+    for (BaselineEntry& entry : entries) {
+      if (entry.target != target || !series.contains(entry.oracle) || !applies(entry, sources))
+        continue;
+      baseline.by_id_.emplace(entry.id, baseline.entries_.size());
+      for (const std::string& id : entry.former_ids)
+        baseline.by_id_.emplace(id, baseline.entries_.size());
+      baseline.entries_.push_back(std::move(entry));
+    }
+  }
+  return baseline;
+}
+
+bool Baseline::identify(size_t index, const Triaged& example) {
+  const BaselineEntry& entry = entries_[index];
+  const Oracles& oracles = example.seen.oracles;
+  std::set<std::string> ids;
+  for (size_t at = 0; at < example.size(); ++at) {
+    const Judgement& judgement = example.judgements[at];
+    if (judgement.cause->id == entry.id) return false;
+    if (is_fault(judgement.grade) && example[at].kind() == entry.kind &&
+        (oracles[example[at].oracle].series() == entry.oracle ||
+         oracles[judgement.owner].series() == entry.oracle))
+      ids.insert(judgement.cause->id);
+  }
+  // Under unchanged grouping another id is another fault, which happens to share the example.
+  if (!is_regrouped(entry)) ids.clear();
+  for (const std::string& id : ids)
+    if (const auto [first, end] = by_id_.equal_range(id);
+        std::none_of(first, end, [&](const auto& each) { return each.second == index; }))
+      by_id_.emplace(id, index);
+  return ids.empty() && is_gone(entry, example, [&](size_t at) { return knows(example, at); });
+}
+
+std::vector<const BaselineEntry*> Baseline::entries_of(const Sighting& sighting) const {
+  std::vector<const BaselineEntry*> found;
+  for (auto [each, end] = by_id_.equal_range(sighting.id); each != end; ++each)
+    if (const BaselineEntry& entry = entries_[each->second];
+        entry.oracle == sighting.series || entry.oracle == sighting.other_series)
+      found.push_back(&entry);
+  return found;
+}
+
+// Where a cause has split since, an entry covers its kind on its rows until it is rewritten.
+const BaselineEntry* Baseline::entry_for_row(const Sighting& sighting,
+                                             const std::string& opcode) const {
+  const auto entry = std::ranges::find_if(entries_, [&](const BaselineEntry& each) {
+    return (each.kinds & sighting.kinds) != 0 &&
+           (each.oracle == sighting.series || each.oracle == sighting.other_series) &&
+           (sighting.coarse || is_of_older_checks(each.grouping)) &&
+           (opcode.empty() || each.lists(opcode));
+  });
+  return entry == entries_.end() ? nullptr : &*entry;
+}
+
+bool Baseline::knows(const Triaged& batch, size_t at) const {
+  const Difference& difference = batch[at];
+  const Judgement& judgement = batch.judgements[at];
+  const Oracles& oracles = batch.seen.oracles;
+  const uint32_t other = judgement.owner != difference.oracle      ? difference.oracle
+                         : difference.against() == Against::oracle ? difference.counterpart
+                                                                   : judgement.owner;
+  const std::string series = oracles[judgement.owner].series();
+  const std::string other_series = oracles[other].series();
+  const Sighting sighting{judgement.cause->id, series, other_series, bit_of(difference.kind())};
+  return std::ranges::any_of(entries_of(sighting),
+                             [&](const BaselineEntry* entry) {
+                               return judgement.consequence ||
+                                      covers(*entry, difference.opcode, batch.is_seeded(at));
+                             }) ||
+         entry_for_row(sighting, difference.opcode) != nullptr;
+}
+
+void Baseline::judge(Finding& finding, std::string_view grouping) const {
+  if (!is_fault(finding.grade)) return;
+  finding.known = true;
+  for (auto& [series, reach] : finding.reaches) {
+    const Sighting sighting{finding.id, series, reach.against, finding.kinds,
+                            is_of_older_checks(grouping)};
+    std::vector<const BaselineEntry*> entries = entries_of(sighting);
+    const size_t of_cause = entries.size();
+    std::vector<std::string> uncovered;
+    for (const auto& [opcode, seeded] :
+         reach.opcodes.empty() ? decltype(reach.opcodes){{"", true}} : reach.opcodes) {
+      if (std::ranges::any_of(std::span(entries).first(of_cause), [&](const BaselineEntry* entry) {
+            return covers(*entry, opcode, seeded);
+          }))
+        continue;
+      const BaselineEntry* entry = entry_for_row(sighting, opcode);
+      if (entry == nullptr) uncovered.push_back(opcode);
+      if (entry != nullptr && std::ranges::count(entries, entry) == 0) entries.push_back(entry);
+    }
+    // A known cause that now shows as another kind may be a second fault behind the first.
+    KindSet kinds = 0;
+    reach.baseline_ids.clear();
+    for (const BaselineEntry* entry : entries) {
+      kinds |= is_regrouped(*entry) ? ~0 : entry->kinds;
+      reach.baseline_ids.push_back(entry->id);
+    }
+    if (!uncovered.empty() || (reach.unseeded_kinds & ~kinds) != 0) finding.known = false;
+    if (entries.empty()) continue;
+    reach.new_opcodes = std::move(uncovered);
+    finding.verdict = entries[0]->verdict;
+    finding.comment = entries[0]->comment;
+  }
+}
+
+bool Baseline::may_be_of(const BaselineEntry& entry, const Finding& finding) const {
+  return is_fault(finding.grade) && std::ranges::any_of(finding.reaches, [&](const auto& each) {
+           const auto& [series, reach] = each;
+           return (series == entry.oracle || reach.against == entry.oracle) &&
+                  (std::ranges::count(reach.baseline_ids, entry.id) > 0 ||
+                   (is_regrouped(entry) && (finding.kinds & entry.kinds) != 0 && !finding.known));
+         });
+}
+
+}  // namespace encfuzz

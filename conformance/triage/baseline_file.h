@@ -1,0 +1,56 @@
+// Baselines on disk: the faults that are already known. docs/findings.md describes the format.
+#pragma once
+
+#include <array>
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "conformance/compare/difference.h"
+#include "oracle/installation.h"
+#include "tables/result.h"
+
+namespace encfuzz {
+
+inline constexpr std::array<std::string_view, 4> kVerdicts = {"unreviewed", "real", "harmless",
+                                                              "unclear"};
+
+struct BaselineEntry {
+  bool lists(std::string_view name) const;
+
+  std::string id;
+  std::vector<std::string> former_ids;  // Those that earlier checks or rules gave the fault.
+  std::string target;
+  std::string oracle;  // The series.
+  std::string source;  // The origin of the specification that shows the fault, if it takes one.
+  // What else it takes: `itself`, an oracle's series, or a table's name. Empty if that is unknown.
+  std::string against;
+  Kind kind = Kind::crash;  // Of the example.
+  KindSet kinds = 0;        // All that the cause shows as.
+  std::string summary;
+  std::string verdict{kVerdicts[0]};
+  std::string comment;
+  Input input;  // The example.
+  std::string opcode;
+  bool repeatable = true;  // The example shows the fault by itself.
+  std::string grouping;  // The version of the checker and the rules that `id` comes from.
+  bool sampled = false;  // Some opcodes showed the cause only by luck, so the list is not complete.
+  std::vector<std::string> opcodes;  // Names and patterns.
+  std::string place;                 // `file:line` of its table, if it was read.
+};
+
+Result<std::vector<BaselineEntry>> read_baseline(const std::filesystem::path& path);
+// Makes `path` a copy of `earlier`, which need not exist, with these entries. Only what differs is
+// written anew, so that comments, order and spelling stay. An entry that `earlier` includes changes
+// in its own file.
+Result<> write_baseline(const std::filesystem::path& path,
+                        const std::vector<BaselineEntry>& entries,
+                        const std::filesystem::path& earlier = {});
+
+std::filesystem::path baseline_path(const std::filesystem::path& corpus, std::string_view target,
+                                    std::string_view series);
+// The one in force: what the user has accepted, or else the corpus's. It need not exist.
+std::filesystem::path find_baseline(const Installation& installation, std::string_view target,
+                                    std::string_view series);
+
+}  // namespace encfuzz

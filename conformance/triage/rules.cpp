@@ -1,0 +1,198 @@
+#include "conformance/triage/rules.h"
+
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <sstream>
+
+#include "tables/io/toml_file.h"
+#include "tables/random.h"
+
+namespace encfuzz {
+namespace {
+
+template <typename Choice, size_t N>
+void get_choices(TomlKeys& keys, std::string_view key, const std::array<std::string_view, N>& names,
+                 std::vector<Choice>& choices) {
+  std::vector<std::string> words;
+  keys.get(key, words);
+  for (const std::string& word : words) {
+    const auto choice = named<Choice>(names, word);
+    if (choice) choices.push_back(*choice);
+    if (!choice) keys.fail(key, fmt::format("must be among {}", fmt::join(names, ", ")));
+  }
+}
+
+template <typename Choice, size_t N>
+void get_choice(TomlKeys& keys, std::string_view key, const std::array<std::string_view, N>& names,
+                std::optional<Choice>& choice) {
+  std::string word;
+  keys.get(key, word);
+  choice = named<Choice>(names, word);
+  if (!choice && !word.empty())
+    keys.fail(key, fmt::format("must be one of {}", fmt::join(names, ", ")));
+}
+
+// `Parsed::parse` reads each of the key's strings.
+template <typename Parsed>
+void get_parsed(TomlKeys& keys, std::string_view key, std::vector<Parsed>& values) {
+  std::vector<std::string> texts;
+  keys.get(key, texts);
+  for (const std::string& text : texts) {
+    const Result<Parsed> value = Parsed::parse(text);
+    if (value) values.push_back(*value);
+    if (!value) keys.fail(key, value.error().message);
+  }
+}
+
+template <typename Entry>
+void get_head(TomlKeys& keys, Entry& entry, std::string& reason) {
+  keys.require("name");
+  keys.require("reason");
+  keys.get("name", entry.name);
+  keys.get("reason", reason);
+  get_parsed(keys, "oracle", entry.oracles);
+  keys.get("opcodes", entry.opcodes);
+}
+
+std::optional<BitPattern> parse_pattern(std::string text, const Units& units) {
+  std::erase(text, ' ');
+  if (text.empty() || text.size() % (size_t{8} * units.size) != 0 ||
+      text.size() > size_t{8} * kMaxBytes || text.find_first_not_of("01.") != std::string::npos)
+    return std::nullopt;
+  BitPattern pattern;
+  pattern.size = text.size() / 8;
+  for (unsigned bit = 0; bit < text.size(); ++bit) {
+    const char c = text[text.size() - 1 - bit];
+    if (c != '.') pattern.mask.set(units.place(bit, pattern.size));
+    if (c == '1') pattern.value.set(units.place(bit, pattern.size));
+  }
+  return pattern;
+}
+
+Result<Dialect> read_dialect(const toml::table& table) {
+  Dialect dialect;
+  TomlKeys keys(table);
+  std::string reason;
+  get_head(keys, dialect, reason);
+  keys.get("words", dialect.words);
+  keys.get("registers", dialect.registers);
+  keys.get("wrap_bits", dialect.wrap_bits, 1, 64);
+  keys.get("target_offset", dialect.target_offset, -64, 64);
+  keys.get("target_from_end", dialect.target_from_end);
+  keys.get("ignored_words", dialect.ignored_words);
+  keys.get("address_sums", dialect.address_sums);
+  keys.get("zero_registers", dialect.zero_registers);
+  keys.get("except_opcodes", dialect.exceptions);
+  get_parsed(keys, "rewrite", dialect.rewrites);
+  keys.get("ignored_registers", dialect.ignored_registers);
+  ENCFUZZ_CHECK(keys.finish());
+  return dialect;
+}
+
+// Hex alone, or a table.
+Result<> read_input(TomlKeys& rule_keys, const toml::table& rule, std::string_view key,
+                    std::optional<RuleInput>& input) {
+  if (!rule.contains(key)) return {};
+  input.emplace();
+  if (!rule[key].is_table()) {
+    rule_keys.get(key, input->bytes);
+    return {};
+  }
+  TomlKeys keys(*rule_keys.table(key));
+  keys.get("target", input->target);
+  keys.get("oracle", input->oracle);
+  keys.get("witness", input->witness);
+  keys.get("row", input->row);
+  keys.get("bytes", input->bytes);
+  keys.get("text", input->text);
+  return keys.finish();
+}
+
+Result<Rule> read_rule(const toml::table& table, const Units& units) {
+  Rule rule{.place = place_of(table)};
+  TomlKeys keys(table);
+  get_head(keys, rule, rule.reason);
+  keys.require("kind");
+  get_choices(keys, "kind", kKindNames, rule.kinds);
+  get_choices(keys, "aspect", kAspectNames, rule.aspects);
+  get_choices(keys, "relation", kRelationNames, rule.relations);
+  keys.get("stage", rule.stages);
+  keys.get("except_opcodes", rule.except_opcodes);
+  keys.get("in_block", rule.in_block);
+  keys.get("every_encoding", rule.every_encoding);
+  bool narrow = !rule.opcodes.empty();
+  for (const auto& [key, globs] : {std::pair{"operand", &rule.operands},
+                                   {"shape", &rule.shapes},
+                                   {"features", &rule.features},
+                                   {"text", &rule.texts},
+                                   {"detail", &rule.details},
+                                   {"encoding", &rule.encodings},
+                                   {"expected", &rule.expected},
+                                   {"actual", &rule.actual},
+                                   {"expected_text", &rule.expected_texts},
+                                   {"actual_text", &rule.actual_texts},
+                                   {"actual_opcode", &rule.actual_opcodes},
+                                   {"actual_bytes", &rule.actual_bytes},
+                                   {"message", &rule.messages}}) {
+    keys.get(key, *globs);
+    narrow |= !globs->empty();
+  }
+  get_choice(keys, "grade", kGradeNames, rule.grade);
+  get_choice(keys, "suspect", kBlameNames, rule.blame);
+
+  std::vector<std::string> patterns;
+  keys.get("bits", patterns);
+  for (const std::string& text : patterns) {
+    const auto pattern = parse_pattern(text, units);
+    if (pattern) rule.patterns.push_back(*pattern);
+    if (!pattern) keys.fail("bits", "must spell whole units with 0, 1 and . for any bit");
+  }
+  if (!narrow && rule.patterns.empty())
+    keys.fail("name",
+              "has a rule that would match a whole kind; narrow it by opcodes, features, "
+              "bits, a text or a value");
+  ENCFUZZ_CHECK(read_input(keys, table, "example", rule.example));
+  ENCFUZZ_CHECK(read_input(keys, table, "near_miss", rule.near_miss));
+  ENCFUZZ_CHECK(keys.finish());
+  return rule;
+}
+
+// A rule's reason and its tests change no finding.
+uint64_t fingerprint_with(uint64_t before, toml::table part) {
+  for (const char* list : {"dialect", "rule"})
+    if (toml::array* entries = part[list].as_array())
+      for (toml::node& entry : *entries)
+        for (const char* key : {"reason", "example", "near_miss"}) entry.as_table()->erase(key);
+  std::ostringstream text;
+  text << before << part;
+  return stable_hash(text.str());
+}
+
+}  // namespace
+
+Result<Rules> read_rules(const Profile& profile) {
+  Rules rules;
+  const std::filesystem::path path = profile.folder / "rules.toml";
+  if (std::error_code error; !std::filesystem::exists(path, error)) return rules;
+  ENCFUZZ_TRY(parts, read_toml_with_includes(path));
+  // A target's own rules come before those that it includes.
+  std::ranges::reverse(parts);
+  for (const toml::table& part : parts) {
+    TomlKeys keys(part);
+    keys.get("conditions", rules.conditions);
+    for (const toml::table* table : keys.tables("dialect")) {
+      ENCFUZZ_TRY(dialect, read_dialect(*table));
+      rules.dialects.push_back(std::move(dialect));
+    }
+    for (const toml::table* table : keys.tables("rule")) {
+      ENCFUZZ_TRY(rule, read_rule(*table, profile.units));
+      rules.rules.push_back(std::move(rule));
+    }
+    ENCFUZZ_CHECK(keys.finish());
+    rules.fingerprint = fingerprint_with(rules.fingerprint, part);
+  }
+  return rules;
+}
+
+}  // namespace encfuzz

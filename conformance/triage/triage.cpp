@@ -1,0 +1,126 @@
+#include "conformance/triage/triage.h"
+
+#include "conformance/triage/blame.h"
+#include "conformance/triage/consequences.h"
+#include "tables/io/text.h"
+#include "tables/random.h"
+
+namespace encfuzz {
+namespace {
+
+// Raise it with any change to the sort or the place that a comparison gives a difference.
+constexpr int kGroupingVersion = 2;
+
+Grade grade_of(const Difference& difference) {
+  using enum Allowance;
+  if (difference.sort == Sort::match_unchecked) return Grade::table_gap;
+  switch (difference.allowance) {
+    case none:
+      return difference.facts().grade;
+    case partial_row:
+    case undescribed:
+      return Grade::table_gap;
+    case unpredictable:
+      return Grade::unpredictable;
+    case older_version:
+    case missing_opcode:
+    case unknown_opcode:
+    case other_mode:
+      return Grade::skew;
+    case same_text:
+      return Grade::second_encoding;
+    case alias:
+    case hint:
+    case meaningless:
+      break;
+  }
+  return Grade::convention;
+}
+
+// One decoder takes bytes that another refuses. What its text assembles to is evidence, and no
+// cause.
+std::string_view name_in_cause(const Difference& difference) {
+  return facts_of(difference.sort == Sort::misread_acceptance ? Sort::acceptance : difference.sort)
+      .name;
+}
+
+uint32_t short_hash(std::string_view text) { return Random(stable_hash(text)).next() >> 32; }
+
+}  // namespace
+
+std::string grouping_of(const Rules& rules) {
+  return fmt::format("{}.{:06x}", kGroupingVersion, rules.fingerprint & 0xffffff);
+}
+
+bool is_of_older_checks(std::string_view grouping) {
+  return parse_integer(cut(grouping, ".").first).value_or(0) < kGroupingVersion;
+}
+
+Judgement Triage::grade(const Difference& difference) {
+  Judgement judgement{.grade = grade_of(difference), .owner = difference.oracle};
+  if (!is_fault(judgement.grade)) return judgement;
+  const RuleMatcher::Match match = matcher_.match(difference);
+  if (match.rule == kNone) return judgement;
+  const Rule& rule = rules_.rules[match.rule];
+  judgement.rule = match.rule;
+  judgement.feature = match.feature;
+  // A rule may name a death, but not make a note of it.
+  if (rule.grade && (is_fault(*rule.grade) || difference.sort != Sort::death))
+    judgement.grade = *rule.grade;
+  if (rule.blame) judgement.suspicion = {*rule.blame, Evidence::rule};
+  return judgement;
+}
+
+void Triage::give_cause(const Difference& difference, Judgement& judgement) {
+  const bool fault = is_fault(judgement.grade);
+  const uint32_t reference = participants_.reference_for(difference);
+  if (judgement.suspicion.blame == Blame::reference && reference != kNone)
+    judgement.owner = reference;
+
+  // Evidence may differ from case to case, so only a rule's word on the owner goes into a cause.
+  const bool ruled = judgement.rule != kNone;
+  const uint32_t oracle =
+      judgement.suspicion.evidence == Evidence::rule ? judgement.owner : difference.oracle;
+  key_.assign(fault ? "fault\n" : "note\n").append(participants_.oracles[oracle].family);
+  const auto add = [&](std::string_view part) { key_.append("\n").append(part); };
+  if (ruled) {
+    add(rules_.rules[judgement.rule].name);
+    add(judgement.feature);
+  } else {
+    add(name_in_cause(difference));
+    add(kAllowanceNames[static_cast<size_t>(difference.allowance)]);
+    if (difference.against() == Against::witness)
+      add(participants_.witnesses[difference.counterpart].origin);
+    // Nobody has to fix a note, so those of one sort need no telling apart by place.
+    const bool by_feature = difference.allowance == Allowance::missing_opcode ||
+                            difference.allowance == Allowance::unknown_opcode;
+    if (fault || by_feature) add(difference.place.type);
+    if (fault || difference.facts().aspect == Aspect::descriptor) add(difference.place.name);
+    if (fault) add(difference.place.field);
+  }
+  const auto [entry, fresh] = causes_.try_emplace(key_);
+  judgement.cause = &entry->second;
+  if (!fresh) return;
+  const Kind kind = ruled ? rules_.rules[judgement.rule].kinds[0] : difference.kind();
+  entry->second = {fmt::format("{}-{:08x}", name_of(kind), short_hash(profile_.name + "\n" + key_)),
+                   fmt::format("{:08x}", short_hash(profile_.back_end() + "\n" + key_))};
+}
+
+void Triage::attribute(Triaged& batch) {
+  const ByCase by_case = group_by_case(batch);
+  for (size_t at = 0; at < batch.size(); ++at) {
+    Judgement& judgement = batch.judgements[at];
+    if (judgement.suspicion.evidence != Evidence::rule)
+      judgement.suspicion = suspicion_of(batch, by_case, at);
+    judgement.valid = is_on_valid_instruction(batch, by_case, at);
+    if (const auto root = root_of(batch, by_case, at)) {
+      judgement.cause = batch.judgements[*root].cause;
+      judgement.owner = batch.judgements[*root].owner;
+      judgement.consequence = true;
+    } else {
+      give_cause(batch[at], judgement);
+    }
+  }
+}
+
+}  // namespace encfuzz

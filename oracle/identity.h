@@ -1,0 +1,29 @@
+// Who an oracle is. Everything that treats oracles differently goes by this.
+#pragma once
+
+#include <string>
+#include <string_view>
+
+namespace encfuzz {
+
+// The libraries whose own tools and test formats encfuzz can write for.
+inline constexpr std::string_view kLlvm = "llvm";
+inline constexpr std::string_view kCapstone = "capstone";
+inline constexpr std::string_view kPtxas = "ptxas";
+
+struct Identity {
+  // The family and the major version, which rules and baselines go by: `capstone-4`.
+  std::string series() const { return family + "-" + version.substr(0, version.find('.')); }
+
+  // Oracles of one lineage share code or tables, so their agreement proves little.
+  std::string_view lineage() const { return family == kCapstone ? kLlvm : family; }
+
+  friend bool operator==(const Identity&, const Identity&) = default;
+
+  std::string label;   // What the run calls it, and unique in it: `capstone-4`, `fork`.
+  std::string family;  // What its plugin does: `capstone`.
+  std::string version;
+  std::string digest;  // Of its build. It is costly, and empty until something needs it.
+};
+
+}  // namespace encfuzz

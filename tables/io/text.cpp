@@ -1,0 +1,139 @@
+#include "tables/io/text.h"
+
+#include <fnmatch.h>
+#include <simdjson.h>
+
+#include <algorithm>
+#include <bit>
+#include <cctype>
+#include <charconv>
+
+namespace encfuzz {
+namespace {
+
+bool is_printable_code(char32_t code) {
+  const bool reorders = (code >= 0x202a && code <= 0x202e) || (code >= 0x2066 && code <= 0x2069) ||
+                        code == 0x61c || code == 0x200e || code == 0x200f;
+  const bool breaks = code == 0x2028 || code == 0x2029;
+  return code >= 0xa0 && !reorders && !breaks && code != 0xfffe && code != 0xffff;
+}
+
+char printable_ascii(char c) {
+  if (c == '\t' || c == '\n') return ' ';
+  return c < ' ' || c > '~' ? '?' : c;
+}
+
+}  // namespace
+
+std::vector<std::string_view> split(std::string_view text, std::string_view separators) {
+  std::vector<std::string_view> pieces;
+  size_t start = text.find_first_not_of(separators);
+  while (start != std::string_view::npos) {
+    const size_t end = text.find_first_of(separators, start);
+    pieces.push_back(text.substr(start, end - start));
+    start = text.find_first_not_of(separators, end);
+  }
+  return pieces;
+}
+
+std::pair<std::string_view, std::string_view> cut(std::string_view text,
+                                                  std::string_view separator) {
+  const size_t at = text.find(separator);
+  if (at == std::string_view::npos) return {text, {}};
+  return {text.substr(0, at), text.substr(at + separator.size())};
+}
+
+std::string_view trim(std::string_view text) {
+  const size_t first = text.find_first_not_of(" \t\r\n");
+  if (first == std::string_view::npos) return {};
+  return text.substr(first, text.find_last_not_of(" \t\r\n") - first + 1);
+}
+
+std::string lower_case(std::string_view text) {
+  std::string lowered(text);
+  for (char& c : lowered) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
+  return lowered;
+}
+
+std::string upper_case(std::string_view text) {
+  std::string raised(text);
+  for (char& c : raised) c = static_cast<char>(std::toupper(static_cast<unsigned char>(c)));
+  return raised;
+}
+
+std::optional<int64_t> parse_integer(std::string_view text) {
+  const bool negative = text.starts_with('-');
+  if (negative || text.starts_with('+')) text.remove_prefix(1);
+  const bool hex = text.starts_with("0x") || text.starts_with("0X");
+  if (hex) text.remove_prefix(2);
+  uint64_t magnitude = 0;
+  const auto [end, error] = std::from_chars(text.begin(), text.end(), magnitude, hex ? 16 : 10);
+  if (error != std::errc{} || end != text.end()) return std::nullopt;
+  if (negative && magnitude > uint64_t{1} << 63) return std::nullopt;
+  return static_cast<int64_t>(negative ? -magnitude : magnitude);
+}
+
+std::optional<int64_t> parse_c_integer(std::string_view text) {
+  std::string_view digits = text.substr(text.starts_with('-') || text.starts_with('+') ? 1 : 0);
+  if (digits.size() < 2 || digits[0] != '0' || digits[1] == 'x' || digits[1] == 'X')
+    return parse_integer(text);
+  const bool binary = digits[1] == 'b' || digits[1] == 'B';
+  digits.remove_prefix(binary ? 2 : 1);
+  uint64_t magnitude = 0;
+  const auto [end, error] =
+      std::from_chars(digits.begin(), digits.end(), magnitude, binary ? 2 : 8);
+  if (error != std::errc{} || end != digits.end()) return std::nullopt;
+  return static_cast<int64_t>(text.starts_with('-') ? -magnitude : magnitude);
+}
+
+bool matches_glob(const std::string& pattern, const std::string& text) {
+  return fnmatch(pattern.c_str(), text.c_str(), 0) == 0;
+}
+
+bool matches_any_glob(std::span<const std::string> patterns, const std::string& text) {
+  return std::ranges::any_of(patterns,
+                             [&](const std::string& glob) { return matches_glob(glob, text); });
+}
+
+bool is_utf8(std::string_view text) { return simdjson::validate_utf8(text.data(), text.size()); }
+
+Character first_character(std::string_view text) {
+  const auto lead = static_cast<uint8_t>(text[0]);
+  const size_t size = std::countl_one(lead);
+  if (size == 0) return {1, lead >= ' ' && lead <= '~'};
+  if (!is_utf8(text.substr(0, size)) || size > 4) return {};
+  char32_t code = lead & (0x7f >> size);
+  for (const char c : text.substr(1, size - 1)) code = (code << 6) | (c & 0x3f);
+  return {size, is_printable_code(code)};
+}
+
+void append_printable(std::string& to, std::string_view text, size_t limit) {
+  constexpr std::string_view dots = "...";
+  const size_t start = to.size();
+  uint8_t seen = 0;
+  for (const char c : text.substr(0, limit)) seen |= c;
+  if (seen < 0x80) {
+    to.append(text.substr(0, limit));
+    std::transform(to.begin() + start, to.end(), to.begin() + start, printable_ascii);
+    if (text.size() > limit && limit > dots.size())
+      to.replace(to.size() - dots.size(), dots.size(), dots);
+    return;
+  }
+  size_t before_dots = start;
+  for (size_t count = 0; count < limit && !text.empty(); ++count) {
+    if (count + dots.size() == limit) before_dots = to.size();
+    const Character character = first_character(text);
+    if (character.printable) to.append(text.substr(0, character.size));
+    if (!character.printable) to += printable_ascii(text[0]);
+    text.remove_prefix(character.size);
+  }
+  if (!text.empty() && limit > dots.size()) to.replace(before_dots, to.size(), dots);
+}
+
+std::string printable(std::string_view text, size_t limit) {
+  std::string safe;
+  append_printable(safe, text, limit);
+  return safe;
+}
+
+}  // namespace encfuzz
