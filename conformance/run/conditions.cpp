@@ -128,6 +128,10 @@ class ConditionSearch {
     const RowId row = row_of(word_);
     std::erase_if(raws, [&](uint64_t raw) {
       const Word word = field.bits.put(word_, raw);
+      Operands values;
+      if (word != word_ && !table_.types[field.type].decode(raw, layout_.literal(word_), values) &&
+          table_.types[field.type].has(Value::Kind::reg))
+        return true;
       return ((word ^ word_) & form_.mask).any() || (row != kNoRow && row_of(word) != row);
     });
     std::vector<Case> cases;

@@ -54,6 +54,8 @@ std::vector<RuleMatcher::Match> RuleMatcher::candidates_for(const Difference& di
                                                             RowId row) const {
   const std::string stage = stage_of(difference, participants_);
   const std::string operand = operand_of(difference);
+  const uint32_t reference = participants_.reference_for(difference);
+  const Identity& other = participants_.oracles[reference == kNone ? difference.oracle : reference];
   std::vector<Match> candidates;
   for (uint32_t id = 0; id < rules_.rules.size(); ++id) {
     const Rule& rule = rules_.rules[id];
@@ -63,6 +65,7 @@ std::vector<RuleMatcher::Match> RuleMatcher::candidates_for(const Difference& di
         !allows(rule.opcodes, opcode) || matches_any_glob(rule.except_opcodes, opcode) ||
         !allows(rule.operands, operand) || !allows(rule.shapes, shape))
       continue;
+    if (!allows(rule.references, other)) continue;
     // Rules are about oracles. One that is about the table has to say so.
     if (rule.stages.empty() ? stage == "table" : !allows(rule.stages, stage)) continue;
     if (rule.features.empty()) candidates.push_back({id, ""});

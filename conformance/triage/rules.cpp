@@ -117,6 +117,7 @@ Result<Rule> read_rule(const toml::table& table, const Units& units) {
   get_choices(keys, "kind", kKindNames, rule.kinds);
   get_choices(keys, "aspect", kAspectNames, rule.aspects);
   get_choices(keys, "relation", kRelationNames, rule.relations);
+  get_parsed(keys, "reference", rule.references);
   keys.get("stage", rule.stages);
   keys.get("except_opcodes", rule.except_opcodes);
   keys.get("in_block", rule.in_block);

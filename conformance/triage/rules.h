@@ -40,6 +40,7 @@ struct Rule {
   std::string reason;
   std::string place;  // `file:line`.
   OracleRanges oracles;
+  OracleRanges references;  // For a rule about what the oracle is compared with.
 
   std::vector<Kind> kinds;
   Globs opcodes;
