@@ -113,6 +113,26 @@ TEST(Features, AreVariedOnRiscvWithoutAnyDeath) {
   EXPECT_GE(report.rows_checked[static_cast<size_t>(Kind::feature)], 5);
 }
 
+TEST(Features, AreNeededWhereThereIsNoCleanDecodeWithoutThem) {
+  // Without d32, LLVM cuts the list short at d15 and fails softly.
+  const RunReport report = Bench("arm", {{"llvm"}}).check({.samples = 0, .only = {"FSTMXIA"}});
+  EXPECT_EQ(std::ranges::count(report.findings, Kind::feature, &Finding::kind), 0);
+}
+
+TEST(Printer, IsNotAskedAboutMoreOperandsThanAQuestionHolds) {
+  Bench bench("nvptx", {{"llvm"}});
+  bench.check({.only = {"TCGEN05_LD_16x128b_x32"}});
+  EXPECT_EQ(bench.panel.crashes(), 0);
+}
+
+TEST(Encoder, IsAtFaultForBytesThatKillTheDecoderAndThatTheTableRefuses) {
+  // It encodes the inline constant of v_add_u16_e64 v4, v41, 0.5 as a literal that is not there.
+  if (!has_origin_llvm()) GTEST_SKIP() << "not checked with another version of LLVM";
+  const std::vector<Finding> findings = Bench("gfx803").findings_on("040026d129e10100");
+  for (const Kind kind : {Kind::crash, Kind::reencode})
+    EXPECT_EQ(std::ranges::count(findings, kind, &Finding::kind), 1) << name_of(kind);
+}
+
 TEST_F(FlawedOracle, IsNotExcusedByASoftFailure) {
   const std::string check = "encfuzz check riscv64 --only ADDI --samples 8 -j1 ";
   EXPECT_EQ(with("0 0 soft", check + "$llvm").status, 0) << "it only calls them unpredictable";

@@ -65,6 +65,8 @@ struct Difference {
   std::string_view shape;
 };
 Difference difference_between(const Batch& batch, size_t party, size_t index, const Item& after);
+// Whether `after` shows what its bytes are. Where the decoder died, the table's refusal stands in.
+bool can_be_judged(const Batch& batch, size_t index, const Item& after);
 // The type of an operand that the party decoded, for a mismatch's identity.
 std::string operand_type(const Batch& batch, size_t party, size_t index, size_t operand);
 std::string field_type(const Table& table, const Field& field);

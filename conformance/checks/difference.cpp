@@ -54,4 +54,10 @@ Difference difference_between(const Batch& batch, size_t party, size_t index, co
   return {};
 }
 
+bool can_be_judged(const Batch& batch, size_t index, const Item& after) {
+  return is_answered(after) ||
+         (after.status == ENCFUZZ_CRASHED && !batch.in_block(index) && batch.ours[index].valid() &&
+          !batch.target.decoder.decode(bytes_of(after)).valid());
+}
+
 }  // namespace encfuzz

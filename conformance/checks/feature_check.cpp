@@ -38,8 +38,9 @@ class FeatureCheck {
       batch_.ran(index_, party_, Kind::feature);
       return;
     }
+    // A row names the features that it needs to decode cleanly.
     for (size_t i = 1; i < decodes.size(); ++i)
-      if (is_same(decodes[i]))
+      if (is_valid(decodes[i]) && is_same(decodes[i]))
         report(i, true, "decodes without a feature that the table's row names");
     if (try_assembler(decodes)) batch_.ran(index_, party_, Kind::feature);
   }

@@ -26,8 +26,10 @@ std::vector<Trial> print_rows(Batch& batch, size_t party_index) {
     const RowId row = batch.cases[i].row;
     if (!batch.cases[i].whole_row || row == kNoRow || party.opcode_of_row[row] == kNone) continue;
     const Row& theirs = party.description.rows[party.opcode_of_row[row]];
+    // A question holds only so many operands, and a printer may die on a list that is cut short.
     if (batch.target.table.rows[row].forms.empty() && !theirs.has(Flag::pseudo) &&
-        theirs.signature != kNone)
+        theirs.signature != kNone &&
+        party.description.signatures[theirs.signature].operands.size() <= kMaxOperands)
       trials.push_back({i, {}});
   }
   for (unsigned set = 0; set < kOperandSets; ++set) {

@@ -72,7 +72,7 @@ class Reassembly {
 
  private:
   void judge(size_t i, const Item& again) {
-    if (!is_answered(again)) return;
+    if (!can_be_judged(batch_, i, again)) return;
     batch_.ran(i, party_, Kind::reassemble);
     const Item& decoded = batch_.decoded(party_, i);
     const Difference difference = difference_between(batch_, party_, i, again);

@@ -58,7 +58,7 @@ class Reencoding {
   }
 
   void judge(size_t i, const Item& again) {
-    if (!is_answered(again)) return;
+    if (!can_be_judged(batch_, i, again)) return;
     batch_.ran(i, party_index_, Kind::reencode);
     const Encoding bytes = bytes_of(again);
     if (const Difference difference = difference_between(batch_, party_index_, i, again);
