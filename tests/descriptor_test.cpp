@@ -136,8 +136,12 @@ TEST(Versions, AFindingSaysWhichHaveIt) {
 
 TEST(Versions, AProcessorThatOneLacksIsNotChecked) {
   if (!has_oracle("llvm-14")) GTEST_SKIP() << "not checked without LLVM 14";
-  const Json report = check("gfx1200", "--oracle llvm --oracle llvm-14 --only 'S_NOP*'");
+  const Json report = Json::parse(
+      run("encfuzz check gfx1200 gfx900 --oracle llvm --oracle llvm-14 --only 'S_NOP*' -j1 >&2; "
+          "cat encfuzz-out/gfx1200/report.json")
+          .out);
   EXPECT_THAT(report["notices"].get<Names>(), Contains(HasSubstr("not checked against llvm-14")));
+  EXPECT_EQ(run("encfuzz check gfx1200 --oracle llvm --oracle llvm-14").status, 2);
   EXPECT_EQ(run("encfuzz check gfx1200 --oracle llvm-14").status, 2);
   EXPECT_GE(
       check("aarch64", "--oracle llvm-14 --only 'ADD_ZZZ_B'")["checks"]["reassemble"]["checked"],

@@ -85,8 +85,8 @@ TEST_F(EarlierRun, ThatIsDamagedIsReplacedOrNamed) {
   }
 
   const Ran blocked = use("rm encfuzz-out/junit.xml; mkdir encfuzz-out/junit.xml; $check");
-  EXPECT_EQ(blocked.status, 3);
-  EXPECT_THAT(blocked.err, HasSubstr("junit.xml: cannot write it: Is a directory"));
+  EXPECT_EQ(blocked.status, 2);
+  EXPECT_THAT(blocked.err, HasSubstr("junit.xml: encfuzz did not write this"));
   EXPECT_EQ(use("find . -name '*.tmp'").out, "");
 }
 

@@ -73,14 +73,16 @@ TEST_F(Installed, SaysWhichPartIsMissingOrDamaged) {
     return use("(" + oracles + damage + ")" + check);
   };
 
-  Ran ran = after("truncate -s 5000 capstone.so");
-  EXPECT_EQ(ran.status, 0);
-  EXPECT_THAT(ran.out, AllOf(HasSubstr("not checked against capstone"), HasSubstr("cut short")));
-  EXPECT_THAT(use("encfuzz --version").out, HasSubstr("\ncapstone not available: "));
+  EXPECT_EQ(after(":").status, 0);
   const std::string report = use("cat encfuzz-out/riscv64/report.json").out;
 
+  Ran ran = after("truncate -s 5000 capstone.so");
+  EXPECT_EQ(ran.status, 3);
+  EXPECT_THAT(ran.err, AllOf(HasSubstr("capstone"), HasSubstr("cut short")));
+  EXPECT_THAT(use("encfuzz --version").out, HasSubstr("\ncapstone not available: "));
+
   for (const auto& [damage, cause] :
-       {std::pair{"mv ../encfuzz-worker worker", "encfuzz-worker: No such file"},
+       {std::pair{"rm capstone.so; mv ../encfuzz-worker worker", "encfuzz-worker: No such file"},
         {"mv worker ../encfuzz-worker; echo text >llvm.so", "cannot load the plugin"},
         {"rm llvm.so", "unknown oracle 'llvm'"},
         {"rm *.so", "holds no plugins"}}) {

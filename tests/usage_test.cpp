@@ -117,7 +117,8 @@ TEST(Completion, FollowsTheCommandLine) {
 // The same work on fewer rows or for less time.
 std::string made_brief(std::string command) {
   if (command.contains("encfuzz check "))
-    command += " --only ADDXri --only 'S_ADD_*' --samples 8 -j1";
+    command += fmt::format(" --only '{}' --samples 8 -j1",
+                           command.contains(" gfx") ? "S_ADD_*" : "ADDXri");
   if (command.contains("encfuzz fuzz ") || command.contains("encfuzz sweep ")) command += " -j1";
   command = std::regex_replace(command, std::regex("--time [0-9]+"), "--time 1");
   return std::regex_replace(command, std::regex("0:0xffff\\b"), "0:0xfff");
