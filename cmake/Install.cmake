@@ -14,7 +14,7 @@ foreach(plugin ${plugins})
 endforeach()
 install(DIRECTORY tables/data corpus DESTINATION ${ENCFUZZ_SHARED_DIR} COMPONENT runtime)
 
-install(FILES README.md TYPE DOC COMPONENT runtime)
+install(FILES README.md CHANGELOG.md TYPE DOC COMPONENT runtime)
 install(DIRECTORY docs examples TYPE DOC COMPONENT runtime)
 if(NOT CMAKE_CROSSCOMPILING)
   install(FILES ${PROJECT_BINARY_DIR}/encfuzz.1

@@ -6,6 +6,7 @@
 #include <cstdlib>
 
 #include "conformance/report/stand_alone.h"
+#include "conformance/report/wording.h"
 #include "tables/format/table_reader.h"
 #include "tables/hex.h"
 #include "tables/io/file.h"
@@ -42,26 +43,32 @@ std::string test_name(const testing::TestParamInfo<std::string>& info) {
 }
 
 bool has_capstone_5() {
-  return Bench("arm", {{"capstone"}}).panel.parties[0].series == "capstone-5";
+  return Bench("arm", {.oracles = {"capstone"}}).oracles[0].series() == "capstone-5";
 }
 
 bool has_origin_llvm() {
-  const Bench bench("bpf", {{"llvm"}});
-  return bench.panel.parties[0].version == bench.target->table.origin_version;
+  const Bench bench("bpf", {.oracles = {"llvm"}});
+  return bench.oracles[0].version == bench.target->table.origin_version;
 }
 
-Bench::Bench(const std::string& name, const PanelOptions& options, const Installation& where)
-    : target(must(Target::load(where, name))), panel(must(Panel::open(where, *target, options))) {}
+Bench::Bench(const std::string& name, const Choices& choices, size_t jobs,
+             const Installation& where)
+    : Setup(must(Setup::open(
+          where, {.target = name, .choices = choices, .baseline = {.none = true}, .jobs = jobs}))) {
+}
 
-RunReport Bench::check(const CheckOptions& options) {
-  return must(run_check(*target, panel, {}, options));
+Report Bench::check(const CheckOptions& options) {
+  Report report = must(run_check(*this, options));
+  word_report(*this, report);
+  return report;
 }
 
 std::vector<Finding> Bench::findings_on(std::string_view digits) {
-  Checker checker(*target, panel, 0);
-  Tally tally;
-  tally.add_all(checker.check_afresh(target->input_of(hex(digits))));
-  return tally.findings();
+  Checker checker(*this);
+  std::vector<Finding> findings =
+      examine(checker, {.input = target->input_of(hex(digits))}).findings;
+  for (Finding& finding : findings) word_finding(finding, participants);
+  return findings;
 }
 
 Planted::Planted(const std::string& faults) { setenv("ENCFUZZ_PLANTED", faults.c_str(), 1); }

@@ -34,17 +34,14 @@ bool has_capstone_5();
 // Whether `llvm` is the very version that the tables and the baselines come from.
 bool has_origin_llvm();
 
-// A target with its oracles.
-struct Bench {
-  explicit Bench(const std::string& name, const PanelOptions& options = {},
+// A target with its oracles, and without a baseline.
+struct Bench : Setup {
+  explicit Bench(const std::string& name, const Choices& choices = {}, size_t jobs = 1,
                  const Installation& where = installation());
 
-  // Without a baseline.
-  RunReport check(const CheckOptions& options);
+  // These have their words.
+  Report check(const CheckOptions& options);
   std::vector<Finding> findings_on(std::string_view digits);
-
-  std::unique_ptr<const Target> target;
-  Panel panel;
 };
 
 // Sets ENCFUZZ_PLANTED for as long as it lives.

@@ -107,7 +107,7 @@ void compare_assemblies(const Observations& seen, size_t oracle, Comparison& out
   const bool decodes = seen.oracles[oracle].can(ENCFUZZ_DECODE);
   for (size_t i = 0; i < trips.size(); ++i) {
     const bool given = !seen.cases[i].input.text.empty();
-    if (!trips[i].is_answered() || (!given && !decodes && !trips[i].is_valid())) continue;
+    if (!is_settled(seen, i, trips[i]) || (!given && !decodes && !trips[i].is_valid())) continue;
     out.ran(i, oracle, Kind::reassemble);
     if (given) {
       compare_given_text(seen, oracle, i, out);

@@ -69,6 +69,10 @@ Place operand_place(const Observations& seen, size_t oracle, const Item& item, s
 // Sets both data, and their relation.
 void set_data(Difference& difference, Datum expected, Datum actual);
 
+// Whether a round trip shows what its bytes are. Where the decoder died on them, the table's
+// refusal stands in.
+bool is_settled(const Observations& seen, size_t index, const RoundTrip& trip);
+
 // How a further decode differs from the oracle's decode of the case.
 struct Change {
   enum class What : uint8_t { nothing, refused, opcode, operand };

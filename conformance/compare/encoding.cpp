@@ -109,7 +109,7 @@ class EncodedCase {
 void compare_encodings(const Observations& seen, size_t oracle, Comparison& out) {
   const std::vector<RoundTrip>& trips = seen.answers[oracle].encoded;
   for (size_t i = 0; i < trips.size(); ++i) {
-    if (!trips[i].is_answered()) continue;
+    if (!is_settled(seen, i, trips[i])) continue;
     out.ran(i, oracle, Kind::reencode);
     if (seen.oracles[oracle].can(ENCFUZZ_DECODE)) {
       EncodedCase(seen, oracle, i, out).compare_with_decode();

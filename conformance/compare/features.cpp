@@ -27,8 +27,9 @@ void compare_trial(const Observations& seen, size_t oracle, const FeatureTrial& 
     out.ran(trial.index, oracle, Kind::feature);
     return add(0, Sort::decoder_needs_more);
   }
+  // A row names the features that it needs to decode cleanly.
   for (size_t i = 1; i < steps.size(); ++i)
-    if (steps[i].same_opcode) add(i, Sort::decoder_needs_less);
+    if (steps[i].same_opcode && steps[i].decoded == ENCFUZZ_VALID) add(i, Sort::decoder_needs_less);
 
   if (!trial.assembles || !std::ranges::all_of(steps, [](const Step& step) {
         return is_yes_or_no(step.assembled.status);

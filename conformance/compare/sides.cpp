@@ -68,6 +68,13 @@ void set_data(Difference& difference, Datum expected, Datum actual) {
   difference.actual.datum = std::move(actual);
 }
 
+bool is_settled(const Observations& seen, size_t index, const RoundTrip& trip) {
+  if (!trip.is_valid()) return trip.is_refusal();
+  return trip.again == nullptr || is_answered(*trip.again) ||
+         (trip.again->status == ENCFUZZ_CRASHED && seen.ours[index].valid() &&
+          !seen.target.decoder.decode(trip.bytes).valid());
+}
+
 Change change_between(const Observations& seen, size_t oracle, size_t index, const Item& after) {
   using What = Change::What;
   const OracleFacts& facts = seen.oracles[oracle];

@@ -39,10 +39,6 @@ struct Reply {
 
 // Bytes that an oracle made, and what it then read in them.
 struct RoundTrip : Reply {
-  bool is_answered() const {
-    return is_refusal() || (is_valid() && (again == nullptr || encfuzz::is_answered(*again)));
-  }
-
   const Item* again = nullptr;  // Null if they are the case's own, or there are none.
 };
 

@@ -25,8 +25,10 @@ std::vector<PrintedRow> rows_to_print(const Inquiry& printer) {
     const RowId row = seen.cases[i].row;
     if (!seen.cases[i].whole_row || row == kNoRow || facts.opcode_of_row[row] == kNone) continue;
     const Row& theirs = facts.description.rows[facts.opcode_of_row[row]];
+    // A question holds only so many operands, and a printer may die on a list that is cut short.
     if (seen.target.table.rows[row].forms.empty() && !theirs.has(Flag::pseudo) &&
-        theirs.signature != kNone)
+        theirs.signature != kNone &&
+        facts.description.signatures[theirs.signature].operands.size() <= kMaxOperands)
       rows.push_back({.trial = {.index = i, .printer = printer.index}});
   }
   return rows;

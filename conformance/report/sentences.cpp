@@ -267,7 +267,7 @@ class Composer {
 
   // Of a round trip that ends in another instruction.
   std::string outcome() const {
-    if (actual_.length == 0) return fmt::format("{}, which it then refuses", made());
+    if (actual_.length == 0) return fmt::format("{}, which it cannot decode", made());
     if (plain(actual_.text) != text_)
       return fmt::format("{}, which is {}", made(), code(actual_.text));
     if (!actual_.opcode.empty())
