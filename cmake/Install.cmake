@@ -33,8 +33,22 @@ endforeach()
 install(FILES oracle/encfuzz_oracle.h TYPE INCLUDE COMPONENT plugin-header)
 
 set(package_dir ${CMAKE_INSTALL_LIBDIR}/cmake/encfuzz)
-install(DIRECTORY tables DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/encfuzz COMPONENT development
-  FILES_MATCHING PATTERN *.h PATTERN data EXCLUDE)
+# The reader, the importers, the decoder, the encoder and the generator, and all that they include.
+set(pending decoder.h encoder.h generator.h hex.h profile.h format/table_reader.h import/import.h paste/paste.h)
+set(installed)
+while(pending)
+  list(POP_FRONT pending header)
+  if(header IN_LIST installed)
+    continue()
+  endif()
+  list(APPEND installed ${header})
+  cmake_path(GET header PARENT_PATH folder)
+  install(FILES tables/${header} DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/encfuzz/tables/${folder}
+    COMPONENT development)
+  file(STRINGS tables/${header} includes REGEX "^#include \"tables/")
+  list(TRANSFORM includes REPLACE "^#include \"tables/(.*)\"$" "\\1")
+  list(APPEND pending ${includes})
+endwhile()
 foreach(part plugin tables)
   install(TARGETS encfuzz-${part} EXPORT encfuzz-${part} COMPONENT development)
   install(EXPORT encfuzz-${part} NAMESPACE encfuzz:: DESTINATION ${package_dir}

@@ -5,6 +5,9 @@ function(encfuzz_sources variable)
   set(${variable} ${found} PARENT_SCOPE)
 endfunction()
 
+# Compiles every source by itself.
+add_custom_target(encfuzz-each-file)
+
 # Most of a file's time goes to headers and templates that its neighbours have too. The price is that
 # a name in an unnamed namespace must be unique in its folder. ci/lint reads the same units.
 function(encfuzz_unite target)
@@ -13,6 +16,13 @@ function(encfuzz_unite target)
   endif()
   set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
   get_target_property(sources ${target} SOURCES)
+  # A twin that is not built by default gives each file its own line in compile_commands.json.
+  add_library(${target}-files OBJECT EXCLUDE_FROM_ALL ${sources})
+  foreach(property INCLUDE_DIRECTORIES COMPILE_DEFINITIONS COMPILE_OPTIONS)
+    set_property(TARGET ${target}-files PROPERTY ${property} $<TARGET_PROPERTY:${target},${property}>)
+  endforeach()
+  target_compile_options(${target}-files PRIVATE -O0)
+  add_dependencies(encfuzz-each-file ${target}-files)
   foreach(source ${sources})
     cmake_path(ABSOLUTE_PATH source OUTPUT_VARIABLE path)
     cmake_path(GET path PARENT_PATH folder)

@@ -233,6 +233,18 @@ class Composer {
             : say("{} lists {} as {} by {}, but {} does not", first, name, access, it_, second));
   }
 
+  Sentence of_property(const std::string& opcode, const std::string& property,
+                       const std::string& other) const {
+    if (got() == "clear")
+      return say("{}'s descriptor of {} lacks the flag {}, which {} has", who_, opcode,
+                 code(property), other);
+    if (got() == "set")
+      return say("{}'s descriptor of {} has the flag {}, which {} lacks", who_, opcode,
+                 code(property), other);
+    return say("{}'s descriptor of {} has {} as its {}, but {} has {}", who_, opcode, code(got()),
+               plain(property), other, code(want()));
+  }
+
   Sentence of_descriptor() const {
     using enum Sort;
     switch (d_.sort) {
@@ -257,11 +269,9 @@ class Composer {
         return values(d_.opcode, "no such opcode",
                       say("{} has no opcode {}, which the table has", who_, d_.opcode));
       case row_property:
-        return say("{}'s descriptor of {} has {} for {}; the table has {}", who_, d_.opcode, got(),
-                   code(d_.place.name), want());
+        return of_property(d_.opcode, d_.place.name, "the table");
       default:
-        return say("{}'s descriptor of {} has {} for {}, but that of its pseudo {} has {}", who_,
-                   actual_.opcode, got(), code(actual_.operands), expected_.opcode, want());
+        return of_property(actual_.opcode, actual_.operands, "its pseudo " + expected_.opcode);
     }
   }
 

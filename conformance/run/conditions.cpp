@@ -79,7 +79,7 @@ class ConditionSearch {
     Clause clause{field.name,
                   field_bits(table_, layout_, field),
                   operand,
-                  type.has(Value::Kind::reg),
+                  split.failing.begin()->second.type == Datum::Type::reg,
                   Clause::Test::some,
                   {}};
     describe_split(split, field.bits.width() <= kEnumeratedBits, clause);
@@ -96,12 +96,22 @@ class ConditionSearch {
         .whole_row = false};
   }
 
-  std::vector<bool> shows(std::span<const Case> cases) {
+  // Nothing for a case on which another fault of the kind, or a death, may hide this one.
+  std::vector<std::optional<bool>> shows(std::span<const Case> cases) {
     const Triaged& batch = checker_.check(cases);
-    std::vector<bool> shown(cases.size());
-    for (size_t at = 0; at < batch.size(); ++at)
-      if (batch[at].index && batch.judgements[at].cause->id == finding_.id)
-        shown[*batch[at].index] = true;
+    std::vector<std::optional<bool>> shown(cases.size(), false);
+    for (size_t at = 0; at < batch.size(); ++at) {
+      const Difference& difference = batch[at];
+      if (!difference.index) continue;
+      std::optional<bool>& own = shown[*difference.index];
+      if (batch.judgements[at].cause->id == finding_.id) {
+        own = true;
+      } else if (own == false && difference.oracle == finding_.example().difference.oracle &&
+                 (difference.sort == Sort::death ||
+                  (difference.kind() == finding_.kind() && difference.kind() != Kind::effects))) {
+        own.reset();
+      }
+    }
     return shown;
   }
 
@@ -137,10 +147,11 @@ class ConditionSearch {
     std::vector<Case> cases;
     cases.reserve(raws.size());
     for (const uint64_t raw : raws) cases.push_back(case_of(field.bits.put(word_, raw)));
-    const std::vector<bool> shown = shows(cases);
+    const std::vector<std::optional<bool>> shown = shows(cases);
     Split split;
     for (size_t i = 0; i < raws.size(); ++i)
-      (shown[i] ? split.failing : split.passing).emplace(raws[i], datum_of(field, raws[i]));
+      if (const std::optional<bool> failing = shown[i])
+        (*failing ? split.failing : split.passing).emplace(raws[i], datum_of(field, raws[i]));
     return split;
   }
 
@@ -154,7 +165,7 @@ class ConditionSearch {
         continue;
       const Case moved =
           case_of(other.bits.put(field.bits.put(word_, raw ^ 2), other.bits.get(word_) ^ 2));
-      if (!shows({&moved, 1})[0]) continue;
+      if (shows({&moved, 1})[0] != true) continue;
       clause.test = Clause::Test::same_as;
       clause.values = {clause.bits.empty() ? std::to_string(i + 1)
                                            : field_bits(table_, layout_, other)};

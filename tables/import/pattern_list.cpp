@@ -124,11 +124,7 @@ class ListReader {
     // `80000000` alone could be either, so the whole list decides.
     for (const SheetRecord& record : records_)
       for (const Column column : {kMask, kValue, kShouldBe})
-        if (const std::string digits = digits_of(cell(record, column));
-            !is_binary(digits, width_of(record)) && parse_digits(digits, 16) &&
-            !(digits.starts_with("0b") && parse_digits(digits.substr(2), 2)) &&
-            (!parse_digits(digits, 10) || (digits.size() > 1 && digits[0] == '0')))
-          bare_base_ = 16;
+        take_sign_of_base(digits_of(cell(record, column)), width_of(record));
   }
 
   const std::vector<SheetRecord>& records() const { return records_; }
@@ -219,8 +215,14 @@ class ListReader {
     } else if (digits.starts_with("0b") &&
                (bare_base_ != 16 || digits.size() * 4 != width_of(record))) {
       word = parse_digits(digits.substr(2), 2);
+    } else if (bare_base_ == 0 && digits.size() > 1 && !is_binary(digits, width_of(record)) &&
+               parse_digits(digits, 10)) {
+      return bad_input(
+          "'{}' may be decimal or hex, and nothing in the list tells which; write it as 0x...",
+          printable(cell(record, column), 60));
     } else {
-      word = parse_digits(digits, is_binary(digits, width_of(record)) ? 2 : bare_base_);
+      word =
+          parse_digits(digits, is_binary(digits, width_of(record)) ? 2 : std::max(bare_base_, 10U));
     }
     if (!word)
       return bad_input("'{}' is not a whole number; write it as 0x...",
@@ -247,9 +249,18 @@ class ListReader {
     return {};
   }
 
+  // Hex fills the width with its digits, or has a letter or a leading zero.
+  void take_sign_of_base(const std::string& digits, unsigned width) {
+    if (digits.size() < 2 || is_binary(digits, width) || !parse_digits(digits, 16) ||
+        (digits.starts_with("0b") && parse_digits(digits.substr(2), 2)))
+      return;
+    if (!parse_digits(digits, 10) || digits[0] == '0') bare_base_ = 16;
+    if (digits.size() * 4 != width || width < 16) bare_base_ = std::max(bare_base_, 10U);
+  }
+
   Header header_;
   std::vector<SheetRecord> records_;
-  unsigned bare_base_ = 10;
+  unsigned bare_base_ = 0;  // Until a cell tells.
 };
 
 }  // namespace

@@ -44,14 +44,14 @@ Result<VectorFile> read_vector_file(const fs::path& path, const Profile& profile
     ENCFUZZ_CHECK(read_elf({path.native(), bytes}, profile, file));
   } else {
     // A folder of tests also has their binary inputs.
-    const bool may_be_binary = bytes.contains('\0');
+    const bool is_marked = bytes.starts_with("\xff\xfe") || bytes.starts_with("\xfe\xff");
+    const bool may_be_binary = bytes.contains('\0') && !is_marked;
     const Result<std::string> text = plain_text(path, std::move(bytes));
     if (!text && !may_be_binary) return std::unexpected(text.error());
     if (!text)
-      return VectorFile{
-          .path = path,
-          .format = "unknown",
-          .skipped = "it is binary, or UTF-16 that is damaged or has no byte-order mark"};
+      return VectorFile{.path = path,
+                        .format = "unknown",
+                        .skipped = "it is binary, or UTF-16 without a byte-order mark"};
     ENCFUZZ_CHECK(read_test({path.native(), *text}, profile, file));
   }
   if (!file.vectors.empty()) {
