@@ -1,18 +1,5 @@
 find_package(benchmark REQUIRED)
 
-add_library(encfuzz-measures STATIC agreement.cpp detection.cpp plants.cpp)
-target_link_libraries(encfuzz-measures PUBLIC encfuzz-conformance)
-encfuzz_unite(encfuzz-measures)
-
-foreach(inner llvm capstone)
-  if(TARGET plugin-${inner})
-    encfuzz_add_plugin(planted-${inner} planted planted_oracle.cpp)
-    target_compile_definitions(plugin-planted-${inner} PRIVATE INNER="${inner}.so")
-    target_link_libraries(plugin-planted-${inner} PRIVATE ${CMAKE_DL_LIBS})
-    add_dependencies(encfuzz-measures plugin-${inner} plugin-planted-${inner} encfuzz-worker)
-  endif()
-endforeach()
-
 add_executable(encfuzz-bench-accuracy accuracy.cpp)
 target_link_libraries(encfuzz-bench-accuracy PRIVATE encfuzz-measures)
 

@@ -2,7 +2,7 @@
 // random encodings, as a Markdown table.
 #include <algorithm>
 
-#include "bench/agreement.h"
+#include "tests/measures/agreement.h"
 
 namespace encfuzz {
 namespace {

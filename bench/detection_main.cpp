@@ -1,8 +1,8 @@
 // encfuzz-bench-detection ROUNDS SEED TARGET...: the share of planted faults that `check` catches.
 #include <algorithm>
 
-#include "bench/detection.h"
 #include "tables/io/text.h"
+#include "tests/measures/detection.h"
 
 int main(int count, char** arguments) {
   using namespace encfuzz;

@@ -34,10 +34,12 @@ bool has_capstone_5();
 // Whether `llvm` is the very version that the tables and the baselines come from.
 bool has_origin_llvm();
 
-// A target with its oracles, and without a baseline.
+// A target with its oracles. It has no baseline until one is loaded.
 struct Bench : Setup {
   explicit Bench(const std::string& name, const Choices& choices = {}, size_t jobs = 1,
                  const Installation& where = installation());
+
+  void load_baseline(const BaselineOptions& options = {});
 
   // These have their words.
   Report check(const CheckOptions& options);
@@ -75,6 +77,9 @@ Json report_in(const Scratch& folder, const std::string& target,
 
 // The report's new faults, or only those of one kind.
 std::vector<Json> new_faults(const Json& report, const std::string& kind = "");
+
+// Makes `data` in the folder, for ENCFUZZ_DATA, with this target alone.
+void copy_target(const Scratch& folder, const std::string& target);
 
 bool has_program(const std::string& name);
 

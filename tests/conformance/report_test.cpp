@@ -1,0 +1,184 @@
+// The pages and the other formats, and merging runs.
+#include <unistd.h>
+
+#include "conformance/report/report_json.h"
+#include "conformance/report/stand_alone.h"
+#include "tables/io/file.h"
+#include "tests/support.h"
+
+namespace encfuzz {
+namespace {
+
+using testing::HasSubstr;
+using testing::Not;
+
+constexpr const char* kHostile =
+    R"(</script><script>document.title='taken'</script>"'|`$(false)```)";
+
+// What `script` gives when it runs in the page after the page's own.
+std::string in_chromium(const std::string& page, const std::string& script) {
+  const Scratch scratch;
+  const std::string probed = scratch.write(
+      "page.html",
+      must(read_file(page)) +
+          "<script type=\"module\">const $ = (s) => document.querySelector(s);"
+          "const shown = (s) => [...document.querySelectorAll(s)].filter((e) => !e.hidden);"
+          "const set = (s, v) => { $(s).value = v; $(s).dispatchEvent(new Event('input')); };"
+          "document.body.textContent = 'RESULT ' + (() => {" +
+          script + "})() + ' END';</script>");
+  const Ran ran = run(fmt::format(
+      "chromium --headless --disable-gpu --disable-quic --no-first-run "
+      "--disable-background-networking "
+      "--disable-component-update --disable-sync --user-data-dir=profile {} --dump-dom file://{} | "
+      "grep -o '<body>RESULT .* END'",
+      geteuid() == 0 ? "--no-sandbox" : "", probed));
+  return ran.out.size() < 18 ? "no result: " + ran.err : ran.out.substr(13, ran.out.size() - 18);
+}
+
+TEST(Page, SearchesFiltersAndOpensAFinding) {
+  if (!has_program("chromium")) GTEST_SKIP() << "not checked without Chromium";
+  const Scratch scratch;
+  ASSERT_EQ(
+      run("encfuzz check gfx1010 --only 'V_AND_B32*' --only 'S_BITSET*' --no-baseline -j1 -o " +
+          scratch / "")
+          .status,
+      1);
+  const std::string page = scratch / "gfx1010/report.html";
+  EXPECT_LT(std::filesystem::file_size(page), 5'000'000);
+  EXPECT_EQ(
+      in_chromium(page, R"(
+    const names = () => shown('#matrix td:first-child').map((cell) => cell.textContent).join(' ');
+    const steps = [$('#count').textContent];
+    set('#search', 's_bitset0_b6');
+    steps.push(names(), shown('.finding').some((e) => e.textContent.includes('when it prints')));
+    set('#search', '');
+    set('#level', 'new');
+    set('#kind', 'crash');
+    steps.push(names(), shown('.finding').length);
+    $('.finding').open = false;
+    $('#matrix a.new').click();
+    steps.push($('.finding').open, $('.finding .views').textContent.includes('crashed'), $('.finding .bits') !== null);
+    return steps.join(', ');)"),
+      "7144 of 7144 rows, S_BITSET0_B64_gfx10, false, V_AND_B32_sdwa_gfx10, 1, true, true, true");
+}
+
+// A run with one new fault, in which every text that a table or an oracle gives is hostile.
+class Hostile : public testing::Test {
+ protected:
+  void SetUp() override {
+    ASSERT_EQ(run("encfuzz check aarch64 --only EXTv16i8 --oracle llvm --no-baseline -j1 -o " +
+                  scratch / "run")
+                  .status,
+              1);
+    Json json = must(read_json(scratch / "run/aarch64/report.json"));
+    Json& finding = json["findings"][0];
+    for (const char* key : {"summary", "opcode", "detail", "text", "diagram", "reason", "mnemonic",
+                            "expected", "actual", "condition", "evidence", "shape"})
+      finding[key] = kHostile;
+    finding["opcodes"] = {kHostile};
+    finding["views"]["llvm"]["text"] = kHostile;
+    finding["seen_in"][0]["opcode"] = kHostile;
+    json["rows"][0]["name"] = kHostile;
+    json["notices"].push_back(kHostile);
+    scratch.write("run/aarch64/report.json", dump(json));
+    ASSERT_EQ(
+        run(fmt::format("encfuzz report {} --out {}", scratch / "run", scratch / "out")).status, 1);
+  }
+
+  std::string read(const std::string& name) const {
+    return must(read_file(scratch / ("out/" + name)));
+  }
+
+  Scratch scratch;
+};
+
+TEST_F(Hostile, TextStaysTextInThePage) {
+  EXPECT_THAT(read("aarch64/report.html"), Not(HasSubstr("<script>document")));
+  if (!has_program("chromium")) GTEST_SKIP() << "not checked without Chromium";
+  EXPECT_EQ(
+      in_chromium(scratch / "out/aarch64/report.html",
+                  "return [document.title, $('#matrix td').textContent.length, "
+                  "$('.finding code').textContent === $('#matrix td').textContent].join(', ');"),
+      fmt::format("encfuzz: aarch64, {}, true", std::string_view(kHostile).size()));
+}
+
+TEST_F(Hostile, TextStaysTextInMarkdownAndSarif) {
+  const std::string markdown = read("summary.md");
+  EXPECT_THAT(
+      markdown,
+      HasSubstr(
+          R"(### &lt;/script&gt;&lt;script&gt;document.title='taken'&lt;/script&gt;"'\|\`\$(false))"));
+  EXPECT_THAT(markdown, HasSubstr("\n````\n"));
+  const Json result = Json::parse(read("report.sarif"))["runs"][0]["results"][0];
+  EXPECT_EQ(result["baselineState"], "new");
+  EXPECT_EQ(result["locations"][0]["logicalLocations"][0]["name"], kHostile);
+}
+
+TEST_F(Hostile, TextStaysTextInJunit) {
+  if (!has_program("xmllint")) GTEST_SKIP() << "not checked without xmllint";
+  const auto query = [&](const char* path) {
+    return run(fmt::format("xmllint --xpath '{}' {}", path, scratch / "out/junit.xml")).out;
+  };
+  EXPECT_EQ(query("string(//failure/@message)"), std::string(kHostile) + "\n");
+  EXPECT_EQ(query("string(//testcase[@classname=\"aarch64.effects\"]/skipped/@message)"),
+            "not checked\n");
+}
+
+TEST(Report, ItsCommandsKeepTextWholeAndShowTheFault) {
+  const Scratch scratch;
+  const std::string table = scratch / "it's | $(odd).tbl";
+  run(
+      fmt::format("encfuzz table show aarch64 EXTv16i8 >{0}; encfuzz check aarch64 --table {0} "
+                  "--oracle llvm --no-baseline -o {1}",
+                  shell_quoted(table), scratch / ""));
+  const Json finding = must(read_json(scratch / "aarch64/report.json"))["findings"][0];
+  EXPECT_THAT(run(finding["commands"].front()).out, HasSubstr("encoding: ["));
+  const Ran repro = run(finding["commands"].back());
+  EXPECT_EQ(repro.status, 1) << repro.err;
+  EXPECT_THAT(repro.out, HasSubstr(finding["id"].get<std::string>()));
+}
+
+TEST(Report, MergesRunsOfATargetAndRefusesThoseOfOtherOracles) {
+  const Scratch scratch;
+  const auto at = [&](const char* name) { return scratch / name; };
+  for (const auto& [out, options] :
+       {std::pair{"a", "--only ADD"}, {"b", "--only SUB"}, {"c", "--only SUB --oracle llvm-14"}})
+    run(fmt::format("encfuzz check riscv64 --samples 4 -j1 --oracle llvm {} -o {}", options,
+                    at(out)));
+  ASSERT_EQ(
+      run(fmt::format("encfuzz report {} {} -o {} --format junit", at("a"), at("b"), at("both")))
+          .status,
+      0);
+  const auto report = [&](const char* out) {
+    return must(read_json(scratch.path / out / "riscv64/report.json"));
+  };
+  EXPECT_EQ(report("both")["cases"],
+            report("a")["cases"].get<int>() + report("b")["cases"].get<int>());
+  EXPECT_GT(report("both")["instructions"]["exercised"], report("a")["instructions"]["exercised"]);
+  EXPECT_TRUE(std::filesystem::exists(at("both/junit.xml")));
+  EXPECT_FALSE(std::filesystem::exists(at("both/index.html")));
+  if (!installation().has_oracle("llvm-14")) GTEST_SKIP() << "not checked without LLVM 14";
+  const Ran refused = run(fmt::format("encfuzz report {} {}", at("a"), at("c")));
+  EXPECT_EQ(refused.status, 2);
+  EXPECT_THAT(refused.err, HasSubstr("oracles"));
+}
+
+TEST(Report, RefusesADamagedOne) {
+  for (const char* text :
+       {"{", "[]", R"({"schema": 1, "target": "../x"})", R"({"schema": 2, "target": "arm"})"}) {
+    const Ran refused =
+        run(fmt::format("echo {} >r.json; encfuzz report r.json", shell_quoted(text)));
+    EXPECT_EQ(refused.status, 2) << text;
+    EXPECT_THAT(refused.err, HasSubstr("r.json: "));
+  }
+}
+
+TEST(KnownFaults, ThePageIsThatOfTheBaselines) {
+  if (!has_capstone_5() || !has_origin_llvm() || !has_program("ptxas"))
+    GTEST_SKIP() << "not checked with other oracles than the baselines'";
+  EXPECT_TRUE(run("encfuzz faults").out == must(read_file(source_path("docs/faults.md"))))
+      << "run: build/encfuzz faults >docs/faults.md";
+}
+
+}  // namespace
+}  // namespace encfuzz
