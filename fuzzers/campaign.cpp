@@ -43,13 +43,14 @@ class Campaign {
           "another run is fuzzing {} in {}; wait for it, or give this one its own --out and "
           "--corpus",
           options_.setup.target, options_.corpus.string());
+    // First, because a run that is refused must leave the earlier one's faults where they are.
+    ENCFUZZ_CHECK(write_seeds(options_.seed_files, checker.observer, corpus(kFuzzTargets[0])));
     ENCFUZZ_CHECK(clear_earlier_campaigns(options_.out, corpus(kFuzzTargets[0])));
     ENCFUZZ_CHECK(make_folder(work_));
     const FolderLock in_use(work_);
     in_use.wait();
     ENCFUZZ_CHECK(prepare());
     ENCFUZZ_CHECK(write_seeds(installation_, setup, corpus(kFuzzTargets[0])));
-    ENCFUZZ_CHECK(write_seeds(options_.seed_files, checker.observer, corpus(kFuzzTargets[0])));
     ENCFUZZ_CHECK(fuzz());
     options_.on_status("replaying the corpus");
     ENCFUZZ_TRY(tally, replay(checker));
