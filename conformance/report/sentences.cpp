@@ -82,6 +82,12 @@ class Composer {
   std::string nth() const {
     return d_.place.operand < 0 ? "an operand" : fmt::format("operand {}", d_.place.operand + 1);
   }
+  std::string all_of_it() const {
+    const std::string text = plain(expected_.text);
+    return d_.every_encoding ? fmt::format("every encoding of {}, such as ",
+                                           text.empty() ? d_.opcode : code(cut(text, " ").first))
+                             : "";
+  }
   std::string switches() const {
     return d_.features.value_or("").empty() ? "no optional feature" : *d_.features;
   }
@@ -172,9 +178,8 @@ class Composer {
           "{}'s disassembler refuses {}, which its own assembler makes from {}; {} decodes it so",
           refuser, hex_, it_, taker);
     } else if (refuses != mirrored_) {
-      sentence = say("{} refuses {}{}, which {} decodes as {}", refuser,
-                     d_.every_encoding ? "every encoding of an instruction, such as " : "", hex_,
-                     taker, it_);
+      sentence =
+          say("{} refuses {}{}, which {} decodes as {}", refuser, all_of_it(), hex_, taker, it_);
     } else {
       sentence = say("{} decodes {} as {}{}; {} refuses these bytes", taker, hex_, it_,
                      d_.sort == misread_acceptance ? ", whose encoding is " + made() : "", refuser);
@@ -401,9 +406,8 @@ class Composer {
     };
     switch (d_.sort) {
       case witness_refusal:
-        return both(say("{} refuses {}{}, which {} has as {}", who_,
-                        d_.every_encoding ? "every encoding of an instruction, such as " : "", hex_,
-                        other_, theirs));
+        return both(
+            say("{} refuses {}{}, which {} has as {}", who_, all_of_it(), hex_, other_, theirs));
       case witness_acceptance:
         return both(
             say("{} decodes {} as {}, but {} has no such encoding", who_, hex_, it_, other_));

@@ -200,6 +200,10 @@ std::vector<Clause> find_condition(Checker& checker, const Finding& finding) {
   ConditionSearch search(checker, finding, *form, *word);
   for (size_t operand = 0; operand < target.table.layout_of(*form).fields.size(); ++operand) {
     auto clause = search.clause_for(operand);
+    // Effects are not compared where two registers coincide, so that says nothing of the fault.
+    if (clause && finding.kind() == Kind::effects && clause->is_register &&
+        clause->test == Clause::Test::none_of)
+      continue;
     // Of two fields that must be the same, the first says it all.
     if (clause && (clause->test != Clause::Test::same_as ||
                    std::ranges::count(clauses, clause->test, &Clause::test) == 0))
