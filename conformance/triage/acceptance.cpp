@@ -78,7 +78,8 @@ class Acceptor {
     BaselineEntry& entry = entries_[own.value_or(entries_.size() - 1)];
     if (!own || !is_of_older_checks(run_.grouping)) rename(finding, reach, entry);
     for (const size_t i : older) {
-      if (!own) inherit(entries_[i], entry);
+      // An entry that merely lists the rows may be of quite another cause.
+      if (!own && reach.opcodes.contains(entries_[i].opcode)) inherit(entries_[i], entry);
       heirs_[i].push_back(&entry - entries_.data());
       if (!own && !options.ids.empty()) review(options, entries_[i]);
     }
@@ -97,6 +98,7 @@ class Acceptor {
       const auto with_example = std::ranges::find_if(
           heirs, [&](size_t heir) { return entries_[heir].lists(older.opcode); });
       BaselineEntry& heir = entries_[with_example == heirs.end() ? heirs[0] : *with_example];
+      inherit(older, heir);
       heir.former_ids.push_back(older.id);
       std::ranges::copy(older.former_ids, std::back_inserter(heir.former_ids));
       if (heir.place.empty() && heir.oracle == older.oracle) heir.place = older.place;
