@@ -50,6 +50,8 @@ std::optional<Suspicion> by_other_decoder(const Triaged& batch, const ByCase& by
       return batch[at].oracle == other && are_at_one_place(difference, batch[at]);
     });
     const bool with_reference = its == all.end();
+    // One that is only too old for the instruction says nothing about it.
+    if (!with_reference && batch.judgements[*its].grade == Grade::skew) continue;
     if (!with_reference &&
         (batch[*its].relation != difference.relation ||
          (difference.kind() != Kind::effects &&
