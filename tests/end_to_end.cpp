@@ -84,8 +84,9 @@ bool has_program(const std::string& name) { return run("command -v " + name).sta
 void copy_target(const Scratch& folder, const std::string& target) {
   std::filesystem::create_directory(folder / "data");
   for (const char* name : {target.c_str(), "families"})
-    std::filesystem::copy(installation().data / name, folder.path / "data" / name,
-                          std::filesystem::copy_options::recursive);
+    std::filesystem::copy(
+        installation().data / name, folder.path / "data" / name,
+        std::filesystem::copy_options::recursive | std::filesystem::copy_options::skip_existing);
 }
 
 }  // namespace encfuzz

@@ -78,7 +78,7 @@ TEST_F(FirstRelease, ItsReportIsRenderedWhole) {
     for (const Json& fault : new_faults(old))
       EXPECT_THAT(text(page), HasSubstr(fault["id"].get<std::string>())) << page;
     EXPECT_THAT(text(page), HasSubstr("Capstone prints an offset without its sign")) << page;
-    EXPECT_THAT(text(page), HasSubstr("jeq r5, r7, +0x8000")) << page;
+    EXPECT_THAT(text(page), HasSubstr("jeq r5, 0x0, +0x8000")) << page;
   }
 }
 
@@ -129,16 +129,27 @@ TEST_F(FirstRelease, ItsSavedInputShowsItsFault) {
   EXPECT_THAT(ran.out, HasSubstr("Capstone prints an offset without its sign"));
 }
 
-TEST_F(FirstRelease, ItsBaselineKeepsARunGreenUnderItsRulesAndTodays) {
+TEST_F(FirstRelease, ItsBaselineKeepsARunGreen) {
   EXPECT_EQ(use("$check --no-baseline").status, 1);
-  for (const char* rules : {":", "unset ENCFUZZ_DATA"}) {
-    const Ran ran = use(fmt::format("{}; $check --baseline known.toml -o out", rules));
-    EXPECT_EQ(ran.status, 0) << rules << "\n" << ran.out << ran.err;
-    EXPECT_THAT(report("out")["fixed"], IsEmpty()) << rules;
-    EXPECT_THAT(field("out", "comment"),
-                Contains(testing::Pair(testing::_, "The offset has a sign.")))
-        << rules;
-  }
+  const Ran ran = use("$check --baseline known.toml -o out");
+  EXPECT_EQ(ran.status, 0) << ran.out << ran.err;
+  EXPECT_THAT(report("out")["fixed"], IsEmpty());
+  EXPECT_THAT(field("out", "comment"),
+              Contains(testing::Pair(testing::_, "The offset has a sign.")));
+}
+
+// Narrower rules bring out faults that were notes, and those alone are new.
+TEST_F(FirstRelease, ItsBaselineCoversItsRowsUnderTodaysRules) {
+  const Ran ran = use("unset ENCFUZZ_DATA; $check --baseline known.toml -o out");
+  ASSERT_LE(ran.status, 1) << ran.err;
+  EXPECT_THAT(report("out")["fixed"], IsEmpty());
+  EXPECT_THAT(field("out", "comment"),
+              Contains(testing::Pair(testing::_, "The offset has a sign.")));
+  for (const Json& fault : new_faults(report("out")))
+    for (const Json& row : fault["seen_in"][0].value("new_opcodes", fault["opcodes"]))
+      for (const BaselineEntry& entry : entries())
+        EXPECT_FALSE(fault["kind"] == name_of(entry.kind) && entry.lists(row.get<std::string>()))
+            << entry.id << " lists " << row << ": " << fault["summary"];
 }
 
 TEST_F(FirstRelease, ItsBaselineHidesNoFaultOfAnotherRow) {

@@ -122,7 +122,7 @@ TEST(Output, OfARefusedRunLeavesTheSavedFaultsAlone) {
   const std::vector<std::pair<const char*, const char*>> refusals = {
       {"check riscv64 --only NOSUCH", "no row of riscv64 matches"},
       {"check riscv64 --only ADD --baseline none.toml", "none.toml: cannot read it"},
-      {"check riscv64 --only ADD --oracle $PLANTED/planted-llvm.so", "nothing was compared"},
+      {"check riscv64 --only ADD --oracle $PLANTED/planted-capstone.so", "nothing was compared"},
       {"sweep riscv64 --range 5:4", "5:4"},
       {"replay riscv64 notes.txt", "no file has a vector"},
       {"fuzz riscv64 --time 1 --baseline none.toml", "none.toml: cannot read it"},

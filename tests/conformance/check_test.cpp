@@ -81,17 +81,18 @@ TEST(Check, FindsAPrefixThatChoosesTheOpcodeBeingOverlookedWhenItIsNotLast) {
   const auto faults = faults_of(Bench("x86-64").check({.samples = 0, .only = {"ADOX32rm"}}),
                                 Kind::decode, "ADOX32rm");
   EXPECT_TRUE(std::ranges::any_of(
-      faults, [](const Finding& fault) { return fault.words.detail.starts_with("ADCX32rm"); }));
+      faults, [](const Finding& fault) { return fault.words.mnemonic == "adcx"; }));
 }
 
 TEST(Check, FindsAFaultThatNeedsOneCombinationOfFourNumbers) {
   if (!has_capstone_5()) GTEST_SKIP() << "not checked without Capstone 5";
   const auto faults =
       faults_of(Bench("aarch64").check({.samples = 0, .only = {"SYSxt"}}), Kind::decode, "SYSxt");
-  for (const char* text : {"`ic ialluis`", "`tlbi vmalle1os`"})
+  // `ic ialluis` and `tlbi vmalle1os`, with x4 as the register that they do not take.
+  for (const char* bytes : {"047108d5", "048108d5"})
     EXPECT_TRUE(std::ranges::any_of(faults, [&](const Finding& fault) {
-      return fault.words.detail.starts_with(text);
-    })) << text;
+      return fault.examples.contains({.bytes = hex(bytes)});
+    })) << bytes;
 }
 
 TEST(Check, SaysWhatItDidNotCheck) {

@@ -66,7 +66,7 @@ TEST(Lint, FlagsEachContradictionWithinARow) {
   const std::vector<std::pair<const char*, const char*>> rows = {
       {"row A - - variadic-defs", "not variadic"},
       {"row A - - indirect-branch", "no branch"},
-      {"layout L 32\nrow A - L 0{32} size=2", "declares a size"},
+      {"layout L 32\nrow A - L 0{32} size=2", "another size than its descriptor declares"},
       {"layout L 32\nrow A - L 0{32} pseudo", "is a pseudo"},
       {"operands O defs=1 reg reg:tied=0 reg:tied=0\nrow A - - operands=O", "tied to one result"}};
   for (const auto& [row, shape] : rows)
@@ -120,9 +120,13 @@ TEST(Matcher, RowsThatAreRightPassAndEachWrongCopyIsFlagged) {
 }
 
 TEST(Matcher, ARowThatCannotBeTriedIsNotCountedAsExercised) {
-  const Json report = check_text("arm", "match CLZ clz CondCode GPR GPR requires=HasNoSuchThing");
+  const std::string untried = "match CLZ clz CondCode GPR GPR requires=HasNoSuchThing\n";
+  EXPECT_THAT([&] { check_text("arm", untried); },
+              testing::ThrowsMessage<std::runtime_error>(HasSubstr("nothing was compared")));
+  const Json report =
+      check_text("arm", untried + "match VSDOTQ vsdot '.s8 QPR QPR QPR requires=HasDotProd");
   EXPECT_THAT(findings_of(report, "fault"), IsEmpty());
-  EXPECT_EQ(report["checks"]["feature"]["checked"], 0);
+  EXPECT_EQ(report["checks"]["feature"]["checked"], 1);
   EXPECT_THAT(opcodes_of(findings_of(report, "note", "not checked")), ElementsAre("CLZ"));
 }
 
@@ -196,7 +200,7 @@ TEST(TableDiff, ListsRowsAndEncodingsAndIsCleanOnEqualTables) {
 TEST(TableDiff, OfTwoTablesWithoutRowsIsAnError) {
   const Ran ran = run("echo 'encfuzz-table 1' | tee a.tbl >b.tbl; encfuzz table diff a.tbl b.tbl");
   EXPECT_EQ(ran.status, 2);
-  EXPECT_THAT(ran.err, HasSubstr("has no rows"));
+  EXPECT_THAT(ran.err, HasSubstr("a.tbl and b.tbl have no rows"));
 }
 
 TEST(Encoder, AWrongFieldIsFlaggedWithoutAnyDecoder) {

@@ -86,9 +86,9 @@ TEST_F(PlantedFault, OfARefusalSaysWhatTheBytesAre) {
 }
 
 TEST_F(PlantedFault, AndAnotherWithALikeSymptomAreTwoFindings) {
-  // Each gives a wrong register: the result of xor, and the second source of or.
+  // Each gives a wrong register from x16 on: the result of xor, and the second source of or.
   for (const char* oracle : {"$llvm", "$capstone"}) {
-    plant("fe00707f 4033 flip 0x80;fe00707f 6033 flip 0x100000",
+    plant("fe00787f 4833 flip 0x80;ff00707f 1006033 flip 0x100000",
           fmt::format("check riscv64 --only XOR --only OR --samples 16 {}", oracle));
     std::vector<Json> all = faults();
     std::erase_if(

@@ -69,8 +69,12 @@ TEST_F(FlawedOracle, WhoseAssemblerDiesOnAnothersTextIsBlamedAndTheOtherIsNot) {
   // Only Capstone calls dsb #12 dfb, and only it decodes the branches of MIPS's coprocessor 2.
   for (const auto& [target, word, mnemonic] :
        {std::tuple{"arm", "0xf57ff04c", "dfb"}, {"mips32", "0x491a8000", "bc2"}}) {
+    // A dialect would spare the assembler the question.
+    copy_target(scratch, target);
+    scratch.write(fmt::format("data/{}/rules.toml", target), "format = 1\n");
     with(fmt::format("0 0 crash-assembling {}", mnemonic),
-         fmt::format("encfuzz sweep {0} --range {1}:{1} --no-baseline $llvm --oracle capstone",
+         fmt::format("ENCFUZZ_DATA=data encfuzz sweep {0} --range {1}:{1} --no-baseline $llvm "
+                     "--oracle capstone",
                      target, word));
     const std::vector<Json> all = faults("", target);
     ASSERT_EQ(all.size(), 1) << target;
@@ -132,7 +136,13 @@ TEST(Encoder, IsAtFaultForBytesThatKillTheDecoderAndThatTheTableRefuses) {
   if (!has_origin_llvm()) GTEST_SKIP() << "not checked with another version of LLVM";
   const std::vector<Finding> findings = Bench("gfx803").findings_on("040026d129e10100");
   for (const Kind kind : {Kind::crash, Kind::reencode})
-    EXPECT_EQ(std::ranges::count(findings, kind, &Finding::kind), 1) << name_of(kind);
+    EXPECT_EQ(std::ranges::count_if(findings,
+                                    [&](const Finding& finding) {
+                                      return is_fault(finding.grade) &&
+                                             (finding.kinds & bit_of(kind)) != 0;
+                                    }),
+              1)
+        << name_of(kind);
 }
 
 TEST_F(FlawedOracle, IsNotExcusedByASoftFailure) {

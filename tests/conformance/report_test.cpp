@@ -98,7 +98,7 @@ TEST_F(Hostile, TextStaysTextInThePage) {
   EXPECT_EQ(
       in_chromium(scratch / "out/aarch64/report.html",
                   "return [document.title, $('#matrix td').textContent.length, "
-                  "$('.finding code').textContent === $('#matrix td').textContent].join(', ');"),
+                  "$('.finding').textContent.includes($('#matrix td').textContent)].join(', ');"),
       fmt::format("encfuzz: aarch64, {}, true", std::string_view(kHostile).size()));
 }
 

@@ -50,16 +50,19 @@ TEST_F(Binutils, KeepsNoBlockOpenBetweenCases) {
 }
 
 TEST_F(Binutils, ObjectsToAListThatLlvmAndCapstoneAgreeOn) {
-  std::vector<Finding> faults =
-      Bench("thumb", {.oracles = {"llvm", "capstone", "binutils"}}).findings_on("bfff8dfa");
-  // The check of register lists needs no second decoder.
-  std::erase_if(faults, [](const Finding& finding) {
-    return !is_fault(finding.grade) || finding.words.stage != "decode";
-  });
-  ASSERT_EQ(faults.size(), 1);
-  EXPECT_TRUE(faults[0].reaches.contains("binutils-2"));
-  EXPECT_THAT(faults[0].words.detail, testing::HasSubstr("overflow reg d33"));
-  EXPECT_THAT(faults[0].words.suspects, testing::ElementsAre("llvm"));
+  Bench bench("thumb", {.oracles = {"llvm", "capstone", "binutils"}});
+  Checker checker(bench);
+  const Triaged& batch = checker.check_afresh({.bytes = hex("bfff8dfa")});
+  // The check of register lists needs no second decoder, and is not among these.
+  std::vector<size_t> objections;
+  for (size_t at = 0; at < batch.size(); ++at)
+    if (is_fault(batch.judgements[at].grade) && is_between_decodes(batch[at].sort))
+      objections.push_back(at);
+  ASSERT_EQ(objections.size(), 1);
+  const Difference& objection = batch[objections[0]];
+  EXPECT_EQ(bench.oracles[objection.oracle].label, "binutils");
+  EXPECT_THAT(objection.actual.text, testing::HasSubstr("overflow reg d33"));
+  EXPECT_EQ(bench.oracles[batch.judgements[objections[0]].owner].label, "llvm");
 }
 
 TEST_F(Binutils, HasNoNewFaultOnTheUnseededCases) {

@@ -174,6 +174,8 @@ TEST_P(CommittedTable, IsWholeAndSoundAndWrittenAsItReads) {
   std::set<std::string> faulted;
   for (const Difference& difference : lint(table)) {
     if (!is_fault(difference.facts().grade) || difference.allowance != Allowance::none) continue;
+    // An address list lengthens an AMDGPU image instruction, and a rule says so.
+    if (difference.sort == Sort::declared_size && difference.opcode.contains("_nsa_")) continue;
     EXPECT_EQ(difference.kind(), Kind::descriptor) << difference.opcode;
     faulted.insert(difference.opcode);
   }

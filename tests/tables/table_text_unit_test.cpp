@@ -100,8 +100,8 @@ TEST(TableText, OnlyAnErratumMayReplaceARow) {
 TEST(Lint, FindsAnOverlapUnlessItIsDeclaredOrGuarded) {
   const std::vector<Difference> overlaps =
       lint(must(parse("row A a L 0000 ....\nrow B b L 0000 11..")));
-  ASSERT_EQ(overlaps.size(), 1);
-  EXPECT_THAT((std::set{overlaps[0].opcode, overlaps[0].expected.opcode}), ElementsAre("A", "B"));
+  ASSERT_EQ(overlaps.size(), 2) << "one for each row";
+  EXPECT_THAT((std::set{overlaps[0].opcode, overlaps[1].opcode}), ElementsAre("A", "B"));
   EXPECT_EQ(to_hex(overlaps[0].input.bytes), "0c");
   EXPECT_TRUE(lint(must(parse("row A a L 0000 .... fallback\nrow B b L 0000 11.."))).empty());
   EXPECT_TRUE(lint(must(parse("layout M 8 a:r=1:0 b:r=3:2 if b!=3\n"
