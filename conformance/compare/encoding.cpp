@@ -17,10 +17,9 @@ class EncodedCase {
         trip_(seen.answers[oracle].encoded[index]) {}
 
   void compare_with_decode() {
+    if (trip_.is_valid() && trip_.again == nullptr) return compare_with_table();
     if (!trip_.is_valid()) {
       add(Sort::unencodable);
-    } else if (trip_.again == nullptr) {
-      compare_with_table();
     } else if (Change change = change_between(seen_, oracle_, index_, *trip_.again);
                change.what != Change::What::nothing) {
       const Sort sort = change.what == Change::What::refused  ? Sort::reencoded_refusal

@@ -1,6 +1,7 @@
 #include "conformance/compare/oracle_range.h"
 
 #include <algorithm>
+#include <array>
 
 #include "tables/io/text.h"
 
@@ -26,8 +27,9 @@ Result<OracleRange> OracleRange::parse(std::string_view text) {
     const size_t digits = std::min(word.find_first_not_of("<>="), word.size());
     sign += word.substr(0, digits);
     if (digits == word.size()) continue;
-    if (word.find_first_not_of("0123456789.", digits) != std::string_view::npos ||
-        (sign.contains('<') && sign.contains('>')))
+    constexpr std::array<std::string_view, 7> signs = {"", "=", "==", "<", "<=", ">", ">="};
+    if (range.name.empty() || std::ranges::count(signs, sign) == 0 || word[digits] == '.' ||
+        word.find_first_not_of("0123456789.", digits) != std::string_view::npos)
       break;
     range.bounds.push_back({sign.contains('<'), sign.empty() || sign.contains('='),
                             sign.contains('>'), numbers_of(word.substr(digits))});

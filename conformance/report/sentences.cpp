@@ -93,18 +93,18 @@ class Composer {
   }
 
   Sentence of_death() const {
-    constexpr std::array kDoing = {"decodes",
-                                   "encodes",
-                                   "prints",
-                                   "assembles",
-                                   "looks up the features of",
-                                   "lists the effects of"};
+    constexpr std::array doing = {"decodes",
+                                  "encodes",
+                                  "prints",
+                                  "assembles",
+                                  "looks up the features of",
+                                  "lists the effects of"};
     std::string what = it_;
     if (text_.empty() && !hex_.empty())
       what = hex_ + (d_.opcode.empty() ? "" : ", which has the opcode bits of " + d_.opcode);
     return values(
         "an answer or a refusal", plain(d_.message),
-        say("{} {} when it {} {}{}", who_, plain(d_.message), kDoing[d_.stage],
+        say("{} {} when it {} {}{}", who_, plain(d_.message), doing[d_.stage],
             what.empty() ? "an instruction" : what, d_.features ? " with " + switches() : ""));
   }
 
@@ -215,7 +215,7 @@ class Composer {
     if (d_.sort == Sort::memory)
       return values(
           "memory " + want(), "memory " + got(),
-          say("{} says that {} leaves memory {}, but {} says {}", first, it_, one, second, two));
+          say("{} has memory as {} by {}, but {} has it as {}", first, one, it_, second, two));
     const std::string name = d_.relation == Relation::extra ? got() : want();
     if (d_.sort == Sort::no_access)
       return values(name + " accessed", "no access to " + name,
@@ -257,9 +257,10 @@ class Composer {
         return say("{} decodes {} operands for {}, but its descriptor of {} declares {}", who_,
                    got(), it_, d_.opcode, want());
       case declared_size:
-        return say("{}'s descriptor of {} gives a size of {}, but {} takes {}", who_, d_.opcode,
-                   bytes_counted(expected_.datum.number), text_.empty() ? "its encoding" : it_,
-                   got());
+        return values(got(), want(),
+                      say("{}'s descriptor of {} gives a size of {}, but {} takes {}", who_,
+                          d_.opcode, bytes_counted(expected_.datum.number),
+                          text_.empty() ? "its encoding" : it_, got()));
       case declared_class:
         return say("{} decodes {} as {} of {}, but its descriptor of {} allows only the class {}",
                    who_, got(), nth(), it_, d_.opcode, want());

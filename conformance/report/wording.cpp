@@ -74,7 +74,7 @@ std::string clause_text(const Clause& clause) {
     case some:
       break;
   }
-  return subject + " has certain values";
+  return subject + " is among some values and not others";
 }
 
 std::string evidence_of(const Finding& finding, const Participants& participants) {

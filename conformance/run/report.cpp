@@ -51,7 +51,10 @@ std::vector<std::string_view> Report::accepting(size_t row) const {
 }
 
 size_t Report::count_unreviewed() const {
-  return std::ranges::count(findings, kVerdicts[0], &Finding::verdict);
+  // A known cause that reaches another row is new, and has its entry's verdict all the same.
+  return std::ranges::count_if(findings, [](const Finding& finding) {
+    return finding.known && finding.verdict == kVerdicts[0];
+  });
 }
 
 size_t Report::count_verdicts(RowVerdict::Status status) const {

@@ -72,7 +72,8 @@ bool is_gone(const BaselineEntry& entry, const Triaged& example,
 
   // Bytes that are now only called unpredictable are decoded still, and little is asked of them.
   const Item& decoded = seen.decoded(oracle, 0);
-  if (decoded.status == ENCFUZZ_SOFT_FAIL && entry.kind == Kind::validity && other != oracle && !is_decoded(seen.decoded(other, 0)))
+  if (decoded.status == ENCFUZZ_SOFT_FAIL && entry.kind == Kind::validity &&
+      !(other != oracle ? is_decoded(seen.decoded(other, 0)) : seen.ours[0].valid()))
     return false;
   if (entry.kind == Kind::descriptor && is_decoded(decoded) && !is_valid(decoded)) return false;
   const auto& checked = example.comparison.checked;
