@@ -5,6 +5,7 @@
 #include "tables/import/import.h"
 #include "tables/io/file.h"
 #include "tables/io/text.h"
+#include "tables/operand_sets.h"
 
 namespace encfuzz {
 namespace {
@@ -90,8 +91,8 @@ Instruction Target::decode_as(RowId row, const Encoding& bytes) const {
 
 bool Target::holds(const Instruction& instruction, const Encoding& bytes) const {
   const Instruction again = decode_as(instruction.row, bytes);
-  return again.row == instruction.row && again.length == bytes.size &&
-         same_operands(again.operands, instruction.operands);
+  return again.valid() && again.length == bytes.size &&
+         are_encoded_alike(instruction.operands, again.operands);
 }
 
 std::pair<RowId, const Form*> Target::nearest_form(const Word& bytes, RowId hint) const {
