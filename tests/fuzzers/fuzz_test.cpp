@@ -59,7 +59,7 @@ TEST(Campaign, CarriesOnAfterCrashesAndSavesEachFaultOnce) {
       run("encfuzz table show gfx1010 'V_A*_sdwa_*' >t.tbl; "
           "encfuzz fuzz gfx1010 --table t.tbl --no-baseline --time 6 -j1 >summary; echo $?; "
           "encfuzz repro gfx1010 --table t.tbl encfuzz-out/gfx1010/faults/crash-* | "
-          "grep -c '^Fault.*LLVM .* when it prints'");
+          "grep -c '^Fault.*LLVM .* when it prints .* bits of V_A'");
   EXPECT_EQ(ran.out, "1\n1\n") << ran.err;
 }
 
