@@ -49,17 +49,18 @@ TEST(Page, SearchesFiltersAndOpensAFinding) {
       in_chromium(page, R"(
     const names = () => shown('#matrix td:first-child').map((cell) => cell.textContent).join(' ');
     const steps = [$('#count').textContent];
-    set('#search', 's_bitset0_b6');
+    set('#search', 's_bitset1_b6');
     steps.push(names(), shown('.finding').some((e) => e.textContent.includes('when it prints')));
     set('#search', '');
     set('#level', 'new');
     set('#kind', 'crash');
     steps.push(names(), shown('.finding').length);
-    $('.finding').open = false;
+    const crash = shown('.finding')[0];
+    crash.open = false;
     $('#matrix a.new').click();
-    steps.push($('.finding').open, $('.finding .views').textContent.includes('crashed'), $('.finding .bits') !== null);
+    steps.push(crash.open, crash.querySelector('.views').textContent.includes('crashed'), crash.querySelector('.bits') !== null);
     return steps.join(', ');)"),
-      "7144 of 7144 rows, S_BITSET0_B64_gfx10, false, V_AND_B32_sdwa_gfx10, 1, true, true, true");
+      "7144 of 7144 rows, S_BITSET1_B64_gfx10, false, V_AND_B32_sdwa_gfx10, 1, true, true, true");
 }
 
 // A run with one new fault, in which every text that a table or an oracle gives is hostile.
