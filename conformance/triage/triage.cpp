@@ -58,10 +58,13 @@ bool is_of_older_checks(std::string_view grouping) {
 
 Judgement Triage::grade(const Difference& difference) {
   Judgement judgement{.grade = grade_of(difference), .owner = difference.oracle};
-  if (!is_fault(judgement.grade)) return judgement;
+  const bool note = !is_fault(judgement.grade);
+  if (note && difference.facts().grade != Grade::second_encoding) return judgement;
   const RuleMatcher::Match match = matcher_.match(difference);
   if (match.rule == kNone) return judgement;
   const Rule& rule = rules_.rules[match.rule];
+  // Only a rule that means to can say that a second encoding is no such thing.
+  if (note && (rule.shapes.empty() || !rule.grade || !is_fault(*rule.grade))) return judgement;
   judgement.rule = match.rule;
   judgement.feature = match.feature;
   // A rule may name a death, but not make a note of it.
