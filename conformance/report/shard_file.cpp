@@ -206,7 +206,12 @@ Result<Report> finish_run(const RunPlan& plan, Setup& setup, Tally tally,
                           ? finish_sweep(setup, *plan.sweep, std::move(tally), older_grouping)
                           : finish_check(setup, plan.check, std::move(tally), older_grouping));
   if (plan.shard().count > 1) report.shard = plan.shard();
-  report.gaps.unknown_builds = !older_grouping.empty();
+  if (!older_grouping.empty()) {
+    report.gaps.unknown_builds = true;
+    // Their hits are by the numbers of that release's rules.
+    report.rule_names.clear();
+    report.hits.clear();
+  }
   word_report(setup, report);
   return std::move(report);
 }
