@@ -76,7 +76,8 @@ class EncodedCase {
       if (own) difference.expected.bytes = *own;
       if (target_.table.rows[ours_.row].partial) difference.allowance = Allowance::partial_row;
     } else if (!alike(*own) || !alike(seen_.consumed(oracle_, index_))) {
-      add(Sort::second_encoding).actual.bytes = alike(*own) ? trip_.bytes : *own;
+      add(Sort::second_encoding).actual.bytes =
+          trip_.bytes != seen_.consumed(oracle_, index_) ? trip_.bytes : *own;
     }
   }
 

@@ -9,9 +9,10 @@
 namespace encfuzz {
 namespace {
 
-// Whether the run has what it takes to show the entry's fault at all.
+// A specification's fault takes that specification. But it may show any other, since a rule's cause
+// has one id whoever shows it.
 bool applies(const BaselineEntry& entry, const Sources& sources) {
-  if (entry.source.empty()) return !sources.only_witnesses || entry.kind == Kind::crash;
+  if (entry.source.empty()) return true;
   return std::ranges::any_of(sources.witnesses, [&](const auto& witness) {
     return witness->table.origin == entry.source &&
            (witness->complete || witness->table.row_index.find(entry.opcode) != kNoRow);

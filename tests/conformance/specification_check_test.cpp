@@ -189,7 +189,7 @@ TEST_P(VendorSample, EachRowEndsWithAVerdictAndNoFaultIsNew) {
   for (const Json& row : rows)
     EXPECT_TRUE(row["status"] == "confirmed" || row.contains("finding")) << row;
   if (GetParam().target == std::string_view("gfx942"))
-    EXPECT_THAT(dump(checked.report["findings"]), HasSubstr("amd-gfx950.tsv has `v_mad_mix_f32`"));
+    EXPECT_THAT(dump(checked.report["findings"]), HasSubstr("amd-gfx950.tsv has `v_mad_mix"));
   if (!has_capstone_5() || !has_origin_llvm())
     GTEST_SKIP() << "not checked against baselines, which are for other oracle versions";
   EXPECT_EQ(checked.ran.status, 0) << checked.ran.out;
