@@ -110,7 +110,8 @@ Reach reach_of(const Json& json, const Json& whole, const Finding& finding) {
   difference.input = input_of(json);
   difference.opcode = json.at("opcode");
   // The words are of one oracle's example.
-  if (!typed && (difference.opcode != whole.at("opcode").get<std::string>() || difference.input != input_of(whole)))
+  if (!typed && (difference.opcode != whole.at("opcode").get<std::string>() ||
+                 difference.input != input_of(whole)))
     reach.example.rank = 1;
   for (const Json& name : (json.contains("opcodes") ? json : whole).at("opcodes"))
     reach.opcodes.emplace_hint(reach.opcodes.end(), name, !typed && json.at("sampled").get<bool>());

@@ -33,7 +33,7 @@ struct BaselineEntry {
   Input input;  // The example.
   std::string opcode;
   bool repeatable = true;  // The example shows the fault by itself.
-  std::string grouping;  // The version of the checker and the rules that `id` comes from.
+  std::string grouping;    // The version of the checker and the rules that `id` comes from.
   bool sampled = false;  // Some opcodes showed the cause only by luck, so the list is not complete.
   std::vector<std::string> opcodes;  // Names and patterns.
   std::string place;                 // `file:line` of its table, if it was read.
