@@ -1,5 +1,7 @@
 #include "conformance/compare/lint.h"
 
+#include <fmt/format.h>
+
 #include <map>
 #include <set>
 #include "conformance/compare/descriptors.h"
