@@ -6,6 +6,9 @@ target_link_libraries(encfuzz-bench-accuracy PRIVATE encfuzz-measures)
 add_executable(encfuzz-bench-detection detection_main.cpp)
 target_link_libraries(encfuzz-bench-detection PRIVATE encfuzz-measures)
 
+add_executable(encfuzz-bench-gate gate.cpp)
+target_link_libraries(encfuzz-bench-gate PRIVATE encfuzz-measures)
+
 add_executable(encfuzz-bench-decode decode_speed.cpp)
 target_link_libraries(encfuzz-bench-decode PRIVATE
   encfuzz-measures llvm-bare-decoder benchmark::benchmark)

@@ -26,24 +26,30 @@ class BaselineFiles {
 
   fs::path folder() const { return files_[0].path.parent_path(); }
 
-  Result<std::vector<BaselineEntry>> read() {
-    std::vector<BaselineEntry> entries;
+  Result<BaselineContent> read() {
+    BaselineContent all;
     for (File& file : files_) {
       if (std::error_code error; !fs::exists(file.earlier, error)) continue;
       ENCFUZZ_TRY(stored, read_baseline(file.earlier));
-      for (const BaselineEntry& entry : stored) file.places.insert(entry.place);
-      std::ranges::move(stored, std::back_inserter(entries));
+      const auto take = [&](auto& records, auto& into) {
+        for (const auto& record : records) file.places.insert(record.place);
+        std::ranges::move(records, std::back_inserter(into));
+      };
+      take(stored.entries, all.entries);
+      take(stored.runs, all.runs);
     }
-    return entries;
+    return all;
   }
 
-  Result<> write(const std::vector<BaselineEntry>& entries) const {
+  Result<> write(const BaselineContent& all) const {
     for (const File& file : files_) {
-      std::vector<BaselineEntry> own;
-      std::ranges::copy_if(entries, std::back_inserter(own), [&](const BaselineEntry& entry) {
-        return entry.place.empty() ? file.series.empty() || entry.oracle == file.series
-                                   : file.places.contains(entry.place);
-      });
+      const auto is_foreign = [&](const auto& record) {
+        return record.place.empty() ? !file.series.empty() && record.oracle != file.series
+                                    : !file.places.contains(record.place);
+      };
+      BaselineContent own = all;
+      std::erase_if(own.entries, is_foreign);
+      std::erase_if(own.runs, is_foreign);
       ENCFUZZ_CHECK(write_baseline(file.path, own, file.earlier));
     }
     return {};
@@ -71,10 +77,10 @@ Result<> require_ids(const Installation& installation, std::span<const Report> r
   std::vector<std::string> idle = arguments.ids;
   for (const Report& report : reports) {
     if (idle.empty()) break;
-    ENCFUZZ_TRY(entries, BaselineFiles(installation, report, arguments.file).read());
+    ENCFUZZ_TRY(content, BaselineFiles(installation, report, arguments.file).read());
     std::erase_if(idle, [&](const std::string& id) {
-      return arguments.prune ? has_fixed_id(report, id, entries)
-                             : has_fault_id(report, id, entries);
+      return arguments.prune ? has_fixed_id(report, id, content.entries)
+                             : has_fault_id(report, id, content.entries);
     });
   }
   if (idle.empty()) return {};
@@ -89,16 +95,17 @@ Result<> update(const Installation& installation, const Report& report,
   // Or what another process accepts in the meantime would be lost.
   const FolderLock lock(files.folder());
   lock.wait();
-  ENCFUZZ_TRY(entries, files.read());
+  ENCFUZZ_TRY(content, files.read());
   if (arguments.prune) {
-    const size_t dropped = prune(all, arguments.ids, entries);
-    if (dropped > 0) ENCFUZZ_CHECK(files.write(entries));
+    const size_t dropped = prune(all, arguments.ids, content.entries);
+    if (dropped > 0) ENCFUZZ_CHECK(files.write(content));
     fmt::print("{}: {} dropped in {}\n", report.target, dropped, files.names());
     return {};
   }
   ENCFUZZ_TRY(table, load_table(installation, {report.target, {}}));
-  const Accepted accepted = accept(report, table, arguments, entries);
-  ENCFUZZ_CHECK(files.write(entries));
+  const Accepted accepted = accept(report, table, arguments, content.entries);
+  record_run(report, arguments, content.runs);
+  ENCFUZZ_CHECK(files.write(content));
   fmt::print("{}: {} added, {} updated in {}\n", report.target, accepted.added, accepted.updated,
              files.names());
   return {};

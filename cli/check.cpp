@@ -1,4 +1,5 @@
 // encfuzz check
+#include "cli/globs.h"
 #include "cli/results.h"
 #include "cli/status_line.h"
 #include "conformance/report/summary.h"
@@ -8,13 +9,9 @@
 namespace encfuzz {
 namespace {
 
-// With several targets, each oracle and each glob need only be for one of them. Gives each target's
-// globs.
-Result<std::map<std::string, Globs>> share_out(const Installation& installation,
-                                               const std::vector<std::string>& names,
-                                               const CheckArguments& arguments) {
-  std::map<std::string, Globs> shares;
-  if (names.size() == 1) return decltype(shares){{names[0], arguments.only}};
+// With several targets, each oracle need only know one of them.
+Result<> require_oracles(const Installation& installation, const std::vector<std::string>& names,
+                         const CheckArguments& arguments) {
   for (const std::string& oracle : arguments.oracles) {
     Result<std::unique_ptr<Oracle>> opened;
     for (const std::string& name : names) {
@@ -25,20 +22,7 @@ Result<std::map<std::string, Globs>> share_out(const Installation& installation,
     }
     if (!opened) return std::unexpected(opened.error());
   }
-  std::set<std::string> idle(arguments.only.begin(), arguments.only.end());
-  for (const std::string& name : names) {
-    Globs& globs = shares[name];
-    if (arguments.only.empty()) continue;
-    ENCFUZZ_TRY(target, Target::load(installation, name, arguments.table));
-    for (const std::string& glob : arguments.only) {
-      if (!has_match(glob, target->table)) continue;
-      globs.push_back(glob);
-      idle.erase(glob);
-    }
-    if (globs.empty()) ENCFUZZ_CHECK(require_matches(arguments.only, target->table, name));
-  }
-  if (!idle.empty()) return bad_input("no row of these targets matches {}", *idle.begin());
-  return shares;
+  return {};
 }
 
 Result<Report> check_target(const Installation& installation, const std::string& name,
@@ -83,7 +67,8 @@ Result<Outcome> check_command(const Installation& installation, const CheckArgum
   if (names.empty()) return bad_setup("{}: holds no targets", installation.data.string());
   for (const std::string& name : names) ENCFUZZ_CHECK(installation.profile(name));
 
-  ENCFUZZ_TRY(shares, share_out(installation, names, arguments));
+  if (names.size() > 1) ENCFUZZ_CHECK(require_oracles(installation, names, arguments));
+  ENCFUZZ_TRY(shares, share_globs(installation, names, arguments));
   if (names.size() > 1) ENCFUZZ_CHECK(prepare_output(arguments.out, names));
   Outcome worst = Outcome::clean;
   const bool several = names.size() > 1;

@@ -32,13 +32,14 @@ Result<Table> load_named_table(const Installation& installation, const std::stri
 
 struct RunArguments {
   SetupOptions setup_for(const std::string& target) const {
-    return {target, {oracles, witnesses, table}, baseline, jobs};
+    return {target, {oracles, witnesses, table, since}, baseline, jobs};
   }
 
   std::filesystem::path out{kDefaultOut};
   std::filesystem::path table;
   std::vector<std::string> oracles;
   std::vector<std::string> witnesses;
+  std::string since;
   uint64_t seed = 1;
   size_t jobs = 1;
   BaselineOptions baseline;
@@ -51,15 +52,24 @@ struct TargetsArguments {
 Result<Outcome> list_targets_command(const Installation& installation,
                                      const TargetsArguments& arguments);
 
-struct CheckArguments : RunArguments {
+struct CasesArguments : RunArguments {
   std::vector<std::string> targets;
   bool all = false;
-  LlvmTarget unlisted;
   std::string shard = "0/1";
   std::vector<std::string> only;
   std::optional<uint64_t> samples;
 };
+
+struct CheckArguments : CasesArguments {
+  LlvmTarget unlisted;
+};
 Result<Outcome> check_command(const Installation& installation, const CheckArguments& arguments);
+
+struct DiffArguments : CasesArguments {
+  std::string base;
+  std::string changed;
+};
+Result<Outcome> diff_command(const Installation& installation, const DiffArguments& arguments);
 
 struct SweepArguments : RunArguments {
   std::string target;
@@ -147,7 +157,7 @@ struct ImportArguments {
 Result<Outcome> table_import_command(const Installation& installation,
                                      const ImportArguments& arguments);
 
-struct DiffArguments {
+struct TableDiffArguments {
   std::string before;
   std::string after;
   std::string target;
@@ -155,7 +165,7 @@ struct DiffArguments {
   bool all = false;
 };
 Result<Outcome> table_diff_command(const Installation& installation,
-                                   const DiffArguments& arguments);
+                                   const TableDiffArguments& arguments);
 
 struct LiftArguments {
   std::string target;

@@ -6,8 +6,6 @@
 namespace encfuzz {
 namespace {
 
-constexpr uint64_t kMaxSamples = uint64_t{1} << 32;
-
 using Examples = std::initializer_list<const char*>;
 
 std::string footer_of(Examples examples) {
@@ -23,15 +21,16 @@ class Definitions {
 
   void define() {
     app_.require_subcommand(1);
-    app_.footer(
-        footer_of({"encfuzz check aarch64", "encfuzz repro gfx1010 f996957df0e367b2",
-                   "encfuzz fuzz --help"}) +
-        "\n\nExit codes: 0 no new fault, 1 a new fault, 2 bad usage or input, 3 encfuzz failed.");
+    app_.footer(footer_of({"encfuzz check aarch64", "encfuzz repro gfx1010 f996957df0e367b2",
+                           "encfuzz fuzz --help"}) +
+                "\n\nExit codes: 0 no new fault, 1 a new fault or a change, 2 bad usage or input, "
+                "3 encfuzz failed.");
     auto [targets, listing] = add(app_, "targets", "List the targets", list_targets_command,
                                   {"encfuzz targets", "encfuzz targets --aliases"});
     targets.add_flag("--aliases", listing.aliases, "List their other names");
     targets.add_flag("--with-encodings", listing.with_encodings, "Only those that can be fuzzed");
     add_check();
+    add_diff();
     add_sweep();
     add_fuzz();
     add_replay();
@@ -74,7 +73,8 @@ class Definitions {
     auto [check, arguments] = add(
         app_, "check", "Check every instruction of a target against the oracles", check_command,
         {"encfuzz check aarch64", "encfuzz check riscv64 --only 'C_*' --oracle llvm --no-baseline",
-         "encfuzz check --triple avr --cpu atmega328"});
+         "encfuzz check --triple avr --cpu atmega328",
+         "encfuzz check mips32 --oracle llvm --oracle capstone --since capstone-4"});
     add_targets(check, arguments.targets, "The targets to check");
     check.add_flag("--all", arguments.all, "Check every target");
     CLI::Option* triple = add_value(check, "--triple", "TRIPLE", arguments.unlisted.triple,
@@ -84,16 +84,25 @@ class Definitions {
     add_value(check, "--features", "LIST", arguments.unlisted.features,
               "Its features, as for -mattr")
         ->needs(triple);
-    add_value(check, "--only", "GLOB", arguments.only, "Only the rows that match; repeat for more");
-    check
-        .add_option_function<uint64_t>(
-            "--samples", [&arguments](uint64_t count) { arguments.samples = count; },
-            "Random cases for each row (default: the target's, mostly 256)")
-        ->option_text("N")
-        ->check(CLI::Range(uint64_t{0}, kMaxSamples));
-    add_witnesses(check, arguments.witnesses);
-    add_shard(check, arguments.shard);
+    add_cases(check, arguments);
     add_run_options(check, arguments);
+    add_since(check, arguments);
+  }
+
+  void add_diff() {
+    auto [diff, arguments] =
+        add(app_, "diff", "List what two builds of an oracle answer differently", diff_command,
+            {"encfuzz diff mips32 --base capstone-4 --new capstone",
+             "encfuzz diff --all --base llvm:main/build --new llvm:build"});
+    add_targets(diff, arguments.targets, "The targets to compare on");
+    diff.add_flag("--all", arguments.all, "Every target that either build has");
+    add_value(diff, "--base", "ORACLE", arguments.base, "The build before the change")->required();
+    add_value(diff, "--new", "ORACLE", arguments.changed, "The build after it")->required();
+    add_cases(diff, arguments);
+    add_common_options(diff, arguments);
+    add_value(
+        diff, "--oracle", "ORACLE", arguments.oracles,
+        "One to say which build is likelier right; repeat for more (default: llvm or capstone)");
   }
 
   void add_sweep() {
@@ -117,6 +126,7 @@ class Definitions {
         ->excludes(all);
     add_shard(sweep, arguments.shard);
     add_run_options(sweep, arguments);
+    add_since(sweep, arguments);
   }
 
   void add_reports() {
@@ -129,6 +139,8 @@ class Definitions {
                "Only this one; repeat for more");
     add_value(report, "--oracle", "ORACLE", arguments.given.choices.oracles,
               "For shards that were run with a plugin: each of their oracles");
+    add_value(report, "--since", "ORACLE", arguments.given.choices.since,
+              "For shards: their older build");
     add_value(report, "--table", "FILE", arguments.given.choices.table,
               "For shards: where their table is");
     add_value(report, "--witness", "FILE", arguments.given.choices.witnesses,
@@ -155,6 +167,7 @@ class Definitions {
     add_value(fuzz, "--seed-from", "FILE", arguments.seed_files,
               "Tests or ELF files whose instructions seed the corpus; repeat for more");
     add_run_options(fuzz, arguments);
+    add_since(fuzz, arguments);
   }
 
   void add_replay() {

@@ -12,6 +12,7 @@
 namespace encfuzz {
 
 inline constexpr size_t kMaxJobs = 1024;
+inline constexpr uint64_t kMaxSamples = uint64_t{1} << 32;
 
 // `label` stands for the value in the help, and tells completion what to offer. The option for a
 // list may be repeated, but takes one value each time.
@@ -47,7 +48,8 @@ inline void add_table(CLI::App& command, std::filesystem::path& table) {
 
 inline void add_oracles(CLI::App& command, std::vector<std::string>& oracles) {
   add_value(command, "--oracle", "ORACLE", oracles,
-            "A name or a plugin's path; repeat for more (default: llvm and capstone)");
+            "A name, llvm:PREFIX, capstone:PREFIX or a plugin's path; repeat for more (default: "
+            "llvm and capstone)");
 }
 
 inline void add_witnesses(CLI::App& command, std::vector<std::string>& witnesses) {
@@ -65,15 +67,40 @@ inline void add_shard(CLI::App& command, std::string& shard) {
   add_value(command, "--shard", "I/N", shard, "Run one part, with I from 0, for `report` to merge");
 }
 
-inline void add_run_options(CLI::App& command, RunArguments& arguments) {
+inline void add_cases(CLI::App& command, CasesArguments& arguments) {
+  add_value(command, "--only", "GLOB", arguments.only, "Only the rows that match; repeat for more");
+  command
+      .add_option_function<uint64_t>(
+          "--samples", [&arguments](uint64_t count) { arguments.samples = count; },
+          "Random cases for each row (default: the target's, mostly 256)")
+      ->option_text("N")
+      ->check(CLI::Range(uint64_t{0}, kMaxSamples));
+  add_witnesses(command, arguments.witnesses);
+  add_shard(command, arguments.shard);
+}
+
+// After the run's options.
+inline void add_since(CLI::App& command, RunArguments& arguments) {
+  add_value(command, "--since", "ORACLE", arguments.since,
+            "The older build of the last --oracle; what it does too is known")
+      ->check([](const std::string& word) { return word.empty() ? "it is empty" : ""; })
+      ->excludes("--baseline");
+}
+
+// All but those for baselines.
+inline void add_common_options(CLI::App& command, RunArguments& arguments) {
   add_value(command, "-o,--out", "DIR", arguments.out,
-            "Where <target>/report.json goes (default: encfuzz-out)");
+            "Where the results go, in a folder for each target (default: encfuzz-out)");
   add_value(command, "--seed", "N", arguments.seed, "Chooses the random cases (default: 1)")
       ->check(
           [](const std::string& word) { return word.starts_with('-') ? "it is negative" : ""; });
   add_table(command, arguments.table);
-  add_oracles(command, arguments.oracles);
   add_jobs(command, arguments.jobs);
+}
+
+inline void add_run_options(CLI::App& command, RunArguments& arguments) {
+  add_common_options(command, arguments);
+  add_oracles(command, arguments.oracles);
   add_baseline_choice(command, arguments.baseline);
 }
 

@@ -1,5 +1,6 @@
 // encfuzz report and encfuzz faults
 #include "cli/results.h"
+#include "conformance/report/diff_files.h"
 #include "conformance/report/known_faults.h"
 #include "tables/io/file.h"
 
@@ -32,11 +33,17 @@ Result<> gather(const fs::path& run, std::map<std::string, Parts>& targets) {
   return {};
 }
 
-}  // namespace
+Result<Outcome> report_diffs(const fs::path& out, std::span<const fs::path> paths) {
+  ENCFUZZ_TRY(reports, merge_diffs(paths));
+  std::vector<std::string> names(reports.size());
+  std::ranges::transform(reports, names.begin(), &DiffReport::target);
+  ENCFUZZ_CHECK(prepare_diff_output(out, names));
+  for (const DiffReport& report : reports) ENCFUZZ_CHECK(record(out, report));
+  return publish(out, reports);
+}
 
-Result<Outcome> report_command(const Installation& installation, const ReportArguments& arguments) {
-  std::map<std::string, Parts> targets;
-  for (const fs::path& run : arguments.runs) ENCFUZZ_CHECK(gather(run, targets));
+Result<Outcome> report_checks(const Installation& installation, const ReportArguments& arguments,
+                              const std::map<std::string, Parts>& targets) {
   std::vector<std::string> names;
   names.reserve(targets.size());
   for (const auto& [target, parts] : targets) names.push_back(target);
@@ -59,6 +66,22 @@ Result<Outcome> report_command(const Installation& installation, const ReportArg
   for (const auto& [target, json] : merged)
     ENCFUZZ_CHECK(write_file(report_path(arguments.out, target), dump(json, 1) + "\n"));
   return publish(installation, arguments.out, names, arguments.formats);
+}
+
+}  // namespace
+
+Result<Outcome> report_command(const Installation& installation, const ReportArguments& arguments) {
+  std::map<std::string, Parts> targets;
+  std::vector<fs::path> diffs;
+  for (const fs::path& run : arguments.runs) {
+    const std::vector<fs::path> own = find_diffs(run);
+    diffs.insert(diffs.end(), own.begin(), own.end());
+    if (own.empty() || (run != own[0] && find_reports(run))) ENCFUZZ_CHECK(gather(run, targets));
+  }
+  ENCFUZZ_TRY(checked,
+              targets.empty() ? Outcome::clean : report_checks(installation, arguments, targets));
+  ENCFUZZ_TRY(compared, diffs.empty() ? Outcome::clean : report_diffs(arguments.out, diffs));
+  return std::max(checked, compared);
 }
 
 Result<Outcome> faults_command(const Installation& installation, const FaultsArguments& arguments) {

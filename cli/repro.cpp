@@ -88,8 +88,8 @@ Result<Origin> find_in_baselines(const Installation& installation, const std::st
   }
   std::optional<Error> lack;
   for (const fs::path& file : files) {
-    ENCFUZZ_TRY(entries, read_baseline(file));
-    for (const BaselineEntry& entry : entries) {
+    ENCFUZZ_TRY(content, read_baseline(file));
+    for (const BaselineEntry& entry : content.entries) {
       if ((entry.id != id && std::ranges::count(entry.former_ids, id) == 0) ||
           entry.target != options.target)
         continue;
@@ -133,6 +133,9 @@ Result<Origin> find_origin(const Installation& installation, const ReproArgument
     ENCFUZZ_TRY(report, read_report(report_file));
     if (const auto found = std::ranges::find(report.findings, first, &Finding::id);
         found != report.findings.end()) {
+      if (std::ranges::count(report.answered, first, &Verdict::Answered::finding) > 0)
+        return bad_input("{} is about a whole run, and no one input shows it; run `check` again",
+                         first);
       ENCFUZZ_CHECK(take_choices(installation, report, first, origin.options.choices));
       origin.subject = {found->input(), found->opcode(), first, found->kind()};
       origin.grouping = report.grouping;
@@ -210,8 +213,7 @@ Result<Subject> find_in_file(const fs::path& path, Checker& checker) {
   for (const bool only_new : {true, false})
     for (size_t at = 0; at < batch.size(); ++at)
       if (const auto index = batch[at].index;
-          is_fault(batch.judgements[at].grade) &&
-          !(only_new && checker.setup.baseline.knows(batch, at)))
+          is_fault(batch.judgements[at].grade) && !(only_new && batch.judgements[at].known))
         return Subject{.input = index ? cases[*index].input : batch[at].input,
                        .id = batch.judgements[at].cause->id};
   return Subject{.input = cases[0].input};

@@ -1,6 +1,7 @@
 #include "cli/results.h"
 
 #include "cli/terminal.h"
+#include "conformance/report/diff_files.h"
 #include "conformance/report/notices.h"
 #include "conformance/report/render.h"
 #include "conformance/report/summary.h"
@@ -8,6 +9,17 @@
 #include "tables/io/text.h"
 
 namespace encfuzz {
+namespace {
+
+void show_summary(std::string_view summary, bool failed) {
+  const auto [verdict, details] = cut(summary, "\n");
+  const auto colour = failed ? fmt::terminal_color::red : fmt::terminal_color::green;
+  // Unlike fmt::print, this does not throw: the other reports are due even if nobody reads this.
+  std::fputs(fmt::format("{}\n{}", coloured(stdout, colour, verdict), details).c_str(), stdout);
+  std::fflush(stdout);
+}
+
+}  // namespace
 
 Result<std::optional<ShardFile>> start_shard(const std::filesystem::path& out, const RunPlan& plan,
                                              Setup& setup) {
@@ -35,12 +47,7 @@ Result<Outcome> record(const std::filesystem::path& out, const Report& report, s
         clear_earlier_campaigns(folder, folder / "corpus" / (report.target + "-encodings")));
   ENCFUZZ_CHECK(write_report(out, report, more));
   const bool failed = report.count_faults(false) > 0;
-  const std::string summary = format_summary(report, limit);
-  const auto [verdict, details] = cut(summary, "\n");
-  const auto colour = failed ? fmt::terminal_color::red : fmt::terminal_color::green;
-  // Unlike fmt::print, this does not throw: the other reports are due even if nobody reads this.
-  std::fputs(fmt::format("{}\n{}", coloured(stdout, colour, verdict), details).c_str(), stdout);
-  std::fflush(stdout);
+  show_summary(format_summary(report, limit), failed);
   return failed ? Outcome::faults : Outcome::clean;
 }
 
@@ -59,6 +66,23 @@ Result<Outcome> publish(const Installation& installation, const std::filesystem:
   if (formats.empty() || std::ranges::count(formats, "html") > 0)
     fmt::print("Page: {}\n", first_page(out, targets).string());
   return failed > 0 ? Outcome::faults : Outcome::clean;
+}
+
+Result<> record(const std::filesystem::path& out, const DiffReport& report) {
+  ENCFUZZ_CHECK(write_diff(out, report));
+  show_summary(format_diff(report, kFindingsOnScreen), !report.changes.empty());
+  return {};
+}
+
+Result<Outcome> publish(const std::filesystem::path& out, std::span<const DiffReport> reports) {
+  ENCFUZZ_CHECK(write_diff_pages(out, reports));
+  fmt::print("Report: {}\nPage: {}\nComment: {}\n",
+             (out / (reports.size() == 1 ? reports[0].target : "<target>") / "diff.json").string(),
+             (out / "diff.html").string(), (out / "diff.md").string());
+  return std::ranges::all_of(reports,
+                             [](const DiffReport& report) { return report.changes.empty(); })
+             ? Outcome::clean
+             : Outcome::faults;
 }
 
 }  // namespace encfuzz

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "cli/commands.h"
+#include "conformance/report/diff_report.h"
 #include "conformance/report/output_folder.h"
 #include "conformance/report/report_json.h"
 #include "conformance/report/shard_file.h"
@@ -30,5 +31,9 @@ Result<Report> finish_shard(const std::filesystem::path& out, const RunPlan& pla
 Result<Outcome> publish(const Installation& installation, const std::filesystem::path& out,
                         const std::vector<std::string>& targets,
                         const std::vector<std::string>& formats = {});
+
+// The same two steps for a diff.
+Result<> record(const std::filesystem::path& out, const DiffReport& report);
+Result<Outcome> publish(const std::filesystem::path& out, std::span<const DiffReport> reports);
 
 }  // namespace encfuzz

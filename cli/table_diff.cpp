@@ -7,6 +7,7 @@
 
 #include "cli/commands.h"
 #include "conformance/report/json.h"
+#include "oracle/oracle_name.h"
 #include "tables/io/text.h"
 
 namespace encfuzz {
@@ -19,7 +20,7 @@ constexpr size_t kRowsOnScreen = 20;
 Result<Table> load_side(const Installation& installation, const std::string& name,
                         const std::string& default_target) {
   auto [target, oracle] = cut(name, "@");
-  if (std::ranges::count(installation.oracle_names(), name) > 0)
+  if (installation.has_oracle(name) || OracleName::parse(name).form == OracleName::Form::prefix)
     std::tie(target, oracle) = std::pair<std::string_view, std::string_view>(default_target, name);
   if (std::error_code error; oracle.empty() || std::filesystem::exists(name, error))
     return load_named_table(installation, name);
@@ -71,7 +72,7 @@ void print(const TableDiff& diff, size_t limit) {
 }  // namespace
 
 Result<Outcome> table_diff_command(const Installation& installation,
-                                   const DiffArguments& arguments) {
+                                   const TableDiffArguments& arguments) {
   std::string target = arguments.target;
   for (const std::string& side : {arguments.before, arguments.after})
     if (const std::string_view name = cut(side, "@").first;

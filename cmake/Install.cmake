@@ -13,6 +13,11 @@ foreach(plugin ${plugins})
   install(TARGETS ${plugin} DESTINATION ${ENCFUZZ_LIBRARY_DIR}/oracles COMPONENT ${component})
 endforeach()
 install(DIRECTORY tables/data corpus DESTINATION ${ENCFUZZ_SHARED_DIR} COMPONENT runtime)
+# For `llvm:PREFIX` and `capstone:PREFIX`.
+install(DIRECTORY oracle/llvm oracle/capstone DESTINATION ${ENCFUZZ_SHARED_DIR}/sources/oracle
+  COMPONENT runtime PATTERN CMakeLists.txt EXCLUDE PATTERN bare_decoder.* EXCLUDE)
+install(FILES oracle/encfuzz_oracle.h oracle/plugin_support.h oracle/process.h
+  DESTINATION ${ENCFUZZ_SHARED_DIR}/sources/oracle COMPONENT runtime)
 
 install(FILES README.md CHANGELOG.md TYPE DOC COMPONENT runtime)
 install(DIRECTORY docs examples TYPE DOC COMPONENT runtime)

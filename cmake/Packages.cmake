@@ -18,8 +18,8 @@ endforeach()
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION devel)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
-# For the commands in a report, and for find_package.
+# For the commands in a report, for `llvm:PREFIX`, and for find_package.
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS
-  "llvm-22, capstone-tool, libfmt-dev, libtomlplusplus-dev, libsimdjson-dev, liblzma-dev")
+  "llvm-22, capstone-tool, g++, libfmt-dev, libtomlplusplus-dev, libsimdjson-dev, liblzma-dev")
 
 include(CPack)

@@ -106,6 +106,8 @@ class Campaign {
         "-artifact_prefix=" + work_.string() + "/"};
     for (const std::string& oracle : options_.setup.choices.oracles)
       words.push_back("--oracle=" + oracle);
+    if (!options_.setup.choices.since.empty())
+      words.push_back("--since=" + options_.setup.choices.since);
     if (!options_.setup.choices.table.empty())
       words.push_back("--table=" + options_.setup.choices.table.string());
     if (options_.setup.baseline.none) words.emplace_back("--no-baseline");

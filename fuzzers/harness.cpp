@@ -27,6 +27,9 @@ Result<HarnessOptions> HarnessOptions::parse(std::span<char* const> arguments) {
       options.target = value;
     } else if (name == "--oracle") {
       options.choices.oracles.emplace_back(value);
+    } else if (name == "--since") {
+      options.choices.since = value;
+      options.in_process = false;
     } else if (name == "--table") {
       options.choices.table = value;
     } else if (name == "--baseline") {
@@ -45,7 +48,7 @@ Result<HarnessOptions> HarnessOptions::parse(std::span<char* const> arguments) {
       options.in_process = false;
     } else {
       return bad_input(
-          "unknown option {}; this program has --target=, --oracle=, --table=, "
+          "unknown option {}; this program has --target=, --oracle=, --since=, --table=, "
           "--baseline=, --no-baseline, --isolate, --keep-going=, --write-seeds= and --stats=",
           printable(argument, 60));
     }
@@ -60,9 +63,11 @@ Result<std::unique_ptr<Harness>> Harness::open(const HarnessOptions& options) {
   const Installation installation = Installation::beside_program();
   ENCFUZZ_TRY(setup, Setup::open(installation, options));
   if (!options.seeds.empty()) ENCFUZZ_CHECK(write_seeds(installation, setup, options.seeds));
-  if (options.in_process &&
-      std::ranges::count(setup.baseline.entries(), Kind::crash, &BaselineEntry::kind) > 0) {
-    fmt::print(stderr, "encfuzz: the baseline has crashes, so the oracles run in workers\n");
+  const bool crashes =
+      std::ranges::count(setup.baseline.entries(), Kind::crash, &BaselineEntry::kind) > 0;
+  if (options.in_process && (crashes || !setup.fits_one_process())) {
+    fmt::print(stderr, "encfuzz: {}, so the oracles run in workers\n",
+               crashes ? "the baseline has crashes" : "two are builds of one library");
     HarnessOptions isolated = options;
     isolated.in_process = false;
     return open(isolated);
@@ -119,15 +124,14 @@ void Harness::count(const Triaged& batch) {
 Result<bool> Harness::test(std::string_view data) {
   const std::vector<Case> cases = cases_of(checker_, parse_records(data));
   const Triaged& batch = checker_.check(cases);
-  ENCFUZZ_CHECK(setup_.oracles.health());
+  ENCFUZZ_CHECK(setup_.health());
   give_feedback(batch);
   count(batch);
 
   Tally news;
   for (size_t at = 0; at < batch.size(); ++at)
-    if (const Judgement& judgement = batch.judgements[at]; is_fault(judgement.grade) &&
-                                                           !saved_.contains(judgement.cause->id) &&
-                                                           !setup_.baseline.knows(batch, at))
+    if (const Judgement& judgement = batch.judgements[at];
+        is_fault(judgement.grade) && !saved_.contains(judgement.cause->id) && !judgement.known)
       news.add_difference(batch, at, setup_.grouping());
   const std::vector<Finding>& findings = news.findings;
   found_.merge(news);

@@ -18,12 +18,18 @@ struct Identity {
   // Oracles of one lineage share code or tables, so their agreement proves little.
   std::string_view lineage() const { return family == kCapstone ? kLlvm : family; }
 
+  // `22.1.8`, or `22.1.8 (5f1c0d9e3b27)`.
+  std::string full_version() const {
+    return commit.empty() ? version : version + " (" + commit + ")";
+  }
+
   friend bool operator==(const Identity&, const Identity&) = default;
 
   std::string label;   // What the run calls it, and unique in it: `capstone-4`, `fork`.
   std::string family;  // What its plugin does: `capstone`.
   std::string version;
-  std::string digest;  // Of its build. It is costly, and empty until something needs it.
+  std::string digest;       // Of its build. It is costly, and empty until something needs it.
+  std::string commit = {};  // Of its library, if that is known.
 };
 
 }  // namespace encfuzz

@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <cstdlib>
 
+#include "oracle/oracle_name.h"
+#include "oracle/plugin_builder.h"
 #include "tables/io/spelling.h"
 #include "tables/io/text.h"
 
@@ -50,7 +52,8 @@ Installation Installation::beside_program() {
           .programs = home,
           .plugins = library / "oracles",
           .isolation = {library / kWorker},
-          .cache = cache_folder()};
+          .cache = cache_folder(),
+          .sources = shared("sources")};
 }
 
 Result<Profile> Installation::profile(std::string_view target) const {
@@ -69,7 +72,9 @@ std::vector<std::string> Installation::oracle_names() const {
 }
 
 bool Installation::has_oracle(const std::string& name) const {
-  return std::ranges::count(oracle_names(), name) > 0;
+  const OracleName parsed = OracleName::parse(name);
+  return parsed.form == OracleName::Form::built_in &&
+         std::ranges::count(oracle_names(), parsed.value) > 0;
 }
 
 Result<std::string> Installation::series_of(const std::string& name) const {
@@ -79,18 +84,36 @@ Result<std::string> Installation::series_of(const std::string& name) const {
 
 Result<PluginConfig> Installation::configure(const std::string& oracle,
                                              const Profile& profile) const {
-  PluginConfig config;
-  const bool is_path = oracle.contains('/') || oracle.ends_with(".so");
-  config.path = is_path ? fs::path(oracle) : plugin_of(oracle);
+  const OracleName name = OracleName::parse(oracle);
+  if (name.label == "table") return bad_input("{}: `table` is the table's own name", oracle);
+  PluginConfig config{.path = name.value, .label = name.label};
+  if (name.form == OracleName::Form::prefix) {
+    const auto failed = [&](const Error& error) {
+      return std::unexpected(Error{error.cause, fmt::format("{}: {}", oracle, error.message)});
+    };
+    const Result<FoundLibrary> library = find_library(name.family, name.value);
+    if (!library) return failed(library.error());
+    const Result<fs::path> plugin = build_plugin(*library, sources, cache);
+    if (!plugin) return failed(plugin.error());
+    config.path = *plugin;
+    config.commit = library->commit;
+  } else if (name.form == OracleName::Form::built_in) {
+    config.path = plugin_of(name.value);
+  }
+  if (config.label.empty() && config.path.parent_path() == plugins)
+    config.label = config.path.stem();
   if (std::error_code error; !fs::is_regular_file(config.path, error)) {
-    if (is_path) return bad_input("unknown oracle: there is no plugin at {}", oracle);
+    if (name.form == OracleName::Form::plugin)
+      return bad_input("unknown oracle: there is no plugin at {}", name.value);
     const std::vector<std::string> names = oracle_names();
     if (names.empty())
       return bad_setup("the oracle '{}' is missing: {} holds no plugins; install encfuzz again",
-                       printable(oracle, 60), plugins.string());
-    return bad_input("unknown oracle '{}'{}; {} has {}, or give the path of a plugin",
-                     printable(oracle, 60), did_you_mean(oracle, names), plugins.string(),
-                     fmt::join(names, ", "));
+                       printable(name.value, 60), plugins.string());
+    return bad_input(
+        "unknown oracle '{}'{}; {} has {}, or give llvm:PREFIX, capstone:PREFIX or the path of a "
+        "plugin",
+        printable(name.value, 60), did_you_mean(name.value, names), plugins.string(),
+        fmt::join(names, ", "));
   }
   config.target = profile.name;
   for (const auto& [key, value] : profile.oracle_options)

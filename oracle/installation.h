@@ -19,7 +19,9 @@ struct Installation {
   std::filesystem::path programs;
   std::filesystem::path plugins;
   Isolation isolation;
-  std::filesystem::path cache;  // Targets lifted on demand. ENCFUZZ_CACHE_DIR overrides it.
+  // Targets and plugins that are made on demand. ENCFUZZ_CACHE_DIR overrides it.
+  std::filesystem::path cache;
+  std::filesystem::path sources;  // Of those plugins.
 
   // Of a build folder, or of a prefix that encfuzz is installed in.
   static Installation beside_program();
@@ -31,11 +33,12 @@ struct Installation {
   std::filesystem::path plugin_of(const std::string& name) const {
     return plugins / (name + ".so");
   }
+  // Whether that is one of them, under any label. No other oracle is loaded at a file's word.
   bool has_oracle(const std::string& name) const;
   // Its plugin's name and major version.
   Result<std::string> series_of(const std::string& name) const;
 
-  // `oracle` is one of those names, or the path of a plugin.
+  // `oracle` has any form of OracleName. For a prefix, this builds the plugin if need be.
   Result<PluginConfig> configure(const std::string& oracle, const Profile& profile) const;
 };
 

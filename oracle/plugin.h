@@ -17,6 +17,8 @@ struct PluginConfig {
   std::filesystem::path path;
   std::string target;
   std::vector<std::string> options;  // `key=value`.
+  std::string label = {};            // What runs call it, unless that is the plugin's own name.
+  std::string commit = {};           // Of its library, if that is known.
 };
 
 // The options as encfuzz_config has them. They point into `config`.

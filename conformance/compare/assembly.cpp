@@ -76,14 +76,14 @@ void compare_own_text(const Observations& seen, size_t oracle, size_t index, Com
     return;
   }
   if (trip.again == nullptr) return;
-  Change change = change_between(seen, oracle, index, *trip.again);
-  if (change.what == Change::What::nothing) return;
+  Alteration change = alteration_between(seen, oracle, index, *trip.again);
+  if (change.what == Alteration::What::nothing) return;
   const bool same_text = is_decoded(*trip.again) &&
                          std::string_view(seen.decoded(oracle, index).text) == trip.again->text;
   Sort sort = same_text ? Sort::unprinted_operand : Sort::reassembled_operand;
-  if (change.what == Change::What::opcode)
+  if (change.what == Alteration::What::opcode)
     sort = same_text ? Sort::second_opcode : Sort::reassembled_opcode;
-  if (change.what == Change::What::refused) sort = Sort::reassembled_refusal;
+  if (change.what == Alteration::What::refused) sort = Sort::reassembled_refusal;
   add_round_trip(seen, oracle, index, sort, trip, std::move(change), out);
 }
 

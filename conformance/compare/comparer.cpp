@@ -78,10 +78,18 @@ std::vector<uint64_t> Comparer::take_dialect_hits() {
   return hits;
 }
 
-std::span<const CrossQuestion> Comparer::open_questions(const Observations& seen, size_t oracle) {
-  std::optional<Second>& second = seconds_[oracle];
-  if (!second) return {};
-  return second->questions = encfuzz::open_questions(seen, oracle, second->texts);
+void Comparer::observe_and_compare(Observer& observer, std::span<const Case> cases,
+                                   Comparison& out) {
+  const Observations& seen = observer.observations();
+  observer.observe(cases);
+  for (size_t oracle = 0; oracle < seconds_.size(); ++oracle) {
+    std::optional<Second>& second = seconds_[oracle];
+    if (!second) continue;
+    second->questions = open_questions(seen, oracle, second->texts);
+    observer.cross(oracle, second->questions);
+  }
+  observer.gather_deaths();
+  compare(seen, out);
 }
 
 std::string Comparer::mnemonic_stem(std::string_view text) const {

@@ -15,10 +15,8 @@ class Comparer {
   Comparer& operator=(const Comparer&) = delete;
   ~Comparer() = default;
 
-  // What the reference has yet to be asked about this oracle's texts.
-  std::span<const CrossQuestion> open_questions(const Observations& seen, size_t oracle);
-
-  void compare(const Observations& seen, Comparison& out);
+  // The observer is asked again where a comparison needs more than its first answers.
+  void observe_and_compare(Observer& observer, std::span<const Case> cases, Comparison& out);
 
   // By dialect, since the last call.
   std::vector<uint64_t> take_dialect_hits();
@@ -31,6 +29,7 @@ class Comparer {
     std::vector<CrossQuestion> questions;
   };
 
+  void compare(const Observations& seen, Comparison& out);
   void compare_oracles(const Observations& seen, Comparison& out);
   void name_opcode(const Observations& seen, Difference& difference) const;
   void name_place(Difference& difference) const;

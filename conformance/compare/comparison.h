@@ -74,7 +74,7 @@ void set_data(Difference& difference, Datum expected, Datum actual);
 bool is_settled(const Observations& seen, size_t index, const RoundTrip& trip);
 
 // How a further decode differs from the oracle's decode of the case.
-struct Change {
+struct Alteration {
   enum class What : uint8_t { nothing, refused, opcode, operand };
 
   What what = What::nothing;
@@ -82,9 +82,10 @@ struct Change {
   Datum before;
   Datum after;
 };
-Change change_between(const Observations& seen, size_t oracle, size_t index, const Item& after);
+Alteration alteration_between(const Observations& seen, size_t oracle, size_t index,
+                              const Item& after);
 // Adds a difference that goes from the decode of the case to these bytes, and to their decode.
 Difference& add_round_trip(const Observations& seen, size_t oracle, size_t index, Sort sort,
-                           const RoundTrip& trip, Change change, Comparison& out);
+                           const RoundTrip& trip, Alteration change, Comparison& out);
 
 }  // namespace encfuzz

@@ -20,11 +20,11 @@ class EncodedCase {
     if (trip_.is_valid() && trip_.again == nullptr) return compare_with_table();
     if (!trip_.is_valid()) {
       add(Sort::unencodable);
-    } else if (Change change = change_between(seen_, oracle_, index_, *trip_.again);
-               change.what != Change::What::nothing) {
-      const Sort sort = change.what == Change::What::refused  ? Sort::reencoded_refusal
-                        : change.what == Change::What::opcode ? Sort::reencoded_opcode
-                                                              : Sort::reencoded_operand;
+    } else if (Alteration change = alteration_between(seen_, oracle_, index_, *trip_.again);
+               change.what != Alteration::What::nothing) {
+      const Sort sort = change.what == Alteration::What::refused  ? Sort::reencoded_refusal
+                        : change.what == Alteration::What::opcode ? Sort::reencoded_opcode
+                                                                  : Sort::reencoded_operand;
       add(sort, std::move(change));
     } else if (trip_.again->length != trip_.bytes.size) {
       set_data(add(Sort::reencoded_length), Datum::of(trip_.again->length),
@@ -81,7 +81,7 @@ class EncodedCase {
     }
   }
 
-  Difference& add(Sort sort, Change change = {}) {
+  Difference& add(Sort sort, Alteration change = {}) {
     return add_round_trip(seen_, oracle_, index_, sort, trip_, std::move(change), out_);
   }
 

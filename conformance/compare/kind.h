@@ -30,6 +30,8 @@ using KindSet = uint16_t;  // A bit for each.
 
 constexpr KindSet bit_of(Kind kind) { return 1U << static_cast<unsigned>(kind); }
 
+inline constexpr KindSet kAllKinds = (1U << kKindNames.size()) - 1;
+
 // That an oracle survived says nothing of its answers.
 constexpr bool has_comparison(KindSet kinds) { return (kinds & ~bit_of(Kind::crash)) != 0; }
 

@@ -75,8 +75,9 @@ bool is_settled(const Observations& seen, size_t index, const RoundTrip& trip) {
           !seen.target.decoder.decode(trip.bytes).valid());
 }
 
-Change change_between(const Observations& seen, size_t oracle, size_t index, const Item& after) {
-  using What = Change::What;
+Alteration alteration_between(const Observations& seen, size_t oracle, size_t index,
+                              const Item& after) {
+  using What = Alteration::What;
   const OracleFacts& facts = seen.oracles[oracle];
   const Item& before = seen.decoded(oracle, index);
   if (!is_decoded(after)) return {.what = What::refused};
@@ -99,14 +100,14 @@ Change change_between(const Observations& seen, size_t oracle, size_t index, con
 }
 
 Difference& add_round_trip(const Observations& seen, size_t oracle, size_t index, Sort sort,
-                           const RoundTrip& trip, Change change, Comparison& out) {
+                           const RoundTrip& trip, Alteration change, Comparison& out) {
   Difference& difference = out.add(index, oracle, sort);
   difference.place = std::move(change.place);
   difference.expected = side_of(seen.decoded(oracle, index));
   difference.expected.bytes = seen.consumed(oracle, index);
   if (trip.again != nullptr) difference.actual = side_of(*trip.again);
   difference.actual.bytes = trip.bytes;
-  if (change.what == Change::What::opcode) difference.actual.opcode = change.after.text;
+  if (change.what == Alteration::What::opcode) difference.actual.opcode = change.after.text;
   set_data(difference, std::move(change.before), std::move(change.after));
   return difference;
 }

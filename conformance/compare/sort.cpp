@@ -10,6 +10,7 @@ namespace {
 constexpr std::array kSorts = {
   ENCFUZZ_SORT(death,                   crash,      death,      DECODE,   itself,  critical),
   ENCFUZZ_SORT(no_text,                 decode,     text,       PRINT,    itself,  high),
+  ENCFUZZ_SORT(fewer_answers,           validity,   validity,   DECODE,   itself,  medium),
   ENCFUZZ_SORT(list_past_class,         validity,   operand,    PRINT,    itself,  medium),
   ENCFUZZ_SORT(misgivings,              validity,   validity,   DECODE,   table,   unpredictable),
   ENCFUZZ_SORT(marked_invalid,          validity,   validity,   DECODE,   table,   medium),

@@ -37,6 +37,7 @@ enum class Sort : uint8_t {
   // Within one answer.
   death,
   no_text,
+  fewer_answers,
   list_past_class,
   // A decode against the table.
   misgivings,

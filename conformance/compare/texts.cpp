@@ -8,20 +8,6 @@
 namespace encfuzz {
 namespace {
 
-// What is left of two words without their common beginning and end.
-std::pair<std::string_view, std::string_view> differing_parts(std::string_view a,
-                                                              std::string_view b) {
-  while (!a.empty() && !b.empty() && a.front() == b.front()) {
-    a.remove_prefix(1);
-    b.remove_prefix(1);
-  }
-  while (!a.empty() && !b.empty() && a.back() == b.back()) {
-    a.remove_suffix(1);
-    b.remove_suffix(1);
-  }
-  return {a, b};
-}
-
 Datum token_datum(const Token& token) {
   if (token.is_number()) return {Datum::Type::number, token.integer, std::string(token.text)};
   return Datum::of(token.text);

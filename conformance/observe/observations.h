@@ -2,6 +2,7 @@
 #pragma once
 
 #include <deque>
+#include <map>
 #include <memory>
 #include <optional>
 #include <span>
@@ -22,6 +23,8 @@ struct Sources {
   Oracles& oracles;
   std::span<const std::shared_ptr<const Specification>> witnesses;
   bool only_witnesses = false;  // The oracles are compared with nothing else.
+  // They are two builds, which are compared with each other. No answer is followed up.
+  bool only_builds = false;
 };
 
 // What an encoder or an assembler answered.
@@ -114,6 +117,8 @@ struct Answers {
   std::vector<MatchTrial> matches;
   std::vector<PrintTrial> prints;
   std::vector<Death> deaths;
+  // Only of two builds: what `print` gave, by case and by operand set.
+  std::map<std::pair<size_t, unsigned>, Reply> printed;
 
   // These are kept from batch to batch, and found out when they first matter.
   std::optional<bool> has_any_text;
@@ -127,6 +132,7 @@ struct WitnessAnswers {
 
 struct Observations : Sources {
   const Item& decoded(size_t oracle, size_t index) const { return answers[oracle].decoded[index]; }
+  bool has_effects() const { return scope == Scope::everything && oracles.size() > 1; }
   bool in_block(size_t index) const { return cases[index].input.lead > 0; }
 
   // The instruction that the oracle decoded, with the lead before it.

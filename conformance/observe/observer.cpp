@@ -58,10 +58,7 @@ void Observer::decode_by_table() {
 
 void Observer::decode(const Inquiry& inquiry) {
   const std::span<const Case> cases = seen_.cases;
-  unsigned want = ENCFUZZ_WANT_TEXT;
-  if (seen_.scope == Scope::everything && seen_.oracles.reference != kNone &&
-      seen_.oracles.size() > 1)
-    want |= ENCFUZZ_WANT_EFFECTS;
+  const unsigned want = ENCFUZZ_WANT_TEXT | (seen_.has_effects() ? ENCFUZZ_WANT_EFFECTS : 0);
   const std::span<Item> items = inquiry.oracle.lane(kDecodedLane).first(cases.size());
   for (size_t first = 0; first < cases.size();) {
     size_t end = first;
@@ -82,7 +79,9 @@ void Observer::follow_up_decodes(const Inquiry& inquiry) {
   Answers& answers = inquiry.answers();
   for (size_t i = 0; i < seen_.cases.size(); ++i) {
     const Item& item = answers.decoded[i];
-    if (is_decoded(item)) {
+    if (seen_.only_builds) {
+      inquiry.lay_death(i, item);
+    } else if (is_decoded(item)) {
       if (!answers.has_any_text && !has_text(item)) answers.has_any_text = prints_any_row(inquiry);
     } else if (item.status == ENCFUZZ_REFUSED) {
       if (const RowId row = seen_.row_of(i); row != kNoRow && !answers.refuses_row[row])
@@ -119,6 +118,7 @@ void Observer::observe(std::span<const Case> cases) {
     answers.matches.clear();
     answers.prints.clear();
     answers.deaths.clear();
+    answers.printed.clear();
   }
   decode_by_table();
   for (const Inquiry& inquiry : inquiries_) decode(inquiry);

@@ -2,15 +2,10 @@
 
 #include <algorithm>
 
+#include "oracle/oracle_name.h"
+
 namespace encfuzz {
 namespace {
-
-// Both end up in file names and reports.
-bool is_plain_name(std::string_view text) {
-  return !text.empty() && std::ranges::all_of(text, [](unsigned char c) {
-    return std::isalnum(c) != 0 || c == '-' || c == '_' || c == '.' || c == '+' || c == '~';
-  });
-}
 
 Result<OpenOracles::One> open_one(const std::string& name, const Installation& installation,
                                   const Profile& profile, const OracleChoice& choice) {
@@ -26,8 +21,7 @@ Result<OpenOracles::One> open_one(const std::string& name, const Installation& i
                      config.path.string());
   ENCFUZZ_TRY(description, copies[0]->describe());
   for (const auto& copy : copies) copy->expect(description);
-  return OpenOracles::One{choice.names.empty() ? "" : name, config,
-                          config.path.parent_path() == installation.plugins, std::move(description),
+  return OpenOracles::One{choice.names.empty() ? "" : name, config, std::move(description),
                           std::move(copies)};
 }
 
@@ -48,6 +42,11 @@ Result<OpenOracles> OpenOracles::open(const Installation& installation, const Pr
   }
   for (auto name = names.begin(); name != names.end(); ++name) {
     if (std::find(names.begin(), name, *name) != name) continue;
+    if (const std::string label = OracleName::parse(*name).label;
+        !label.empty() && std::any_of(names.begin(), name, [&](const std::string& other) {
+          return OracleName::parse(other).label == label;
+        }))
+      return bad_input("two oracles have the name {}", label);
     auto one = open_one(*name, installation, profile, choice);
     const bool optional = named ? choice.may_lack_target : name != names.begin();
     if (one) {
@@ -67,12 +66,12 @@ Oracles Oracles::of(OpenOracles opened, const Target& target) {
   oracles.absences = std::move(opened.absences);
   for (OpenOracles::One& one : opened.all) {
     const Oracle& first = *one.copies[0];
-    std::string label = one.built_in ? one.config.path.stem().string() : first.name();
+    std::string label = one.config.label.empty() ? first.name() : one.config.label;
     if (label == "table" || std::ranges::count(oracles.facts, label, &Identity::label) > 0)
       label += fmt::format("#{}", oracles.size() + 1);
-    const OracleFacts& facts =
-        oracles.facts.emplace_back(Identity{label, first.name(), first.version(), ""}, first,
-                                   std::move(one.description), target);
+    const OracleFacts& facts = oracles.facts.emplace_back(
+        Identity{label, first.name(), first.version(), "", one.config.commit}, first,
+        std::move(one.description), target);
     oracles.configs.push_back(one.config);
     if (!one.name.empty()) oracles.names.push_back(one.name);
     if (oracles.reference == kNone && facts.has_opcodes() && facts.can(ENCFUZZ_DECODE))
@@ -88,6 +87,12 @@ Result<Oracles> Oracles::open(const Installation& installation, const Target& ta
                               const OracleChoice& choice) {
   ENCFUZZ_TRY(opened, OpenOracles::open(installation, target.profile, choice));
   return of(std::move(opened), target);
+}
+
+bool Oracles::has_twins() const {
+  return std::ranges::any_of(facts, [&](const Identity& oracle) {
+    return std::ranges::count(facts, oracle.series(), &Identity::series) > 1;
+  });
 }
 
 uint64_t Oracles::crashes() const {

@@ -1,6 +1,7 @@
 // The oracles of a run, each joined to the target's table and with a copy for every job.
 #pragma once
 
+#include <algorithm>
 #include <memory>
 #include <optional>
 #include <string>
@@ -66,7 +67,6 @@ struct OpenOracles {
   struct One {
     std::string name;  // As the user gave it; empty for a default.
     PluginConfig config;
-    bool built_in;
     Table description;
     std::vector<std::unique_ptr<Oracle>> copies;  // By job.
   };
@@ -85,6 +85,15 @@ struct Oracles {
 
   size_t size() const { return facts.size(); }
   const OracleFacts& operator[](size_t oracle) const { return facts[oracle]; }
+
+  // The one that the user gave this name for, or kNone.
+  size_t named(const std::string& name) const {
+    const auto found = std::ranges::find(names, name);
+    return found == names.end() ? kNone : found - names.begin();
+  }
+
+  // Two builds of one series cannot share a process, which would load one library for both.
+  bool has_twins() const;
 
   // The first failure of any oracle, after which a run's results are void.
   Result<> health() const;

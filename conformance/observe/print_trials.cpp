@@ -52,6 +52,7 @@ uint64_t print_set(const Inquiry& printer, unsigned set, std::vector<PrintedRow>
       return;
     }
     printer.lay_death(rows[i].trial.index, item);
+    printer.keep_printed(rows[i].trial.index, set, item);
     if (!is_valid(item)) return;
     const std::string text = printable(item.text, ENCFUZZ_MAX_TEXT);
     // One that fills the item has been cut short.

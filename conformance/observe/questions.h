@@ -65,6 +65,12 @@ struct Inquiry {
     return &answers().deaths.emplace_back(Death{.item = item, .index = at});
   }
 
+  void keep_printed(size_t at, unsigned set, const Item& item) const {
+    if (seen.only_builds)
+      answers().printed[{at, set}] = {.status = item.status,
+                                      .text = is_valid(item) ? item.text : ""};
+  }
+
   const Item* keep(const Item& item) const { return &seen.kept.emplace_back(item); }
 
   Observations& seen;

@@ -38,7 +38,7 @@ void encode(const Inquiry& inquiry) {
   encodes.ask(ENCFUZZ_ENCODE, [&](size_t i, const Item& item) {
     inquiry.lay_death(i, item);
     take_reply(item, trips[i]);
-    if (is_valid(item) && inquiry.facts().can(ENCFUZZ_DECODE) &&
+    if (is_valid(item) && inquiry.facts().can(ENCFUZZ_DECODE) && !seen.only_builds &&
         trips[i].bytes != seen.consumed(inquiry.index, i))
       ask_decode(decodes.add(i), trips[i].bytes, ENCFUZZ_WANT_TEXT);
   });
@@ -58,6 +58,7 @@ void print(const Inquiry& inquiry, Questions& lines) {
       ask_about_case(inquiry, i, prints);
   prints.ask(ENCFUZZ_PRINT, [&](size_t i, const Item& item) {
     inquiry.lay_death(i, item);
+    inquiry.keep_printed(i, 0, item);
     if (!assembles || !is_valid(item) || !seen.cases[i].assemble) return;
     ask_assemble(lines.add(i), item.text);
     inquiry.answers().assembled[i].text = item.text;
@@ -97,7 +98,7 @@ void assemble(const Inquiry& inquiry, Questions& lines) {
   lines.ask(ENCFUZZ_ASSEMBLE, [&](size_t i, const Item& line) {
     inquiry.lay_death(i, line);
     take_reply(line, trips[i]);
-    if (is_valid(line)) ask_to_read_again(inquiry, i, again);
+    if (is_valid(line) && !seen.only_builds) ask_to_read_again(inquiry, i, again);
   });
   const bool decodes = inquiry.facts().can(ENCFUZZ_DECODE);
   again.ask(decodes ? ENCFUZZ_DECODE : ENCFUZZ_PRINT, [&](size_t i, const Item& item) {

@@ -120,6 +120,19 @@ std::string without_numbers(std::string_view text) {
   return plain;
 }
 
+std::pair<std::string_view, std::string_view> differing_parts(std::string_view a,
+                                                              std::string_view b) {
+  while (!a.empty() && !b.empty() && a.front() == b.front()) {
+    a.remove_prefix(1);
+    b.remove_prefix(1);
+  }
+  while (!a.empty() && !b.empty() && a.back() == b.back()) {
+    a.remove_suffix(1);
+    b.remove_suffix(1);
+  }
+  return {a, b};
+}
+
 std::string token_class(const Token& token) {
   return token.is_number() ? "number" : printable(without_numbers(token.text), 40);
 }

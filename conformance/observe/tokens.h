@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 namespace encfuzz {
@@ -30,6 +31,9 @@ bool same_tokens(std::string_view a, std::string_view b);
 std::string token_class(const Token& token);
 // The text with each number replaced by `#`.
 std::string without_numbers(std::string_view text);
+// What is left of two words without their common beginning and end.
+std::pair<std::string_view, std::string_view> differing_parts(std::string_view a,
+                                                              std::string_view b);
 // Whether the two are the signed and the unsigned reading of the same bits, such as -1 and 255.
 bool differ_in_sign_only(int64_t a, int64_t b);
 

@@ -73,7 +73,8 @@ Json to_json(const Example& example) {
           {"blame", name_in(kBlameNames, example.suspicion.blame)},
           {"evidence", name_in(kEvidenceNames, example.suspicion.evidence)},
           {"evidence_from", example.suspicion.source},
-          {"rank", example.rank}};
+          {"rank", example.rank},
+          {"known", example.known}};
 }
 
 Example example_of(const Json& json) {
@@ -98,7 +99,8 @@ Example example_of(const Json& json) {
        .every_encoding = json.at("every_encoding")},
       {choice_of<Blame>(json.at("blame"), kBlameNames),
        choice_of<Evidence>(json.at("evidence"), kEvidenceNames), json.at("evidence_from")},
-      json.at("rank")};
+      json.at("rank"),
+      json.at("known")};
 }
 
 }  // namespace encfuzz

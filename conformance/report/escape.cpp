@@ -1,5 +1,7 @@
 #include "conformance/report/escape.h"
 
+#include <algorithm>
+
 #include <fmt/format.h>
 
 #include "tables/io/text.h"
@@ -37,6 +39,39 @@ std::string markdown_escaped(std::string_view text) {
     escaped += c;
   }
   return escaped;
+}
+
+namespace {
+
+// An odd backtick is the oracle's own, and then none can be trusted to enclose anything.
+template <typename Plain, typename Code>
+std::string with_code(std::string_view title, const Plain& plain, const Code& code) {
+  if (std::ranges::count(title, '`') % 2 != 0) return plain(title);
+  std::string text;
+  for (bool inside = false; !title.empty(); inside = !inside) {
+    const auto [piece, rest] = cut(title, "`");
+    if (!piece.empty()) text += inside ? code(piece) : plain(piece);
+    title = rest;
+  }
+  return text;
+}
+
+}  // namespace
+
+std::string title_html(std::string_view title) {
+  return with_code(title, markup_escaped, [](std::string_view code) {
+    return "<code>" + markup_escaped(code) + "</code>";
+  });
+}
+
+std::string markdown_title(std::string_view title) {
+  // Escaping trims, and a piece's spaces part it from the code beside it.
+  const auto plain = [](std::string_view piece) {
+    return fmt::format("{}{}{}", piece.starts_with(' ') ? " " : "", markdown_escaped(trim(piece)),
+                       piece.ends_with(' ') && !trim(piece).empty() ? " " : "");
+  };
+  return with_code(title, plain,
+                   [](std::string_view code) { return "`" + printable(code, 400) + "`"; });
 }
 
 // A fence longer than any run of backticks in the text keeps all of it literal.

@@ -10,6 +10,9 @@ namespace encfuzz {
 std::string markup_escaped(std::string_view text);
 // One line, also for a table's cell.
 std::string markdown_escaped(std::string_view text);
+// For a title, in which backticks enclose code.
+std::string title_html(std::string_view title);
+std::string markdown_title(std::string_view title);
 // A Markdown code block.
 std::string fenced(const std::string& text);
 // One part of a relative URL.

@@ -49,6 +49,8 @@ Json to_json(const Finding& finding, const std::string& series, const Reach& rea
   if (!reach.baseline_ids.empty()) json["baseline_id"] = reach.baseline_ids[0];
   if (reach.baseline_ids.size() > 1) json["baseline_ids"] = reach.baseline_ids;
   if (!reach.new_opcodes.empty()) json["new_opcodes"] = reach.new_opcodes;
+  if (!reach.unlisted_opcodes.empty()) json["unlisted_opcodes"] = reach.unlisted_opcodes;
+  json["oracle_bits"] = reach.oracles;
   if (!worded)
     json.update({{"seeded", seeded},
                  {"unseeded_kinds", names_of(reach.unseeded_kinds)},
@@ -76,6 +78,7 @@ Json to_json(const Finding& finding) {
   json.update(
       {{"detail", words.detail}, {"kinds", names_of(finding.kinds)}, {"valid", finding.valid}});
   if (!finding.repeatable) json["repeatable"] = false;
+  if (finding.later_check) json["later_check"] = true;
   for (const auto& [key, text] : texts_of(finding))
     if (!text->empty()) json[key] = *text;
   json["examples"] = Json::array();
@@ -100,8 +103,10 @@ Reach reach_of(const Json& json, const Json& whole, const Finding& finding) {
               .against = json.value("against", ""),
               .source = json.value("source", is_specification_origin(stage) ? stage : ""),
               .unseeded_kinds = kinds_of(json.value("unseeded_kinds", Json::array())),
+              .oracles = json.value("oracle_bits", 0U),
               .baseline_ids = json.value("baseline_ids", Strings{}),
-              .new_opcodes = json.value("new_opcodes", Strings{})};
+              .new_opcodes = json.value("new_opcodes", std::set<std::string>{}),
+              .unlisted_opcodes = json.value("unlisted_opcodes", std::set<std::string>{})};
   if (reach.baseline_ids.empty() && json.contains("baseline_id"))
     reach.baseline_ids.push_back(json["baseline_id"]);
   const bool typed = json.contains("example");
@@ -172,14 +177,29 @@ Json to_json(const std::map<std::string, UnreportedDeaths>& deaths) {
   return json;
 }
 
+Json to_json(const Identity& oracle) {
+  Json json = {{"name", oracle.label}, {"version", oracle.version}, {"series", oracle.series()}};
+  if (!oracle.commit.empty()) json["commit"] = oracle.commit;
+  return json;
+}
+
+Identity identity_in(const Json& json) {
+  const std::string series = json.at("series");
+  return {json.at("name"), series.substr(0, series.rfind('-')), json.at("version"), "",
+          json.value("commit", "")};
+}
+
 Json to_json(const Tally& tally) {
   std::vector<KindSet> checked(tally.rows.size());
   std::vector<uint32_t> accepted(tally.rows.size());
   std::ranges::transform(tally.rows, checked.begin(), &Tally::RowUse::checked);
   std::ranges::transform(tally.rows, accepted.begin(), &Tally::RowUse::accepted);
+  std::vector<uint64_t> answered(tally.rows.size());
+  std::ranges::transform(tally.rows, answered.begin(), &Tally::RowUse::answered);
   return {{"cases", tally.cases},
           {"checked", checked},
           {"accepted", accepted},
+          {"answered", answered},
           {"hits", tally.hits},
           {"compared", tally.compared},
           {"unreported_deaths", to_json(tally.unreported_deaths)},
@@ -195,6 +215,7 @@ Finding finding_of(const Json& json) {
                   .count = json.at("count"),
                   .repeatable = json.value("repeatable", true),
                   .known = json.at("status") == "known",
+                  .later_check = json.value("later_check", false),
                   .words = {.summary = json.at("summary"),
                             .detail = json.at("detail"),
                             .evidence = json.at("evidence"),
@@ -232,8 +253,9 @@ Tally tally_of(const Json& json, const Participants* participants) {
   json.at("hits").get_to(tally.hits);
   json.at("compared").get_to(tally.compared);
   const Json& accepted = json.at("accepted");
+  const Json& answered = json.at("answered");
   for (const Json& checked : json.at("checked"))
-    tally.rows.push_back({checked, accepted.at(tally.rows.size())});
+    tally.rows.push_back({checked, accepted.at(tally.rows.size()), answered.at(tally.rows.size())});
   tally.unreported_deaths = deaths_of(json.at("unreported_deaths"));
   for (const Json& each : json.at("findings")) {
     Finding& finding = tally.findings.emplace_back(finding_of(each));

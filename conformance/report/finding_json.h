@@ -15,8 +15,10 @@ namespace encfuzz {
 Json to_json(std::span<const View> views);
 Json to_json(std::span<const Finding> findings);
 Json to_json(const std::map<std::string, UnreportedDeaths>& deaths);
+Json to_json(const Identity& oracle);
 Json to_json(const Tally& tally);
 
+Identity identity_in(const Json& json);
 Finding finding_of(const Json& json);
 std::map<std::string, UnreportedDeaths> deaths_of(const Json& json);
 // With the number of oracles and witnesses that its differences may name.

@@ -11,6 +11,7 @@
 #include "conformance/report/escape.h"
 #include "conformance/report/formats.h"
 #include "conformance/report/notices.h"
+#include "conformance/report/page.h"
 #include "conformance/report/summary.h"
 #include "conformance/report/wording.h"
 #include "tables/io/text.h"
@@ -24,20 +25,6 @@ constexpr unsigned kFieldColours = 6;
 template <typename Texts>
 std::string escaped_list(const Texts& texts, std::string_view separator) {
   return markup_escaped(fmt::to_string(fmt::join(texts, separator)));
-}
-
-std::string escaped_lines(const std::vector<std::string>& lines) {
-  std::string html;
-  for (const std::string& line : lines) html.append(markup_escaped(line)).append("\n");
-  return html;
-}
-
-std::string page(std::string_view title, std::string_view body) {
-  return fmt::format(
-      "<!doctype html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n"
-      "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n"
-      "<title>{}</title>\n<style>\n{}</style>\n</head>\n<body>\n{}</body>\n</html>\n",
-      markup_escaped(title), kReportStyle, body);
 }
 
 std::string field_class(char label) {
@@ -166,12 +153,6 @@ std::string findings_html(const Report& report, std::string_view title, std::str
   return html.empty() ? "" : fmt::format("<h2>{} ({})</h2>\n{}", title, count, html);
 }
 
-std::string list_html(std::string_view title, const std::vector<std::string>& items) {
-  std::string html;
-  for (const std::string& item : items) html += fmt::format("<li>{}</li>", markup_escaped(item));
-  return html.empty() ? "" : fmt::format("<h2>{}</h2>\n<ul>{}</ul>\n", title, html);
-}
-
 std::string_view independence_of(const Report& report, const Identity& source) {
   const std::string_view origin = cut(report.origin, " ").first;
   if (source.family.empty()) return "yes";
@@ -201,7 +182,7 @@ std::string sources_html(const Report& report) {
       "confirms</th></tr>";
   for (const Identity& source : sources)
     html += fmt::format(R"(<tr><td>{}</td><td>{}</td><td>{}</td><td class="number">{}</td></tr>)",
-                        markup_escaped(source.label), markup_escaped(source.version),
+                        markup_escaped(source.label), markup_escaped(source.full_version()),
                         independence_of(report, source),
                         report.map_bits.empty() || !report.verdicts.empty()
                             ? ""

@@ -81,6 +81,16 @@ std::vector<std::string> remarks_of(const Report& report) {
       remarks.push_back(
           fmt::format("{} {}, which is no fault", oracle, fmt::join(parts, ", and ")));
   }
+  if (const size_t later = std::ranges::count_if(report.findings, &Finding::later_check); later > 0)
+    remarks.push_back(
+        fmt::format("{} of checks that are later than the baseline, and so no regression; "
+                    "`encfuzz baseline` accepts them",
+                    counted(later, "fault")));
+  if (const auto& older = report.participants.older)
+    remarks.push_back(older->version.empty()
+                          ? fmt::format("since: {}, which lacks this target", older->label)
+                          : fmt::format("since: {} {}; what that build does too is known",
+                                        older->label, older->full_version()));
   if (const auto& files = report.baselines)
     remarks.push_back(files->empty() ? "baseline: none"
                                      : fmt::format("baseline: {}", fmt::join(*files, ", ")));

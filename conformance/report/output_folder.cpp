@@ -19,7 +19,7 @@ constexpr std::string_view kPageStart =
     "<!doctype html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n"
     "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n<title>encfuzz";
 
-constexpr std::array<std::pair<const char*, std::string_view>, 8> kBeginnings = {{
+constexpr std::array<std::pair<const char*, std::string_view>, 11> kBeginnings = {{
     {"*.html", kPageStart},
     {"summary.md", "# encfuzz\n\n| Target | Verdict |"},
     {"junit.xml", "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites name=\"encfuzz\">"},
@@ -28,6 +28,9 @@ constexpr std::array<std::pair<const char*, std::string_view>, 8> kBeginnings = 
      "\"2.1.0\",\n \"runs\": [\n  {\n   \"tool\": {\n    \"driver\": {\n     \"name\": "
      "\"encfuzz\""},
     {"report.json", "{\n \"schema\": 1,\n \"target\": \""},
+    {"diff.json", "{\n \"schema\": 1,\n \"target\": \""},
+    {"diff.md", "## encfuzz diff\n\n| Target |"},
+    {"diff-*.json", "{\"encfuzz_diff_shard\":"},
     {"shard-*.json", "{\"encfuzz_shard\":"},
     {"*.checkpoint", "{\"encfuzz_shard\":"},
     {"*-????????", kSavedInputMagic},

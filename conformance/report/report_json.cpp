@@ -121,10 +121,12 @@ Report report_of(const Json& json) {
   report.complete = json.value("complete", false);
   report.seeds = json.value("seeds", Json::array({json.at("seed")})).get<std::vector<uint64_t>>();
   for (const Json& oracle : json.at("oracles")) {
-    const std::string series = oracle.at("series");
-    report.participants.oracles.push_back(
-        {oracle.at("name"), series.substr(0, series.rfind('-')), oracle.at("version"), ""});
+    report.participants.oracles.push_back(identity_in(oracle));
+    if (oracle.contains("answered"))
+      report.answered.push_back(
+          {oracle.at("series"), oracle["answered"], oracle.value("fewer_answers", "")});
   }
+  if (json.contains("since")) report.participants.older = identity_in(json["since"]);
   if (report.participants.oracles.empty() || report.seeds.empty())
     throw WrongShape("it has no oracle or no seed");
   for (const Json& name : json.at("witnesses")) report.participants.witnesses.push_back({name, ""});
@@ -192,8 +194,13 @@ Json to_json(const Report& report) {
                {"findings", to_json(report.findings)},
                {"witnesses", Json::array()}};
   for (const Identity& oracle : report.participants.oracles)
-    json["oracles"].push_back(
-        {{"name", oracle.label}, {"version", oracle.version}, {"series", oracle.series()}});
+    json["oracles"].push_back(to_json(oracle));
+  for (size_t i = 0; i < report.answered.size(); ++i) {
+    json["oracles"][i]["answered"] = report.answered[i].rows;
+    if (!report.answered[i].finding.empty())
+      json["oracles"][i]["fewer_answers"] = report.answered[i].finding;
+  }
+  if (report.participants.older) json["since"] = to_json(*report.participants.older);
   for (size_t kind = 0; kind < kKindNames.size(); ++kind)
     json["checks"][kKindNames[kind]] = {{"checked", counts.checked[kind]},
                                         {"not_checked", counts.described - counts.checked[kind]}};

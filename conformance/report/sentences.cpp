@@ -50,6 +50,7 @@ class Composer {
 
   Sentence compose() const {
     const Sort sort = d_.sort;
+    if (sort == Sort::fewer_answers) return of_silence();
     if (sort <= Sort::list_past_class) return by_itself();
     if (sort <= Sort::table_operand) return against_table();
     if (sort <= Sort::length) return of_validity();
@@ -90,6 +91,16 @@ class Composer {
   }
   std::string switches() const {
     return d_.features.value_or("").empty() ? "no optional feature" : *d_.features;
+  }
+
+  Sentence of_silence() const {
+    if (expected_.datum.is_number())
+      return values(want() + " rows", got() + " rows",
+                    say("{} answers `{}` for {} rows, where its baseline records {}", who_,
+                        d_.place.name, got(), want()));
+    return values("an instruction or a refusal", "not checked",
+                  say("{} gives no answer for {}{}, though its older build does", who_, hex_,
+                      text_.empty() ? "" : " (" + it_ + ")"));
   }
 
   Sentence of_death() const {

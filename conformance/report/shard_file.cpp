@@ -32,6 +32,7 @@ Json paths_of(const SetupOptions& options, const fs::path& shard) {
   return {{"table", options.choices.table.string()},
           {"baseline", options.baseline.file.string()},
           {"oracles", options.choices.oracles},
+          {"since", options.choices.since},
           {"witnesses", options.choices.witnesses},
           {"start", below ? fs::path(".").lexically_relative(folder).string() : ""}};
 }
@@ -41,6 +42,11 @@ Result<Json> builds_of(Setup& setup) {
   ENCFUZZ_CHECK(setup.oracles.take_digests());
   Json json = Json::object();
   for (const Identity& oracle : setup.oracles.facts) json[oracle.label] = oracle.digest;
+  if (setup.older != nullptr) {
+    ENCFUZZ_CHECK(setup.older->oracles.take_digests());
+    for (const Identity& oracle : setup.older->oracles.facts)
+      json["older " + oracle.label] = oracle.digest;
+  }
   for (const auto& specification : setup.witnesses)
     json[specification->name] = hash_of(format_table(specification->table));
   ENCFUZZ_TRY(parts, read_toml_with_includes(setup.target->profile.folder / "profile.toml"));
@@ -66,6 +72,8 @@ Json identity_of(const RunPlan& plan, const Setup& setup) {
     json["words"] = {sweep->words.open, sweep->words.value, sweep->words.first, sweep->words.last};
   if (plan.sweep && plan.sweep->words.random) json["random"] = true;
   if (plan.sweep && plan.sweep->scope == Scope::lengths) json["lengths_only"] = true;
+  if (const auto& older = setup.participants.older)
+    json["since"] = older->label + " " + older->version;
   for (const Identity& oracle : setup.oracles.facts)
     json["oracles"].push_back(oracle.label + " " + oracle.version);
   for (const auto& specification : setup.witnesses) json["oracles"].push_back(specification->name);
@@ -87,7 +95,7 @@ RunPlan plan_of(const Json& json, const fs::path& shard) {
   RunPlan plan{
       {.target = identity.at("target"),
        .choices = {paths.at("oracles"), paths.at("witnesses"),
-                   located(paths.at("table").get<std::string>())},
+                   located(paths.at("table").get<std::string>()), paths.value("since", "")},
        .baseline = {identity.at("no_baseline"), located(paths.at("baseline").get<std::string>())},
        .may_lack_target = true},
       {.seed = identity.at("seed"),
@@ -123,13 +131,17 @@ Result<> take_given(const Installation& installation, const SetupOptions& given,
   if (!given.choices.table.empty()) options.choices.table = given.choices.table;
   if (!given.choices.witnesses.empty()) options.choices.witnesses = given.choices.witnesses;
   if (!given.baseline.file.empty()) options.baseline.file = given.baseline.file;
+  if (!given.choices.since.empty()) options.choices.since = given.choices.since;
+  const Choices& choices = options.choices;
   const auto is_built_in = [&](const std::string& name) { return installation.has_oracle(name); };
-  if (given.choices.oracles.empty() && !std::ranges::all_of(options.choices.oracles, is_built_in))
+  if ((given.choices.oracles.empty() && !std::ranges::all_of(choices.oracles, is_built_in)) ||
+      (given.choices.since != choices.since && !is_built_in(choices.since)))
     return bad_input(
         "the shards of {} were run with a plugin, and encfuzz loads none that a file names; if you "
         "trust it, give `report` the run's own options: {}",
         printable(options.target),
-        printable(fmt::format("--oracle {}", fmt::join(options.choices.oracles, " --oracle ")),
+        printable(fmt::format("--oracle {}{}{}", fmt::join(choices.oracles, " --oracle "),
+                              choices.since.empty() ? "" : " --since ", choices.since),
                   1000));
   return {};
 }

@@ -74,7 +74,7 @@ bool takes_part(const Identity& oracle, const Reproduction& reproduction) {
 
 std::string shell_quoted(std::string_view text) {
   const auto is_plain = [](unsigned char c) {
-    return std::isalnum(c) != 0 || std::string_view("+,-./=_").contains(static_cast<char>(c));
+    return std::isalnum(c) != 0 || std::string_view("+,-./:=_").contains(static_cast<char>(c));
   };
   if (!text.empty() && std::ranges::all_of(text, is_plain)) return std::string(text);
   std::string quoted = "'";
@@ -138,14 +138,17 @@ std::vector<std::string> commands_for(const Setup& setup, const Finding& finding
 
   // Only by its id is a case known to be of one row, as those without a decoder need.
   std::string command = "encfuzz repro " + shell_quoted(setup.target->profile.name);
-  if (setup.oracles.reference == kNone || (input.bytes.size == 0 && input.text.empty())) {
+  if (const Difference& example = finding.example().difference;
+      example.sort == Sort::fewer_answers && input.bytes.size == 0) {
+    command = "encfuzz check " + shell_quoted(setup.target->profile.name);
+  } else if (setup.oracles.reference == kNone || (input.bytes.size == 0 && input.text.empty())) {
     command += " " + finding.id;
   } else {
     command +=
         input.text.empty() ? " " + to_hex(input.bytes) : " --text " + shell_quoted(input.text);
   }
   const Choices& choices = setup.choices;
-  for (const std::string& oracle : choices.oracles)
+  for (const std::string& oracle : setup.oracles.names)
     command += " " + shell_quoted("--oracle=" + oracle);
   for (const std::string& witness : choices.witnesses)
     command += " " + shell_quoted("--witness=" + witness);

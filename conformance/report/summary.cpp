@@ -3,6 +3,7 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "conformance/report/causes.h"
 #include "conformance/report/notices.h"
@@ -14,24 +15,16 @@ namespace encfuzz {
 namespace {
 
 constexpr size_t kMaxLine = 2000;
-constexpr size_t kMaxOpcodes = 12;
 
 std::string line(std::string_view indent, const std::string& text) {
   return fmt::format("{}{}\n", indent, printable(text, kMaxLine));
-}
-
-std::string some_of(std::span<const std::string> names) {
-  const auto some = names.first(std::min(kMaxOpcodes, names.size()));
-  return fmt::format(
-      "{}{}", fmt::join(some, " "),
-      some.size() < names.size() ? fmt::format(" and {} more", names.size() - some.size()) : "");
 }
 
 std::vector<std::string> sources_of(const Report& report, bool with_witnesses) {
   std::vector<std::string> sources;
   sources.reserve(report.participants.oracles.size());
   for (const Identity& oracle : report.participants.oracles)
-    sources.push_back(oracle.label + " " + oracle.version);
+    sources.push_back(oracle.label + " " + oracle.full_version());
   if (with_witnesses)
     std::ranges::transform(report.participants.witnesses, std::back_inserter(sources),
                            &Participants::Witness::name);
@@ -90,9 +83,13 @@ std::vector<std::string> particulars_of(const Finding& finding) {
                                 words.evidence == finding.reason ? "" : "; " + words.evidence));
   if (!finding.repeatable)
     lines.emplace_back("not on fresh oracles: it depends on earlier inputs, or on chance");
-  for (const auto& [series, reach] : finding.reaches)
+  for (const auto& [series, reach] : finding.reaches) {
     if (!reach.new_opcodes.empty())
       lines.push_back("a known cause that now reaches " + some_of(reach.new_opcodes));
+    if (!reach.unlisted_opcodes.empty())
+      lines.push_back("random cases also show it on " + some_of(reach.unlisted_opcodes));
+  }
+  if (finding.later_check) lines.emplace_back("its check is later than the baseline");
   return lines;
 }
 
@@ -137,11 +134,18 @@ std::string format_summary(const Report& report, size_t limit) {
   for (const Finding& finding : std::span(report.findings).first(std::min(fresh, limit))) {
     text += format_finding(finding);
     if (families.size() == report.participants.oracles.size()) continue;
+    uint32_t bits = 0;
+    for (const auto& [series, reach] : finding.reaches) bits |= reach.oracles;
     text += "      in";
-    for (const auto& [series, reach] : finding.reaches) text.append(" ").append(series);
+    for (const Identity& oracle : report.participants.oracles)
+      if ((std::exchange(bits, bits >> 1) & 1) != 0)
+        text += " " + (oracle.label == oracle.family ? oracle.series() : oracle.label);
     text += '\n';
   }
   if (fresh > limit && limit > 0) text += fmt::format("  and {} more\n", fresh - limit);
+  size_t shown = std::min(fresh, limit);
+  for (const Finding& finding : report.findings)
+    if (finding.later_check && shown++ < limit) text += format_finding(finding);
   return text;
 }
 

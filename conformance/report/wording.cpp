@@ -103,6 +103,8 @@ std::string evidence_of(const Finding& finding, const Participants& participants
     case Evidence::other_decoder:
       return participants.oracles[suspicion.source].label +
              ", which is of another lineage, sides against it";
+    case Evidence::earlier_answers:
+      return "it used to answer";
     case Evidence::rule:
       break;
   }

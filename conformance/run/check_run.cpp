@@ -54,6 +54,23 @@ Tally replay_triggers(Jobs& jobs, std::span<const RowId> rows,
 
 }  // namespace
 
+CaseTasks::CaseTasks(const Target& target, const CheckOptions& options)
+    : rows(chosen_rows(target.table, options)),
+      options_(options),
+      per_task_(target.has_encodings ? kRowsPerTask : kBareRowsPerTask),
+      row_tasks_((rows.size() + per_task_ - 1) / per_task_),
+      size_(options.shard.share_of(row_tasks_ + random_blocks(target, options))) {}
+
+void CaseTasks::run(size_t own, Observer& observer, const CaseSink& sink) const {
+  const size_t task = options_.shard.task(own);
+  if (task >= row_tasks_)
+    return for_each_random_case(observer.observations().target, options_.seed, task - row_tasks_,
+                                sink);
+  const size_t first = task * per_task_;
+  for_each_case(observer, std::span(rows).subspan(first, std::min(per_task_, rows.size() - first)),
+                options_.seed, options_.samples, sink);
+}
+
 bool has_match(const std::string& glob, const Table& table) {
   return std::ranges::any_of(table.rows,
                              [&](const Row& row) { return matches_glob(glob, row.name); });
@@ -76,24 +93,14 @@ Result<Report> run_check(Setup& setup, const CheckOptions& options) {
 Result<Tally> check_shard(Setup& setup, const CheckOptions& options) {
   const Target& target = *setup.target;
   ENCFUZZ_CHECK(require_matches(options.only, target.table, target.profile.name));
-  const std::vector<RowId> rows = chosen_rows(target.table, options);
-  const size_t per_task = target.has_encodings ? kRowsPerTask : kBareRowsPerTask;
-  const size_t row_tasks = (rows.size() + per_task - 1) / per_task;
-  const size_t tasks = options.shard.share_of(row_tasks + random_blocks(target, options));
+  const CaseTasks tasks(target, options);
   std::atomic<size_t> done = 0;
   Tally tally;
-  Jobs(setup).run(tasks, tally, [&](Job& job, size_t own) {
-    const size_t task = options.shard.task(own);
-    if (task >= row_tasks) {
-      for_each_random_case(target, options.seed, task - row_tasks, job.sink());
-    } else {
-      const size_t first = task * per_task;
-      job.push_rows(std::span(rows).subspan(first, std::min(per_task, rows.size() - first)),
-                    options.seed, options.samples);
-    }
-    if (options.on_progress) options.on_progress(++done, tasks);
+  Jobs(setup).run(tasks.size(), tally, [&](Job& job, size_t own) {
+    tasks.run(own, job.checker.observer, job.sink());
+    if (options.on_progress) options.on_progress(++done, tasks.size());
   });
-  ENCFUZZ_CHECK(setup.oracles.health());
+  ENCFUZZ_CHECK(setup.health());
   return tally;
 }
 
@@ -101,7 +108,7 @@ Result<Report> finish_check(Setup& setup, const CheckOptions& options, Tally tal
                             const std::string& older_grouping) {
   const Extent extent{options.seed, chosen_rows(setup.target->table, options),
                       options.shard.count == 1 && !options.samples && older_grouping.empty(),
-                      older_grouping};
+                      older_grouping, options.shard.count == 1 && older_grouping.empty()};
   Jobs jobs(setup);
   Tally more = replay_triggers(jobs, extent.rows, tally.findings);
   // Today's checks would list the same faults again under other ids.

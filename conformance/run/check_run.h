@@ -17,6 +17,23 @@ struct CheckOptions {
   Shard shard;
 };
 
+// The cases of a run, in pieces that any job or shard can take.
+class CaseTasks {
+ public:
+  CaseTasks(const Target& target, const CheckOptions& options);
+
+  size_t size() const { return size_; }  // Of the shard's.
+  void run(size_t own, Observer& observer, const CaseSink& sink) const;
+
+  std::vector<RowId> rows;
+
+ private:
+  const CheckOptions& options_;
+  size_t per_task_;
+  size_t row_tasks_;
+  size_t size_;
+};
+
 bool has_match(const std::string& glob, const Table& table);
 // A glob that matches no row is most likely mistyped, and would leave its rows unchecked.
 Result<> require_matches(std::span<const std::string> globs, const Table& table,

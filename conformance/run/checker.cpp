@@ -1,73 +1,64 @@
 #include "conformance/run/checker.h"
 
-#include <fmt/ranges.h>
-
-#include "conformance/observe/field_search.h"
+#include "conformance/run/places.h"
 
 namespace encfuzz {
-namespace {
-
-// Rows that an oracle lacks altogether go together by their extension, or else by their format.
-std::string family_of(const Table& table, const Row& row) {
-  if (!row.features.empty()) return fmt::to_string(fmt::join(row.features, ","));
-  if (table.scheme != nullptr || row.forms.empty()) return row.mnemonic;
-  const Layout& layout = table.layout_of(row.forms[0]);
-  std::string fields;
-  for (const Field& field : layout.fields) fields += field_bits(table, layout, field) + " ";
-  return fields;
-}
-
-}  // namespace
 
 Checker::Checker(Setup& its_setup, size_t job, Scope scope)
     : setup(its_setup),
       observer(setup.sources(), job, scope),
       comparer_(setup.sources(), setup.rules.dialects, setup.rules.conditions),
       triage_(target().profile, target().table, setup.rules, setup.participants),
-      batch_{.seen = observer.observations()} {}
+      batch_{.seen = observer.observations()} {
+  if (setup.older != nullptr) older_.emplace(setup, job, scope);
+}
 
-// Two faults with one symptom come from different fields. A rule names its cause itself.
 void Checker::locate(Difference& difference) const {
-  const Table& table = target().table;
-  const Sort sort = difference.sort;
-  const Field* field = nullptr;
-  if (sort == Sort::refusal || sort == Sort::table_refusal) {
-    if (difference.every_encoding && difference.row != kNoRow) {
-      difference.place.field = "all of " + family_of(table, table.rows[difference.row]);
-      return;
-    }
-    field = field_behind_status(observer.inquiry(difference.oracle),
-                                batch_.seen.cases[*difference.index].input, difference.row,
-                                ENCFUZZ_REFUSED, 0);
-  } else if (difference.offset > 0) {
-    field = field_behind_token(observer.inquiry(difference.counterpart),
-                               batch_.seen.cases[*difference.index].input, difference.expected.text,
-                               difference.offset - 1);
+  const bool refusal = difference.sort == Sort::refusal || difference.sort == Sort::table_refusal;
+  if (!refusal && difference.offset == 0) return;
+  const Input& input = batch_.seen.cases[*difference.index].input;
+  std::string& field = difference.place.field;
+  if (!refusal) {
+    field = place_of_token(observer.inquiry(difference.counterpart), input,
+                           difference.expected.text, difference.offset - 1);
+  } else if (difference.every_encoding && difference.row != kNoRow) {
+    field = place_of_row(target().table, difference.row);
+  } else {
+    field = place_of_refusal(observer.inquiry(difference.oracle), input, difference.row);
   }
-  if (field == nullptr) return;
-  const Instruction ours =
-      target().decoder.decode(batch_.seen.cases[*difference.index].input.without_lead());
-  difference.place.field = field_type(table, *field);
-  if (ours.valid())
-    difference.place.field += " " + field_bits(table, table.layout_of(table.form_of(ours)), *field);
+}
+
+void Checker::mark_known() {
+  // A batch has few rows, and each of their faults many times.
+  std::map<std::tuple<const Cause*, uint32_t, std::string_view, bool, bool>, bool> answers;
+  for (size_t at = 0; at < batch_.size(); ++at) {
+    Judgement& judgement = batch_.judgements[at];
+    if (!is_fault(judgement.grade)) continue;
+    const auto [answer, fresh] =
+        answers.try_emplace({judgement.cause, judgement.owner, batch_[at].opcode,
+                             batch_.is_seeded(at), judgement.consequence});
+    if (fresh) answer->second = setup.baseline.knows(batch_, at);
+    judgement.known = answer->second;
+  }
 }
 
 void Checker::triage() {
+  std::vector<Difference>& differences = batch_.comparison.differences;
   batch_.judgements.clear();
-  for (Difference& difference : batch_.comparison.differences) {
-    const Judgement& judgement = batch_.judgements.emplace_back(triage_.grade(difference));
-    if (is_fault(judgement.grade) && judgement.rule == kNone) locate(difference);
-  }
+  for (const Difference& difference : differences)
+    batch_.judgements.push_back(triage_.grade(difference));
+  if (older_) older_->judge(batch_);
+  // A rule names its cause itself.
+  for (size_t at = 0; at < batch_.size(); ++at)
+    if (is_fault(batch_.judgements[at].grade) && batch_.judgements[at].rule == kNone)
+      locate(differences[at]);
   triage_.attribute(batch_);
+  if (!older_ && !setup.baseline.files().empty()) mark_known();
   if (on_batch) on_batch(batch_);
 }
 
 const Triaged& Checker::check(std::span<const Case> cases) {
-  observer.observe(cases);
-  for (size_t oracle = 0; oracle < setup.oracles.size(); ++oracle)
-    observer.cross(oracle, comparer_.open_questions(batch_.seen, oracle));
-  observer.gather_deaths();
-  comparer_.compare(batch_.seen, batch_.comparison);
+  comparer_.observe_and_compare(observer, cases, batch_.comparison);
   triage();
   return batch_;
 }

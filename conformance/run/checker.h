@@ -4,8 +4,7 @@
 
 #include <functional>
 
-#include "conformance/compare/comparer.h"
-#include "conformance/run/setup.h"
+#include "conformance/run/older_build.h"
 #include "conformance/triage/triage.h"
 
 namespace encfuzz {
@@ -40,11 +39,13 @@ class Checker {
  private:
   void triage();
   void locate(Difference& difference) const;
+  void mark_known();
 
   Comparer comparer_;
   Triage triage_;
   Triaged batch_;
   Case single_;
+  std::optional<OlderBuild> older_;
 };
 
 // The number of the first difference of this cause, if any.

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <numeric>
 
+#include "conformance/run/answer_counts.h"
 #include "conformance/run/conditions.h"
 #include "conformance/run/views.h"
 
@@ -42,10 +43,9 @@ std::vector<Verdict::Fixed> keep_fixed(Checker& checker, std::vector<BaselineEnt
     if (!std::ranges::binary_search(done, row) &&
         std::ranges::any_of(
             entries, [&](const BaselineEntry& entry) { return entry.lists(table.rows[row].name); }))
-      job.push_rows({&row, 1}, 1, std::nullopt);
+      for_each_case(checker.observer, {&row, 1}, 1, std::nullopt, job.sink());
   job.flush();
-  for (Finding& finding : job.tally.findings)
-    setup.baseline.judge(finding, grouping_of(setup.rules));
+  for (Finding& finding : job.tally.findings) setup.judge(finding, grouping_of(setup.rules));
   drop_living(job.tally.findings);
   std::vector<Verdict::Fixed> fixed;
   fixed.reserve(entries.size());
@@ -118,7 +118,7 @@ Result<Report> conclude(Checker& checker, Tally tally, const Extent& extent) {
   if (!table.origin.empty()) report.origin = table.origin + " " + table.origin_version;
   report.participants = setup.participants;
   report.choices = setup.choices;
-  report.baselines = setup.baseline.files();
+  if (setup.older == nullptr) report.baselines = setup.baseline.files();
 
   // An oracle may die on the questions that follow, too.
   Tally late;
@@ -130,27 +130,30 @@ Result<Report> conclude(Checker& checker, Tally tally, const Extent& extent) {
   report.sort();
   for (Finding& finding : report.findings) {
     follow_up(checker, finding);
-    setup.baseline.judge(finding, report.grouping);
+    setup.judge(finding, report.grouping);
   }
   report.fixed =
       keep_fixed(checker, std::move(sound), report,
                  std::span(extent.rows).first(extent.whole_rows ? extent.rows.size() : 0));
   checker.on_batch = nullptr;
   for (Finding& finding : late.findings) {
-    setup.baseline.judge(finding, grouping_of(setup.rules));
+    setup.judge(finding, grouping_of(setup.rules));
     // One that the baseline lists was asked for. Older checks had other ids for the run's own.
-    if (!finding.verdict.empty() || report.find(finding.id) != nullptr ||
-        !extent.older_grouping.empty())
+    if (!finding.verdict.empty() || (finding.known && setup.older != nullptr) ||
+        report.find(finding.id) != nullptr || !extent.older_grouping.empty())
       continue;
     follow_up(checker, finding);
     report.findings.push_back(std::move(finding));
   }
+  if (extent.unseeded_cases && extent.rows.size() == table.rows.size() &&
+      setup.choices.table.empty())
+    count_answers(checker, report);
   report.sort();
 
   label_rows(table, extent.rows, report);
   name_hits(setup, report);
   list_gaps(setup, report);
-  ENCFUZZ_CHECK(setup.oracles.health());
+  ENCFUZZ_CHECK(setup.health());
   return report;
 }
 

@@ -1,7 +1,6 @@
 #include "conformance/run/jobs.h"
 
 #include "tables/io/text.h"
-#include "tables/operand_sets.h"
 
 namespace encfuzz {
 
@@ -13,17 +12,12 @@ Result<Shard> Shard::parse(std::string_view text) {
   return Shard{static_cast<uint64_t>(index), static_cast<uint64_t>(count)};
 }
 
-void Job::push_rows(std::span<const RowId> rows, uint64_t seed, std::optional<uint64_t> samples) {
-  const Target& target = checker.target();
-  std::vector<Instruction> unencodable;
-  for (const RowId row : rows) {
-    for_each_row_case(target, row, seed, samples, sink());
-    auto sets = unencodable_operand_sets(target.decoder, target.encoder, target.generator, row);
-    if (budget_of(target, row) != nullptr && !sets.empty())
-      sets = {sets[stable_hash(target.table.rows[row].name) % sets.size()]};
-    unencodable.insert(unencodable.end(), sets.begin(), sets.end());
-  }
-  for (Case& text : checker.observer.print_cases(unencodable)) push(std::move(text));
+Jobs::Jobs(Setup& setup, Scope scope) {
+  // A checker of its own, so that these cases count for nothing.
+  Checker first(setup);
+  identify_baseline(first, false);
+  for (size_t job = 0; job < setup.oracles.copies.size(); ++job)
+    jobs_.emplace_back(checkers_.emplace_back(setup, job, scope));
 }
 
 }  // namespace encfuzz

@@ -30,9 +30,6 @@ class Job {
     if (pending_.size() == Checker::kBatchSize) flush();
   }
 
-  // All that `check` has for these rows.
-  void push_rows(std::span<const RowId> rows, uint64_t seed, std::optional<uint64_t> samples);
-
   void check(std::span<const Case> cases) {
     tally.add(checker.check(cases), checker.setup.grouping());
   }
@@ -62,10 +59,7 @@ class Job {
 
 class Jobs {
  public:
-  explicit Jobs(Setup& setup, Scope scope = Scope::everything) {
-    for (size_t job = 0; job < setup.oracles.copies.size(); ++job)
-      jobs_.emplace_back(checkers_.emplace_back(setup, job, scope));
-  }
+  explicit Jobs(Setup& setup, Scope scope = Scope::everything);
 
   // Calls `task(job, index)` for each index below `count`. The sum does not depend on who ran what.
   template <typename Task>

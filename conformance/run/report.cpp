@@ -13,10 +13,11 @@ void add_lines(std::vector<std::string>& lines, const std::vector<std::string>& 
 
 std::string_view first_disparity(const Report& a, const Report& b) {
   const auto versions = [](const Identity& oracle) {
-    return std::tie(oracle.label, oracle.version);
+    return std::tie(oracle.label, oracle.version, oracle.commit);
   };
   if (!std::ranges::equal(a.participants.oracles, b.participants.oracles, {}, versions, versions))
     return "oracles";
+  if (a.participants.older != b.participants.older) return "older builds";
   if (a.participants.witnesses.size() != b.participants.witnesses.size()) return "witnesses";
   if (a.grouping != b.grouping || a.rule_names != b.rule_names) return "rules or releases";
   if (a.origin != b.origin || a.verdicts != b.verdicts ||
@@ -68,6 +69,7 @@ Result<> merge(Report& report, const Report& more) {
   report.merge(more);
   report.sort();
   report.complete |= more.complete;
+  if (report.answered.empty()) report.answered = more.answered;
   report.seeds.insert(report.seeds.end(), more.seeds.begin(), more.seeds.end());
   add_lines(report.notices, more.notices);
   if (report.baselines && more.baselines) add_lines(*report.baselines, *more.baselines);

@@ -104,7 +104,7 @@ Reproduction examine(Checker& checker, const Subject& subject) {
   const Triaged& batch = checker.check_afresh(subject.input, subject.opcode, subject.id.empty());
   Tally tally;
   tally.add(batch, setup.grouping());
-  for (Finding& finding : tally.findings) setup.baseline.judge(finding, grouping_of(setup.rules));
+  for (Finding& finding : tally.findings) setup.judge(finding, grouping_of(setup.rules));
   tally.sort();
   Reproduction result{.input = subject.input,
                       .compared = tally.compared != 0,

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "tables/io/text.h"
+#include "tables/operand_sets.h"
 #include "tables/scheme.h"
 
 namespace encfuzz {
@@ -111,6 +112,20 @@ void for_each_row_case(const Target& target, RowId row, uint64_t seed,
     if (Random random(seed ^ offset, index); scheme != nullptr && index % kSamplesPerVariant == 0)
       emit_variant(scheme->vary(scheme->pack(word), random), true);
   }
+}
+
+void for_each_case(Observer& observer, std::span<const RowId> rows, uint64_t seed,
+                   std::optional<uint64_t> samples, const CaseSink& sink) {
+  const Target& target = observer.observations().target;
+  std::vector<Instruction> unencodable;
+  for (const RowId row : rows) {
+    for_each_row_case(target, row, seed, samples, sink);
+    auto sets = unencodable_operand_sets(target.decoder, target.encoder, target.generator, row);
+    if (budget_of(target, row) != nullptr && !sets.empty())
+      sets = {sets[stable_hash(target.table.rows[row].name) % sets.size()]};
+    unencodable.insert(unencodable.end(), sets.begin(), sets.end());
+  }
+  for (Case& text : observer.print_cases(unencodable)) sink(std::move(text));
 }
 
 void for_each_random_case(const Target& target, uint64_t seed, uint64_t block,

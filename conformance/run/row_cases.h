@@ -4,7 +4,7 @@
 #include <functional>
 #include <optional>
 
-#include "conformance/observe/target.h"
+#include "conformance/observe/observer.h"
 
 namespace encfuzz {
 
@@ -13,6 +13,10 @@ using CaseSink = std::function<void(Case)>;
 // `samples` replaces the profile's number, and scales its budgets with it.
 void for_each_row_case(const Target& target, RowId row, uint64_t seed,
                        std::optional<uint64_t> samples, const CaseSink& sink);
+
+// Those of each row, and then texts of operands that the rows cannot encode.
+void for_each_case(Observer& observer, std::span<const RowId> rows, uint64_t seed,
+                   std::optional<uint64_t> samples, const CaseSink& sink);
 
 inline constexpr size_t kRandomCasesPerBlock = 4096;
 void for_each_random_case(const Target& target, uint64_t seed, uint64_t block,

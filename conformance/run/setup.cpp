@@ -32,15 +32,52 @@ Result<> open_witnesses(const Target* subject, Setup& setup) {
   return {};
 }
 
+Result<> open_older(const Installation& installation, SetupOptions options, Setup& setup) {
+  if (options.choices.oracles.empty())
+    return bad_input("--since names the older build of the last --oracle, and there is none");
+  const std::string since = std::exchange(options.choices.since, "");
+  const std::string last = std::exchange(options.choices.oracles.back(), since);
+  options.baseline = {.none = true};
+  ENCFUZZ_TRY(older,
+              Setup::open(installation, options, setup.only_witnesses ? nullptr : setup.target));
+  const size_t own = older.oracles.named(since);
+  setup.changed = setup.oracles.named(last);
+  setup.participants.older = own == kNone ? Identity{.label = since} : Identity(older.oracles[own]);
+  if (const std::string& family = setup.participants.older->family;
+      setup.changed != kNone && setup.oracles[setup.changed].family != family &&
+      std::ranges::count(setup.oracles.facts, family, &Identity::family) > 0)
+    return bad_input(
+        "--since is the older build of the last --oracle, but {} is a {} and {} is not; "
+        "name the changed oracle last",
+        since, family, last);
+  setup.older = std::make_unique<Setup>(std::move(older));
+  return {};
+}
+
 }  // namespace
 
+void Setup::judge(Finding& finding, std::string_view grouping) const {
+  if (older == nullptr) return baseline.judge(finding, grouping);
+  if (!is_fault(finding.grade)) return;
+  finding.known = finding.example().known;
+  for (auto& [series, reach] : finding.reaches)
+    if (finding.reaches.size() == 1 && reach.new_opcodes.size() == reach.opcodes.size())
+      reach.new_opcodes.clear();
+}
+
+Result<> Setup::health() const {
+  ENCFUZZ_CHECK(oracles.health());
+  return older == nullptr ? Result<>{} : older->health();
+}
+
 Result<Setup> Setup::open(const Installation& installation, const SetupOptions& options,
-                          std::unique_ptr<const Target> loaded) {
+                          std::shared_ptr<const Target> loaded) {
   ENCFUZZ_TRY(profile, installation.profile(options.target));
   // Reading a table and reading an oracle's description are each half of the time to start.
-  auto loading = std::async(std::launch::async, [&]() -> Result<std::unique_ptr<const Target>> {
+  auto loading = std::async(std::launch::async, [&]() -> Result<std::shared_ptr<const Target>> {
     if (loaded) return std::move(loaded);
-    return Target::load(installation, options.target, options.choices.table);
+    ENCFUZZ_TRY(read, Target::load(installation, options.target, options.choices.table));
+    return std::move(read);
   });
   auto opening = OpenOracles::open(
       installation, profile,
@@ -50,7 +87,7 @@ Result<Setup> Setup::open(const Installation& installation, const SetupOptions& 
   ENCFUZZ_TRY(rules, read_rules(profile));
 
   // A specification has no descriptors or opcodes for rules to go by, so the own table stays.
-  std::unique_ptr<const Target> subject;
+  std::shared_ptr<const Target> subject;
   if (!options.choices.table.empty() && is_specification(target->table)) {
     ENCFUZZ_TRY(own, Target::load(installation, options.target));
     subject = std::exchange(target, std::move(own));
@@ -60,11 +97,16 @@ Result<Setup> Setup::open(const Installation& installation, const SetupOptions& 
               .rules = std::move(rules),
               .choices = options.choices};
   setup.oracles = Oracles::of(std::move(opened), *setup.target);
-  setup.choices.oracles = setup.oracles.names;
+  // The last must stay the last, though it lack the target.
+  if (options.choices.since.empty()) setup.choices.oracles = setup.oracles.names;
   setup.participants = {.oracles = {setup.oracles.facts.begin(), setup.oracles.facts.end()},
                         .reference = static_cast<uint32_t>(setup.oracles.reference),
                         .table = setup.target->table_name};
   ENCFUZZ_CHECK(open_witnesses(subject.get(), setup));
+  if (!options.choices.since.empty()) {
+    ENCFUZZ_CHECK(open_older(installation, options, setup));
+    return setup;
+  }
   ENCFUZZ_TRY(baseline, Baseline::load(installation, setup.sources(), grouping_of(setup.rules),
                                        options.baseline));
   setup.baseline = std::move(baseline);

@@ -16,6 +16,7 @@ struct Choices {
   std::vector<std::string> oracles;    // None for the defaults.
   std::vector<std::string> witnesses;  // Specifications, besides those that the target has.
   std::filesystem::path table;         // In place of the target's own, or a specification.
+  std::string since = {};              // The older build of the last oracle, if any.
 };
 
 struct SetupOptions {
@@ -31,12 +32,19 @@ struct SetupOptions {
 struct Setup {
   // `loaded` takes the place of the target's files.
   static Result<Setup> open(const Installation& installation, const SetupOptions& options,
-                            std::unique_ptr<const Target> loaded = nullptr);
+                            std::shared_ptr<const Target> loaded = nullptr);
 
   Sources sources() { return {*target, oracles, witnesses, only_witnesses}; }
   Grouping grouping() const { return {rules, participants}; }
 
-  std::unique_ptr<const Target> target;
+  // Sets `known` and what goes with it. `grouping` is the one that the finding is of.
+  void judge(Finding& finding, std::string_view grouping) const;
+  // The first failure of any oracle, after which a run's results are void.
+  Result<> health() const;
+  // Whether all its oracles can be loaded into one process.
+  bool fits_one_process() const { return older == nullptr && !oracles.has_twins(); }
+
+  std::shared_ptr<const Target> target;
   Oracles oracles;
   std::vector<std::shared_ptr<const Specification>> witnesses;
   bool only_witnesses = false;  // The first was given as the table.
@@ -44,6 +52,10 @@ struct Setup {
   Participants participants;
   Choices choices;
   Baseline baseline;
+
+  // With `since`: the same, but with that build in place of the last oracle.
+  std::unique_ptr<Setup> older;
+  size_t changed = kNone;  // That oracle, unless it lacks the target.
 };
 
 }  // namespace encfuzz

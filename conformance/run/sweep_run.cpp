@@ -102,7 +102,7 @@ Result<> sweep(Setup& setup, const SweepOptions& options, const TallyCodec& code
   while (done < blocks) {
     const uint64_t round = std::min(blocks - done, kBlocksPerRound * jobs.size());
     const size_t shares = std::min<uint64_t>(round, forks.size());
-    for (ForkedJob& fork : std::span(forks).first(shares))
+    for (ForkedJob& fork : std::span(forks).first(setup.fits_one_process() ? shares : 0))
       fork.start(setup, options.scope, codec,
                  [&](Job& job, uint64_t block) { sweep_block(job, block, kCachedBatchSize); });
     std::vector<Result<bool>> forked(shares);
@@ -114,7 +114,7 @@ Result<> sweep(Setup& setup, const SweepOptions& options, const TallyCodec& code
         sweep_block(job, block, Checker::kBatchSize);
     });
     for (const Result<bool>& outcome : forked) ENCFUZZ_CHECK(outcome);
-    ENCFUZZ_CHECK(setup.oracles.health());
+    ENCFUZZ_CHECK(setup.health());
     done += round;
     ENCFUZZ_CHECK(on_progress(done, blocks));
   }

@@ -23,10 +23,8 @@ bool is_of(const BaselineEntry& entry, const Finding& finding, const std::string
 
 void add_opcodes(const Reach& reach, const std::vector<std::string>& all, BaselineEntry& entry) {
   std::set<std::string> names;
-  for (const auto& [name, seeded] : reach.opcodes) {
-    entry.sampled |= seeded;
+  for (const auto& [name, seeded] : reach.opcodes)
     if (!entry.lists(name)) names.insert(name);
-  }
   // A pattern would also cover rows of the specification, which are not at hand here.
   std::ranges::copy(
       reach.source.empty() ? abbreviate(names, all) : std::vector(names.begin(), names.end()),
@@ -38,7 +36,6 @@ void inherit(const BaselineEntry& older, BaselineEntry& entry) {
   if (entry.verdict == kVerdicts[0]) entry.verdict = older.verdict;
   if (!entry.comment.contains(older.comment))
     entry.comment += (entry.comment.empty() ? "" : " ") + older.comment;
-  entry.sampled |= older.sampled;
 }
 
 void review(const AcceptOptions& options, BaselineEntry& entry) {
@@ -181,6 +178,7 @@ Accepted accept(const Verdict& run, const Table& table, const AcceptOptions& opt
   Acceptor acceptor(run, table, entries);
   for (const Finding& finding : run.findings)
     if (is_fault(finding.grade) &&
+        std::ranges::count(run.answered, finding.id, &Verdict::Answered::finding) == 0 &&
         (options.ids.empty() || std::ranges::any_of(options.ids, [&](const std::string& id) {
            return has_id(finding, id, before);
          })))
@@ -188,6 +186,21 @@ Accepted accept(const Verdict& run, const Table& table, const AcceptOptions& opt
         acceptor.take(finding, series, reach, options);
   if (run.complete && options.ids.empty()) acceptor.retire_older_entries();
   return acceptor.accepted;
+}
+
+void record_run(const Verdict& run, const AcceptOptions& options, std::vector<BaselineRun>& runs) {
+  for (const Verdict::Answered& answered : run.answered) {
+    if (!options.ids.empty() &&
+        (answered.finding.empty() || !allows(options.ids, answered.finding)))
+      continue;
+    auto record = std::ranges::find_if(runs, [&](const BaselineRun& each) {
+      return each.target == run.target && each.oracle == answered.oracle;
+    });
+    if (record == runs.end())
+      record = runs.insert(record, {.target = run.target, .oracle = answered.oracle});
+    if (options.ids.empty()) record->checks = kAllKinds;
+    for (const auto& [name, count] : answered.rows) record->rows[name] = count;
+  }
 }
 
 size_t prune(std::span<const Verdict* const> runs, const std::vector<std::string>& ids,

@@ -33,6 +33,10 @@ bool has_fixed_id(const Verdict& run, const std::string& glob,
 Accepted accept(const Verdict& run, const Table& table, const AcceptOptions& options,
                 std::vector<BaselineEntry>& entries);
 
+// Records for how many rows the run's oracles answer, if it shows that. This accepts a fault of too
+// few answers, for which there is no entry: one would excuse any further fall.
+void record_run(const Verdict& run, const AcceptOptions& options, std::vector<BaselineRun>& runs);
+
 // Drops the entries that a run lists as fixed and none shows, and gives their number.
 size_t prune(std::span<const Verdict* const> runs, const std::vector<std::string>& ids,
              std::vector<BaselineEntry>& entries);

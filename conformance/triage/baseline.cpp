@@ -25,10 +25,13 @@ std::string shown_name(const Installation& installation, const std::filesystem::
   return "corpus" / file.lexically_relative(folder);
 }
 
-// The run behind the baseline had every unseeded case, so such a case on another row is news. A
-// seeded one is not, if the cause is one that sampling only sometimes meets.
+// Those of a baseline that does not say.
+constexpr KindSet kFirstChecks = (bit_of(Kind::feature) << 1) - 1;
+
+// A run behind the baseline had every case without a seed, so such a case on another row is news.
+// Which rows the others show a cause on is luck.
 bool covers(const BaselineEntry& entry, const std::string& opcode, bool seeded) {
-  return opcode.empty() || (seeded && entry.sampled) || entry.lists(opcode);
+  return opcode.empty() || seeded || entry.lists(opcode);
 }
 
 }  // namespace
@@ -51,11 +54,16 @@ Result<Baseline> Baseline::load(const Installation& installation, const Sources&
       baseline.missing_.push_back(name);
     }
   }
+  for (const std::string& name : series)
+    if (std::ranges::count(baseline.missing_, name) == 0)
+      baseline.runs_[name].checks = kFirstChecks;
   for (const std::filesystem::path& file : files) {
-    ENCFUZZ_TRY(entries, read_baseline(file));
+    ENCFUZZ_TRY(content, read_baseline(file));
+    for (const BaselineRun& run : content.runs)
+      if (run.target == target && series.contains(run.oracle)) baseline.runs_[run.oracle] = run;
     baseline.files_.push_back(options.file.empty() ? shown_name(installation, file)
                                                    : file.string());
-    for (BaselineEntry& entry : entries) {
+    for (BaselineEntry& entry : content.entries) {
       if (entry.target != target || !series.contains(entry.oracle) || !applies(entry, sources))
         continue;
       baseline.by_id_.emplace(entry.id, baseline.entries_.size());
@@ -109,6 +117,16 @@ const BaselineEntry* Baseline::entry_for_row(const Sighting& sighting,
   return entry == entries_.end() ? nullptr : &*entry;
 }
 
+const BaselineRun* Baseline::run_of(std::string_view series) const {
+  const auto run = runs_.find(series);
+  return run == runs_.end() ? nullptr : &run->second;
+}
+
+bool Baseline::is_of_later_check(const Sighting& sighting) const {
+  const BaselineRun* run = run_of(sighting.series);
+  return run != nullptr && (sighting.kinds & run->checks) == 0;
+}
+
 bool Baseline::knows(const Triaged& batch, size_t at) const {
   const Difference& difference = batch[at];
   const Judgement& judgement = batch.judgements[at];
@@ -124,41 +142,51 @@ bool Baseline::knows(const Triaged& batch, size_t at) const {
                                return judgement.consequence ||
                                       covers(*entry, difference.opcode, batch.is_seeded(at));
                              }) ||
-         entry_for_row(sighting, difference.opcode) != nullptr;
+         entry_for_row(sighting, difference.opcode) != nullptr || is_of_later_check(sighting);
 }
 
 void Baseline::judge(Finding& finding, std::string_view grouping) const {
   if (!is_fault(finding.grade)) return;
-  finding.known = true;
+  bool is_new = false;
   for (auto& [series, reach] : finding.reaches) {
     const Sighting sighting{finding.id, series, reach.against, finding.kinds,
                             is_of_older_checks(grouping)};
     std::vector<const BaselineEntry*> entries = entries_of(sighting);
     const size_t of_cause = entries.size();
-    std::vector<std::string> uncovered;
+    std::set<std::string> uncovered;
     for (const auto& [opcode, seeded] :
          reach.opcodes.empty() ? decltype(reach.opcodes){{"", true}} : reach.opcodes) {
-      if (std::ranges::any_of(std::span(entries).first(of_cause), [&](const BaselineEntry* entry) {
-            return covers(*entry, opcode, seeded);
-          }))
+      const auto is_covered = [&](bool by_luck) {
+        return std::ranges::any_of(
+            std::span(entries).first(of_cause),
+            [&](const BaselineEntry* entry) { return covers(*entry, opcode, by_luck); });
+      };
+      if (is_covered(false)) continue;
+      if (is_covered(seeded)) {
+        reach.unlisted_opcodes.insert(opcode);
         continue;
+      }
       const BaselineEntry* entry = entry_for_row(sighting, opcode);
-      if (entry == nullptr) uncovered.push_back(opcode);
+      if (entry == nullptr) uncovered.insert(opcode);
       if (entry != nullptr && std::ranges::count(entries, entry) == 0) entries.push_back(entry);
     }
     // A known cause that now shows as another kind may be a second fault behind the first.
-    KindSet kinds = 0;
+    const BaselineRun* run = run_of(series);
+    KindSet kinds = run == nullptr ? 0 : ~run->checks;
     reach.baseline_ids.clear();
     for (const BaselineEntry* entry : entries) {
       kinds |= is_regrouped(*entry) ? ~0 : entry->kinds;
       reach.baseline_ids.push_back(entry->id);
     }
-    if (!uncovered.empty() || (reach.unseeded_kinds & ~kinds) != 0) finding.known = false;
+    if (!uncovered.empty() || (reach.unseeded_kinds & ~kinds) != 0)
+      (is_of_later_check(sighting) ? finding.later_check : is_new) = true;
     if (entries.empty()) continue;
     reach.new_opcodes = std::move(uncovered);
     finding.verdict = entries[0]->verdict;
     finding.comment = entries[0]->comment;
   }
+  finding.known = !is_new;
+  finding.later_check &= finding.known;
 }
 
 bool Baseline::may_be_of(const BaselineEntry& entry, const Finding& finding) const {

@@ -30,6 +30,9 @@ class Baseline {
   void judge(Finding& finding, std::string_view grouping) const;
   bool knows(const Triaged& batch, size_t at) const;
 
+  // Of that series, if it has a record of one.
+  const BaselineRun* run_of(std::string_view series) const;
+
   // Whether the finding, which has been judged, may be the entry's fault.
   bool may_be_of(const BaselineEntry& entry, const Finding& finding) const;
 
@@ -50,8 +53,10 @@ class Baseline {
 
   std::vector<const BaselineEntry*> entries_of(const Sighting& sighting) const;
   const BaselineEntry* entry_for_row(const Sighting& sighting, const std::string& opcode) const;
+  bool is_of_later_check(const Sighting& sighting) const;
 
   std::string grouping_;
+  std::map<std::string, BaselineRun, std::less<>> runs_;  // By series, for each that has a file.
   std::vector<BaselineEntry> entries_;
   std::multimap<std::string, size_t, std::less<>> by_id_;  // Today's ids, and earlier ones.
   std::vector<std::string> files_;

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <sstream>
 
-#include <map>
+#include "conformance/observe/answered.h"
 #include "conformance/triage/name_patterns.h"
 #include "conformance/triage/toml_editor.h"
 #include "tables/hex.h"
@@ -18,12 +18,37 @@ namespace {
 
 constexpr size_t kLineWidth = 100;
 
-Result<BaselineEntry> read_entry(const toml::table& table) {
-  BaselineEntry entry;
+using TomlValues = std::vector<std::pair<std::string_view, std::string>>;
+
+KindSet read_kinds(TomlKeys& keys, std::string_view key) {
+  std::vector<std::string> names;
+  keys.get(key, names);
+  KindSet kinds = 0;
+  for (const std::string& name : names) {
+    const std::optional<Kind> kind = named<Kind>(kKindNames, name);
+    if (!kind) keys.fail(key, fmt::format("must be one of {}", fmt::join(kKindNames, ", ")));
+    kinds |= bit_of(kind.value_or(Kind::crash));
+  }
+  return kinds;
+}
+
+Result<> read_table(const toml::table& table, BaselineRun& run) {
+  TomlKeys keys(table);
+  for (const char* key : {"target", "oracle", "checks"}) keys.require(key);
+  keys.get("target", run.target);
+  keys.get("oracle", run.oracle);
+  run.checks = read_kinds(keys, "checks");
+  for (const std::string_view name : kAnswerNames)
+    if (table.contains(name)) keys.get(name, run.rows[std::string(name)], 0, INT32_MAX);
+  run.place = place_of(table);
+  return keys.finish();
+}
+
+Result<> read_table(const toml::table& table, BaselineEntry& entry) {
   TomlKeys keys(table);
   for (const char* key : {"id", "target", "oracle", "kind"}) keys.require(key);
   std::string kind;
-  std::vector<std::string> kinds;
+  bool sampled = false;  // Files of release 0.1.0 have it. One rule now holds for every entry.
   std::string bytes;
   std::vector<std::string> opcodes;
   int64_t lead = 0;
@@ -34,7 +59,6 @@ Result<BaselineEntry> read_entry(const toml::table& table) {
   keys.get("source", entry.source);
   keys.get("against", entry.against);
   keys.get("kind", kind);
-  keys.get("also", kinds);
   keys.get("summary", entry.summary);
   keys.get("verdict", entry.verdict);
   keys.get("comment", entry.comment);
@@ -44,22 +68,15 @@ Result<BaselineEntry> read_entry(const toml::table& table) {
   keys.get("opcode", entry.opcode);
   keys.get("grouping", entry.grouping);
   keys.get("repeatable", entry.repeatable);
-  keys.get("sampled", entry.sampled);
+  keys.get("sampled", sampled);
   keys.get("opcodes", opcodes);
 
   entry.input.lead = lead;
   entry.place = place_of(table);
   for (const std::string& line : opcodes)
     for (const std::string_view name : split(line, " \t\r\n")) entry.opcodes.emplace_back(name);
-  kinds.push_back(kind);
-  for (const std::string& name : kinds) {
-    const std::optional<Kind> known = named<Kind>(kKindNames, name);
-    if (!known)
-      keys.fail(name == kind ? "kind" : "also",
-                fmt::format("must be one of {}", fmt::join(kKindNames, ", ")));
-    entry.kind = known.value_or(Kind::crash);
-    entry.kinds |= bit_of(entry.kind);
-  }
+  entry.kind = named<Kind>(kKindNames, kind).value_or(Kind::crash);
+  entry.kinds = read_kinds(keys, "kind") | read_kinds(keys, "also");
   if (std::ranges::find(kVerdicts, entry.verdict) == kVerdicts.end())
     keys.fail("verdict", fmt::format("must be one of {}", fmt::join(kVerdicts, ", ")));
   if (const auto parsed = parse_hex(bytes, {})) {
@@ -68,8 +85,7 @@ Result<BaselineEntry> read_entry(const toml::table& table) {
     keys.fail("bytes", parsed.error().message);
   }
   if (lead > entry.input.bytes.size) keys.fail("lead", "is longer than the bytes");
-  ENCFUZZ_CHECK(keys.finish());
-  return entry;
+  return keys.finish();
 }
 
 std::string quote(const std::string& text) {
@@ -99,7 +115,7 @@ std::string format_names(const Names& names) {
 }
 
 // Each key with its value as TOML, which is empty where the key is left out.
-std::vector<std::pair<std::string_view, std::string>> values_of(const BaselineEntry& entry) {
+TomlValues values_of(const BaselineEntry& entry) {
   const auto text = [](const std::string& value) { return value.empty() ? "" : quote(value); };
   return {{"id", text(entry.id)},
           {"former_ids", format_names(entry.former_ids)},
@@ -118,38 +134,51 @@ std::vector<std::pair<std::string_view, std::string>> values_of(const BaselineEn
           {"text", text(entry.input.text)},
           {"grouping", text(entry.grouping)},
           {"repeatable", entry.repeatable ? "" : "false"},
-          {"sampled", entry.sampled ? "true" : ""},
           {"opcodes", format_opcodes(entry.opcodes)}};
 }
 
-std::string format_entry(const BaselineEntry& entry) {
-  std::string text = "\n[[finding]]\n";
-  for (const auto& [key, value] : values_of(entry))
+TomlValues values_of(const BaselineRun& run) {
+  TomlValues values = {{"target", quote(run.target)},
+                       {"oracle", quote(run.oracle)},
+                       {"checks", format_names(names_of(run.checks))}};
+  for (const std::string_view name : kAnswerNames) {
+    const auto count = run.rows.find(name);
+    values.emplace_back(name, count == run.rows.end() ? "" : std::to_string(count->second));
+  }
+  return values;
+}
+
+std::string toml_table_text(std::string_view header, const TomlValues& values) {
+  std::string text = fmt::format("\n[[{}]]\n", header);
+  for (const auto& [key, value] : values)
     if (!value.empty()) text += fmt::format("{} = {}\n", key, value);
   return text;
 }
 
-// The file's text, with the changes to its own entries.
-Result<std::string> edited_text(const std::filesystem::path& file, const toml::table& part,
-                                const std::map<std::string, const BaselineEntry*>& kept) {
-  ENCFUZZ_TRY(text, read_text_file(file));
-  TomlEditor editor(text);
-  for (const toml::table* table : TomlKeys(part).tables("finding")) {
+// Brings a file's tables with this header to what `records` have in their places.
+template <typename Record>
+Result<> edit_tables(TomlEditor& editor, const toml::table& part, std::string_view header,
+                     const std::vector<Record>& records) {
+  std::map<std::string_view, const Record*> kept;
+  for (const Record& record : records) kept.emplace(record.place, &record);
+  for (const toml::table* table : TomlKeys(part).tables(header)) {
     if (table->is_inline())
-      return bad_input("{}: write the entry as a [[finding]] table, which encfuzz can change",
-                       place_of(*table));
-    const auto entry = kept.find(place_of(*table));
-    if (entry == kept.end()) {
+      return bad_input("{}: write the entry as a [[{}]] table, which encfuzz can change",
+                       place_of(*table), header);
+    const auto record = kept.find(place_of(*table));
+    if (record == kept.end()) {
       editor.remove(*table);
       continue;
     }
-    ENCFUZZ_TRY(stored, read_entry(*table));
-    const auto before = values_of(stored);
-    const auto after = values_of(*entry->second);
+    Record stored;
+    ENCFUZZ_CHECK(read_table(*table, stored));
+    const TomlValues before = values_of(stored);
+    const TomlValues after = values_of(*record->second);
     for (size_t i = 0; i < after.size(); ++i)
       if (after[i] != before[i]) editor.set(*table, after[i].first, after[i].second);
+    if (after != before) editor.set(*table, "sampled", "");
   }
-  return editor.text();
+  return {};
 }
 
 }  // namespace
@@ -159,29 +188,25 @@ bool BaselineEntry::lists(std::string_view name) const {
       opcodes, [&](const std::string& pattern) { return matches_pattern(pattern, name); });
 }
 
-Result<std::vector<BaselineEntry>> read_baseline(const std::filesystem::path& path) {
+Result<BaselineContent> read_baseline(const std::filesystem::path& path) {
   ENCFUZZ_TRY(parts, read_toml_with_includes(path));
-  std::vector<BaselineEntry> entries;
+  BaselineContent content;
   for (const toml::table& part : parts) {
     TomlKeys keys(part);
-    for (const toml::table* table : keys.tables("finding")) {
-      ENCFUZZ_TRY(entry, read_entry(*table));
-      entries.push_back(std::move(entry));
-    }
+    for (const toml::table* table : keys.tables("finding"))
+      ENCFUZZ_CHECK(read_table(*table, content.entries.emplace_back()));
+    for (const toml::table* table : keys.tables("run"))
+      ENCFUZZ_CHECK(read_table(*table, content.runs.emplace_back()));
     ENCFUZZ_CHECK(keys.finish());
   }
-  return entries;
+  return content;
 }
 
-Result<> write_baseline(const std::filesystem::path& path,
-                        const std::vector<BaselineEntry>& entries,
+Result<> write_baseline(const std::filesystem::path& path, const BaselineContent& content,
                         const std::filesystem::path& earlier) {
-  std::map<std::string, const BaselineEntry*> kept;
   std::vector<const BaselineEntry*> added;
-  for (const BaselineEntry& entry : entries) {
+  for (const BaselineEntry& entry : content.entries)
     if (entry.place.empty() || earlier.empty()) added.push_back(&entry);
-    if (!entry.place.empty()) kept.emplace(entry.place, &entry);
-  }
   std::ranges::sort(added, {}, [](const BaselineEntry* entry) {
     return std::tie(entry->target, entry->oracle, entry->kind, entry->summary, entry->id);
   });
@@ -191,14 +216,21 @@ Result<> write_baseline(const std::filesystem::path& path,
     ENCFUZZ_TRY(parts, read_toml_with_includes(earlier));
     for (const toml::table& part : parts) {
       const std::filesystem::path file = *part.source().path;
-      ENCFUZZ_TRY(text, edited_text(file, part, kept));
-      files.emplace_back(file, std::move(text));
+      ENCFUZZ_TRY(text, read_text_file(file));
+      TomlEditor editor(text);
+      ENCFUZZ_CHECK(edit_tables(editor, part, "finding", content.entries));
+      ENCFUZZ_CHECK(edit_tables(editor, part, "run", content.runs));
+      files.emplace_back(file, editor.text());
     }
     files.back().first = path;
   } else {
     files.emplace_back(path, "# Known faults. `encfuzz baseline` edits this file.\nformat = 1\n");
   }
-  for (const BaselineEntry* entry : added) files.back().second += format_entry(*entry);
+  for (const BaselineRun& run : content.runs)
+    if (run.place.empty() || earlier.empty())
+      files.back().second += toml_table_text("run", values_of(run));
+  for (const BaselineEntry* entry : added)
+    files.back().second += toml_table_text("finding", values_of(*entry));
   for (const auto& [file, text] : files)
     if (const auto now = read_text_file(file); !now || *now != text)
       ENCFUZZ_CHECK(write_file(file, text));

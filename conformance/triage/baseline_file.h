@@ -3,6 +3,7 @@
 
 #include <array>
 #include <filesystem>
+#include <map>
 #include <string>
 #include <vector>
 
@@ -34,17 +35,32 @@ struct BaselineEntry {
   std::string opcode;
   bool repeatable = true;  // The example shows the fault by itself.
   std::string grouping;    // The version of the checker and the rules that `id` comes from.
-  bool sampled = false;  // Some opcodes showed the cause only by luck, so the list is not complete.
   std::vector<std::string> opcodes;  // Names and patterns.
   std::string place;                 // `file:line` of its table, if it was read.
 };
 
-Result<std::vector<BaselineEntry>> read_baseline(const std::filesystem::path& path);
-// Makes `path` a copy of `earlier`, which need not exist, with these entries. Only what differs is
+// Numbers of rows, by the names of answers.
+using AnswerCounts = std::map<std::string, int64_t, std::less<>>;
+
+// What the last whole run that was accepted had of one oracle.
+struct BaselineRun {
+  std::string target;
+  std::string oracle;  // The series.
+  KindSet checks = 0;  // All that its encfuzz had.
+  AnswerCounts rows;
+  std::string place;
+};
+
+struct BaselineContent {
+  std::vector<BaselineEntry> entries;
+  std::vector<BaselineRun> runs;
+};
+
+Result<BaselineContent> read_baseline(const std::filesystem::path& path);
+// Makes `path` a copy of `earlier`, which need not exist, with this content. Only what differs is
 // written anew, so that comments, order and spelling stay. An entry that `earlier` includes changes
 // in its own file.
-Result<> write_baseline(const std::filesystem::path& path,
-                        const std::vector<BaselineEntry>& entries,
+Result<> write_baseline(const std::filesystem::path& path, const BaselineContent& content,
                         const std::filesystem::path& earlier = {});
 
 std::filesystem::path baseline_path(const std::filesystem::path& corpus, std::string_view target,

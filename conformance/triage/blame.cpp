@@ -104,6 +104,7 @@ Suspicion suspicion_of(const Triaged& batch, const ByCase& by_case, size_t at) {
   const Difference& difference = batch[at];
   switch (difference.against()) {
     case Against::itself:
+      if (difference.sort == Sort::fewer_answers) return {Blame::oracle, Evidence::earlier_answers};
       return {Blame::oracle,
               difference.sort == Sort::death ? Evidence::death : Evidence::contradiction};
     case Against::table:

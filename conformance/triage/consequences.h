@@ -11,6 +11,7 @@ namespace encfuzz {
 // The numbers of a batch's differences, by their cases.
 struct ByCase {
   std::span<const uint32_t> at(size_t index) const {
+    if (starts.empty()) return {};
     return std::span(numbers).subspan(starts[index], starts[index + 1] - starts[index]);
   }
 

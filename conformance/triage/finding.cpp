@@ -1,6 +1,7 @@
 #include "conformance/triage/finding.h"
 
 #include <algorithm>
+#include <utility>
 
 namespace encfuzz {
 namespace {
@@ -15,8 +16,8 @@ void add_missing(std::vector<std::string>& names, const std::vector<std::string>
 bool is_plainer(const Example& a, const Example& b) {
   const auto order = [](const Example& example) {
     const Difference& d = example.difference;
-    return std::tie(example.rank, d.opcode, d.input, d.sort, d.oracle, d.expected.datum.text,
-                    d.actual.datum.text, d.source, d.features, d.message);
+    return std::tie(example.known, example.rank, d.opcode, d.input, d.sort, d.oracle,
+                    d.expected.datum.text, d.actual.datum.text, d.source, d.features, d.message);
   };
   return order(a) < order(b);
 }
@@ -36,6 +37,12 @@ std::vector<std::string> Finding::opcodes() const {
 }
 
 void merge(Finding& finding, const Finding& more) {
+  // Words are of the example that a finding had when they were made, and a new one goes first.
+  const bool worded = !finding.words.summary.empty();
+  if (worded && finding.known && !more.known) {
+    const Finding known = std::exchange(finding, more);
+    return merge(finding, known);
+  }
   finding.kinds |= more.kinds;
   finding.grade = std::min(finding.grade, more.grade);
   finding.valid |= more.valid;
@@ -49,12 +56,11 @@ void merge(Finding& finding, const Finding& more) {
     Input& trigger = finding.triggers.try_emplace(layout, input).first->second;
     trigger = std::min(trigger, input);
   }
-  // Words are of the example that a finding had when they were made.
-  const bool worded = !finding.words.summary.empty();
   for (const auto& [series, theirs] : more.reaches) {
     const auto [place, fresh] = finding.reaches.try_emplace(series, theirs);
     Reach& reach = place->second;
-    if (fresh && worded) reach.example.rank = UINT8_MAX;
+    if (fresh && worded)
+      std::tie(reach.example.known, reach.example.rank) = std::pair{true, UINT8_MAX};
     if (!worded && is_plainer(theirs.example, reach.example)) {
       reach.example = theirs.example;
       reach.kind = theirs.kind;
@@ -65,7 +71,9 @@ void merge(Finding& finding, const Finding& more) {
       reach.opcodes.try_emplace(name, true).first->second &= seeded;
     reach.unseeded_kinds |= theirs.unseeded_kinds;
     add_missing(reach.baseline_ids, theirs.baseline_ids);
-    add_missing(reach.new_opcodes, theirs.new_opcodes);
+    reach.oracles |= theirs.oracles;
+    reach.new_opcodes.insert(theirs.new_opcodes.begin(), theirs.new_opcodes.end());
+    reach.unlisted_opcodes.insert(theirs.unlisted_opcodes.begin(), theirs.unlisted_opcodes.end());
   }
 }
 

@@ -14,7 +14,8 @@ namespace encfuzz {
 struct Example {
   Difference difference;
   Suspicion suspicion;
-  uint8_t rank = 0;  // The lower, the plainer.
+  uint8_t rank = 0;    // The lower, the plainer.
+  bool known = false;  // A case that is new comes before any that is not.
 };
 
 // Where one oracle series has a finding.
@@ -27,10 +28,12 @@ struct Reach {
   // For each opcode, whether only seeded cases showed it, so that another seed might not.
   std::map<std::string, bool, std::less<>> opcodes;
   KindSet unseeded_kinds = 0;
+  uint32_t oracles = 0;  // A bit for each of the run's that has it.
 
-  // Set against a baseline.
+  // Set against a baseline, or an older build.
   std::vector<std::string> baseline_ids;  // Of the entries that have the cause.
-  std::vector<std::string> new_opcodes;
+  std::set<std::string> new_opcodes;
+  std::set<std::string> unlisted_opcodes;  // Known all the same, since only seeded cases show them.
 };
 
 // One part of the smallest condition that tells a finding's cases from the sound ones beside them.
@@ -117,6 +120,7 @@ struct Finding {
   std::vector<Clause> condition;
   std::vector<View> views;
   bool known = false;
+  bool later_check = false;  // It passes for known, since the baseline is older than its check.
   std::string verdict;
   std::string comment;
   Wording words;

@@ -23,11 +23,13 @@ enum class Evidence : uint8_t {
   witness,
   other_decoder,  // One of another lineage sides against the suspect.
   rule,
+  earlier_answers,
 };
 
-inline constexpr std::array<std::string_view, 12> kEvidenceNames = {
-    "none",          "death",       "contradiction", "one-text", "own-assembler", "own-text",
-    "table-changed", "partial-row", "erratum",       "witness",  "other-decoder", "rule"};
+inline constexpr std::array<std::string_view, 13> kEvidenceNames = {
+    "none",          "death",         "contradiction",  "one-text", "own-assembler",
+    "own-text",      "table-changed", "partial-row",    "erratum",  "witness",
+    "other-decoder", "rule",          "earlier-answers"};
 
 struct Suspicion {
   Blame blame = Blame::both;
@@ -49,6 +51,7 @@ struct Judgement {
   const Cause* cause = nullptr;
   bool consequence = false;  // Of another difference on the same case, whose cause it has.
   bool valid = false;        // The input is an instruction that can be written in assembly.
+  bool known = false;        // To the baseline, or from the older build.
 };
 
 // A batch with its differences and their judgements.

@@ -1,6 +1,7 @@
 // The names of all who take part in a run. Differences refer to them by number.
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -25,7 +26,8 @@ struct Participants {
   std::vector<Identity> oracles;
   uint32_t reference = kNone;
   std::vector<Witness> witnesses;
-  std::string table = "table";  // And after it the file's name, if it is not the target's own.
+  std::string table = "table";    // And after it the file's name, if it is not the target's own.
+  std::optional<Identity> older;  // The build that `--since` names.
 };
 
 }  // namespace encfuzz

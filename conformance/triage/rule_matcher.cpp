@@ -79,7 +79,7 @@ std::vector<RuleMatcher::Match> RuleMatcher::candidates_for(const Difference& di
 }
 
 RuleMatcher::Match RuleMatcher::match_as(const Difference& difference, const std::string& opcode,
-                                         RowId row) {
+                                         RowId row, std::optional<Grade> note) {
   const std::string shape = shape_of(difference, participants_);
   key_ = {static_cast<char>(difference.sort), static_cast<char>(difference.oracle),
           static_cast<char>(difference.counterpart), static_cast<char>(difference.every_encoding),
@@ -91,6 +91,7 @@ RuleMatcher::Match RuleMatcher::match_as(const Difference& difference, const std
   std::string parts;
   for (const Match& candidate : entry->second)
     if (const Rule& rule = rules_.rules[candidate.rule];
+        (rule.note == note || (!rule.note && difference.facts().grade == Grade::second_encoding)) &&
         matches_bytes(rule, difference.input, table_.scheme, parts) &&
         matches_values(rule, difference) &&
         (rule.details.empty() ||
@@ -99,13 +100,13 @@ RuleMatcher::Match RuleMatcher::match_as(const Difference& difference, const std
   return {};
 }
 
-RuleMatcher::Match RuleMatcher::match(const Difference& difference) {
+RuleMatcher::Match RuleMatcher::match(const Difference& difference, std::optional<Grade> note) {
   if (difference.against() != Against::witness)
-    return match_as(difference, difference.opcode, difference.row);
+    return match_as(difference, difference.opcode, difference.row, note);
   // Rules may know the instruction by the specification's name or by the target's.
-  const Match match = match_as(difference, difference.expected.opcode, kNoRow);
+  const Match match = match_as(difference, difference.expected.opcode, kNoRow, note);
   if (match.rule != kNone || difference.row == kNoRow) return match;
-  return match_as(difference, table_.rows[difference.row].name, difference.row);
+  return match_as(difference, table_.rows[difference.row].name, difference.row, note);
 }
 
 }  // namespace encfuzz

@@ -18,11 +18,12 @@ class RuleMatcher {
   RuleMatcher(const Table& table, const Rules& rules, const Participants& participants)
       : table_(table), rules_(rules), participants_(participants) {}
 
-  // The first that matches, if any.
-  Match match(const Difference& difference);
+  // The first that matches, if any. `note` is the category of a difference that is one by itself.
+  Match match(const Difference& difference, std::optional<Grade> note = std::nullopt);
 
  private:
-  Match match_as(const Difference& difference, const std::string& opcode, RowId row);
+  Match match_as(const Difference& difference, const std::string& opcode, RowId row,
+                 std::optional<Grade> note);
   std::vector<Match> candidates_for(const Difference& difference, const std::string& shape,
                                     const std::string& opcode, RowId row) const;
 

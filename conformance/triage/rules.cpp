@@ -140,6 +140,9 @@ Result<Rule> read_rule(const toml::table& table, const Units& units) {
     narrow |= !globs->empty();
   }
   get_choice(keys, "grade", kGradeNames, rule.grade);
+  get_choice(keys, "note", kGradeNames, rule.note);
+  if (rule.note && (is_fault(*rule.note) || !rule.grade || !is_fault(*rule.grade)))
+    keys.fail("note", "must be a category, and the rule's grade a severity");
   get_choice(keys, "suspect", kBlameNames, rule.blame);
 
   std::vector<std::string> patterns;

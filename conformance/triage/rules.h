@@ -65,6 +65,8 @@ struct Rule {
   std::vector<BitPattern> patterns;
   bool in_block = false;
   bool every_encoding = false;
+  // The category of a difference that is a note by itself, which this rule holds to be a fault.
+  std::optional<Grade> note;
 
   std::optional<Grade> grade;
   std::optional<Blame> blame;

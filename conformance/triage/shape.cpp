@@ -133,6 +133,8 @@ std::string shape_of(const Difference& d, const Participants& participants) {
       return death_shape(d);
     case no_text:
       return "prints no text for an instruction";
+    case fewer_answers:
+      return "answers fewer questions than before";
     case list_past_class:
       return "accepts a register list that runs past the end of its class";
     case misgivings:
@@ -294,6 +296,8 @@ std::string detail_of(const Difference& d, const Participants& participants) {
   if (d.sort == death)
     return with_features(d) + (expected.text.empty() ? "" : in_quotes(expected.text) + ": ") +
            printable(d.message);
+  if (d.sort == fewer_answers)
+    return fmt::format("{} where there were {}", actual.datum.text, expected.datum.text);
   if (d.sort == no_text) return fmt::format("it decodes {} bytes, to an empty text", actual.length);
   if (d.sort == list_past_class || within(flow, memory)) return in_quotes(actual.text);
   if (within(misgivings, table_operand))

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "conformance/observe/answered.h"
+
 namespace encfuzz {
 namespace {
 
@@ -86,6 +88,9 @@ void Tally::add(const Triaged& batch, const Grouping& grouping) {
     RowUse& use = grown_to(rows, row);
     use.checked |= batch.comparison.checked_at(i);
     if (seen.ours[i].valid()) use.accepted = accepting_sources(seen, i, use.accepted);
+    if (seen.cases[i].seeded) continue;
+    for (size_t oracle = 0; oracle < std::min(seen.oracles.size(), sizeof use.answered); ++oracle)
+      use.answered |= uint64_t{answers_to(seen, oracle, i)} << (oracle * 8);
   }
   for (size_t oracle = 0; oracle < seen.oracles.size(); ++oracle)
     if (((compared >> oracle) & 1) == 0 &&
@@ -131,6 +136,10 @@ void Tally::add_difference(const Difference& difference, const Judgement& judgem
   if (difference.index && judgement.rule != kNone)
     ++grown_to(hits, grouping.rules.dialects.size() + judgement.rule);
   finding->valid |= judgement.valid;
+  if (judgement.owner < kMaxSources) reach.oracles |= 1U << judgement.owner;
+  if (grouping.participants.older && is_fault(judgement.grade) && !judgement.known &&
+      !difference.opcode.empty())
+    reach.new_opcodes.insert(difference.opcode);
   keep_example(*finding, difference.input);
   if (!difference.opcode.empty()) {
     // A row's cases come together, and most often after those of the rows before it by name.
@@ -143,11 +152,11 @@ void Tally::add_difference(const Difference& difference, const Judgement& judgem
   }
 
   const uint8_t rank = rank_as_example(difference, judgement, source);
-  if (!first && std::tie(rank, difference.opcode, difference.input) >
-                    std::tie(reach.example.rank, reach.example.difference.opcode,
-                             reach.example.difference.input))
+  if (!first && std::tie(judgement.known, rank, difference.opcode, difference.input) >
+                    std::tie(reach.example.known, reach.example.rank,
+                             reach.example.difference.opcode, reach.example.difference.input))
     return;
-  Example example{difference, judgement.suspicion, rank};
+  Example example{difference, judgement.suspicion, rank, judgement.known};
   if (!first && !is_plainer(example, reach.example)) return;
   reach.example = std::move(example);
   reach.kind = difference.kind();
@@ -163,6 +172,7 @@ void Tally::merge(const Tally& more) {
   for (size_t row = more.rows.size(); row-- > 0;) {
     grown_to(rows, row).checked |= more.rows[row].checked;
     rows[row].accepted |= more.rows[row].accepted;
+    rows[row].answered |= more.rows[row].answered;
   }
   for (size_t i = more.hits.size(); i-- > 0;) grown_to(hits, i) += more.hits[i];
   for (const auto& [label, deaths] : more.unreported_deaths) unreported_deaths[label] += deaths;

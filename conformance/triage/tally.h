@@ -4,6 +4,7 @@
 #include <unordered_map>
 
 #include "conformance/observe/observer.h"
+#include "conformance/triage/baseline_file.h"
 #include "conformance/triage/finding.h"
 #include "conformance/triage/participants.h"
 
@@ -21,6 +22,8 @@ class Tally {
     KindSet checked = 0;  // The kinds of check that one of its cases had.
     // A bit for each oracle, and then each witness, that gave one of them the table's length.
     uint32_t accepted = 0;
+    // A byte for each of the first oracles, with a bit for each Answer to a case without a seed.
+    uint64_t answered = 0;
   };
 
   // Counts the batch's cases and rows, and adds its differences.
@@ -56,10 +59,18 @@ struct Verdict : Tally {
     std::string summary;
   };
 
+  // For how many rows an oracle answers, if the run had every case without a seed.
+  struct Answered {
+    std::string oracle;  // The series.
+    AnswerCounts rows;
+    std::string finding;  // The id of the fault, if that is far fewer than the baseline has.
+  };
+
   std::string target;
   std::string grouping;
   bool complete = false;  // Every row had all the cases of a default `check`.
   std::vector<Fixed> fixed;
+  std::vector<Answered> answered;  // By oracle.
 };
 
 }  // namespace encfuzz

@@ -59,12 +59,17 @@ bool is_of_older_checks(std::string_view grouping) {
 Judgement Triage::grade(const Difference& difference) {
   Judgement judgement{.grade = grade_of(difference), .owner = difference.oracle};
   const bool note = !is_fault(judgement.grade);
-  if (note && difference.facts().grade != Grade::second_encoding) return judgement;
-  const RuleMatcher::Match match = matcher_.match(difference);
+  if (note && difference.facts().grade != Grade::second_encoding &&
+      !doubted_notes_.contains(judgement.grade))
+    return judgement;
+  if (difference.sort == Sort::fewer_answers) return judgement;
+  const RuleMatcher::Match match =
+      matcher_.match(difference, note ? std::optional(judgement.grade) : std::nullopt);
   if (match.rule == kNone) return judgement;
   const Rule& rule = rules_.rules[match.rule];
   // Only a rule that means to can say that a second encoding is no such thing.
-  if (note && (rule.shapes.empty() || !rule.grade || !is_fault(*rule.grade))) return judgement;
+  if (note && !rule.note && (rule.shapes.empty() || !rule.grade || !is_fault(*rule.grade)))
+    return judgement;
   judgement.rule = match.rule;
   judgement.feature = match.feature;
   // A rule may name a death, but not make a note of it.
@@ -113,10 +118,12 @@ void Triage::attribute(Triaged& batch) {
   const ByCase by_case = group_by_case(batch);
   for (size_t at = 0; at < batch.size(); ++at) {
     Judgement& judgement = batch.judgements[at];
-    if (judgement.suspicion.evidence != Evidence::rule)
+    if (judgement.suspicion.evidence == Evidence::none)
       judgement.suspicion = suspicion_of(batch, by_case, at);
     judgement.valid = is_on_valid_instruction(batch, by_case, at);
-    if (const auto root = root_of(batch, by_case, at)) {
+    // What the older build lacks does not follow from what it has.
+    if (const auto root = root_of(batch, by_case, at);
+        root && (judgement.known || !batch.judgements[*root].known)) {
       judgement.cause = batch.judgements[*root].cause;
       judgement.owner = batch.judgements[*root].owner;
       judgement.consequence = true;

@@ -1,6 +1,7 @@
 // Gives each difference its grade, its suspect and its cause.
 #pragma once
 
+#include <set>
 #include <unordered_map>
 
 #include "conformance/triage/judgement.h"
@@ -21,7 +22,10 @@ class Triage {
       : profile_(profile),
         rules_(rules),
         participants_(participants),
-        matcher_(table, rules, participants) {}
+        matcher_(table, rules, participants) {
+    for (const Rule& rule : rules.rules)
+      if (rule.note) doubted_notes_.insert(*rule.note);
+  }
 
   // By the difference's own values and the rules.
   Judgement grade(const Difference& difference);
@@ -35,6 +39,7 @@ class Triage {
   const Rules& rules_;
   const Participants& participants_;
   RuleMatcher matcher_;
+  std::set<Grade> doubted_notes_;                  // Most notes need not be matched at all.
   std::unordered_map<std::string, Cause> causes_;  // By the values that make them.
   std::string key_;
 };

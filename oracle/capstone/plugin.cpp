@@ -20,16 +20,18 @@ struct Named {
   int value;
 };
 
-// cs_arch numbers are the same in every version, though not all have their names.
-constexpr std::array<Named, 9> kArchitectures = {{{"arm", 0},
-                                                  {"arm64", 1},
-                                                  {"mips", 2},
-                                                  {"x86", 3},
-                                                  {"ppc", 4},
-                                                  {"sparc", 5},
-                                                  {"systemz", 6},
-                                                  {"bpf", 14},
-                                                  {"riscv", 15}}};
+constexpr std::array kArchitectures = {
+    Named{"arm", CS_ARCH_ARM},       Named{"mips", CS_ARCH_MIPS},       Named{"x86", CS_ARCH_X86},
+    Named{"ppc", CS_ARCH_PPC},       Named{"sparc", CS_ARCH_SPARC},
+#if CS_API_MAJOR >= 6
+    Named{"arm64", CS_ARCH_AARCH64}, Named{"systemz", CS_ARCH_SYSTEMZ},
+#else
+    Named{"arm64", CS_ARCH_ARM64}, Named{"systemz", CS_ARCH_SYSZ},
+#endif
+#if CS_API_MAJOR >= 5
+    Named{"bpf", CS_ARCH_BPF},       Named{"riscv", CS_ARCH_RISCV},
+#endif
+};
 constexpr std::array<Named, 11> kModes = {{{"thumb", CS_MODE_THUMB},
                                            {"mclass", CS_MODE_MCLASS},
                                            {"v8", CS_MODE_V8},
@@ -182,7 +184,7 @@ void* open_oracle(const encfuzz_config* config, char* message) {
   };
   const PluginOptions options(*config, "capstone", CS_API_MAJOR);
   const int architecture = value_of(kArchitectures, options.get("arch"));
-  if (architecture < 0 || architecture >= CS_ARCH_MAX || !cs_support(architecture))
+  if (architecture < 0 || !cs_support(architecture))
     return refuse("it has no decoder for this architecture");
   int mode = 0;
   for (const std::string& name : options.list("modes")) {

@@ -31,7 +31,9 @@ class BaselineCommand : public testing::Test {
             flaws, command));
   }
 
-  std::vector<BaselineEntry> entries() const { return must(read_baseline(scratch / "known.toml")); }
+  std::vector<BaselineEntry> entries() const {
+    return must(read_baseline(scratch / "known.toml")).entries;
+  }
   std::string text() const { return must(read_file(scratch / "known.toml")); }
 
   Scratch scratch;
@@ -93,7 +95,7 @@ TEST(FixedFaults, AreNotThoseWhoseBytesAreNowOnlyCalledUnpredictable) {
            fmt::format("ENCFUZZ_PLANTED='{}' encfuzz sweep riscv64 --range 0x10050b:0x10050b "
                        "--no-baseline {}; encfuzz baseline --baseline known.toml --id 'validity-*'",
                        accepts, oracles));
-    const size_t known = must(read_baseline(scratch / "known.toml")).size();
+    const size_t known = must(read_baseline(scratch / "known.toml")).entries.size();
     ASSERT_GT(known, 0);
     EXPECT_EQ(fixed_with(accepts + ";ffffffff 0010050b soft"), 0);
     EXPECT_EQ(fixed_with(""), known) << "to refuse them mends it";

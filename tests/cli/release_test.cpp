@@ -37,7 +37,7 @@ class FirstRelease : public testing::Test {
   std::string text(const std::string& name) const { return must(read_file(scratch / name)); }
   Json report(const char* out) const { return report_in(scratch, "bpf", out); }
   std::vector<BaselineEntry> entries(const char* name = "known.toml") const {
-    return must(read_baseline(scratch / name));
+    return must(read_baseline(scratch / name)).entries;
   }
 
   // A field of each finding, by its id.

@@ -8,7 +8,7 @@ namespace {
 class KnownFault : public testing::Test {
  protected:
   Report check(const std::vector<std::string>& rows) {
-    must(write_baseline(file, entries));
+    must(write_baseline(file, {.entries = entries}));
     bench.load_baseline({.file = file});
     return bench.check({.only = rows});
   }
@@ -32,7 +32,6 @@ TEST_F(KnownFault, KeepsItsVerdictAndFailsNoRun) {
 }
 
 TEST_F(KnownFault, IsNewOnAnotherRowUntilAccepted) {
-  entries[0].sampled = true;
   const Report report = check({"MOVIv2i32", "MVNIv4i16"});
   EXPECT_EQ(report.count_faults(false), 1);
   EXPECT_THAT(report.findings[0].reaches.at("llvm-22").new_opcodes, testing::Contains("MVNIv4i16"));

@@ -80,13 +80,13 @@ void expect_no_match(const Rule& rule, const Bench& bench, const Triaged& near,
   bool has_own = false;
   for (const Difference& difference : near.comparison.differences) {
     has_own |= std::ranges::count(rule.kinds, difference.kind()) > 0;
-    EXPECT_EQ(matcher.match(difference).rule, kNone) << "it matches its near miss";
+    EXPECT_EQ(matcher.match(difference, rule.note).rule, kNone) << "it matches its near miss";
   }
   if (has_own) return;
   const Case& each = near.seen.cases[0];
   EXPECT_TRUE(near.seen.row_of(0) != kNoRow || each.row != kNoRow || !each.input.text.empty())
       << "its near miss is no instruction";
-  EXPECT_EQ(matcher.match(planted_on(near.seen, example)).rule, kNone)
+  EXPECT_EQ(matcher.match(planted_on(near.seen, example), rule.note).rule, kNone)
       << "it would match the same fault on its near miss";
 }
 

@@ -1,5 +1,5 @@
 # What the tests and the benchmarks share.
-add_library(encfuzz-measures STATIC agreement.cpp detection.cpp plants.cpp)
+add_library(encfuzz-measures STATIC agreement.cpp detection.cpp plants.cpp spoilt_rows.cpp)
 target_link_libraries(encfuzz-measures PUBLIC encfuzz-conformance)
 encfuzz_unite(encfuzz-measures)
 

@@ -10,19 +10,30 @@
 //   flow BITS | unread | write R   flips effect bits, drops the last read, or adds a write
 //   describe ROW WORD           adds a word to a row of the description
 //   soft | pass | mute | opcode N   answers with a soft failure, not checked, no text, or opcode N
+//   digit | unwrite             changes the last digit of the operands, or drops the last write
+//   replace OLD NEW | upper     changes each OLD in the text, or its case
 //   crash | abort | exit | hang | nonsense | silence
 //   crash-after                 crashes once it has answered
 //   crash-printing | crash-assembling WORD   on every `print`, or on each line that has the word
 //
-// `every N` or `once FOLDER` before an action limits it to each Nth decode of a process, or to the
-// one that makes the folder.
+//   refuse-assembling WORD | misencode   refuses each line that has the word; flips a bit of each
+//   encoding rename ROW NAME             gives a row of the description another name
+//
+// `every N`, `share N` or `once FOLDER` before an action limits it to each Nth decode of a process,
+// to one instruction in N by a hash of its bytes, or to the decode that makes the folder.
+//
+// A copy of the plugin takes its faults from the file beside it with `.faults` after its name, if
+// there is one. So two builds can differ in one run.
 #include <dlfcn.h>
 #include <unistd.h>
 
+#include <algorithm>
+#include <cctype>
 #include <csignal>
 #include <cstdlib>
 #include <cstring>
 #include <filesystem>
+#include <fstream>
 #include <sstream>
 #include <string>
 #include <vector>
@@ -35,6 +46,7 @@ struct Fault {
   uint64_t mask = 0;
   uint64_t value = 0;
   uint64_t period = 1;
+  uint64_t share = 1;
   std::string marker;
   std::string action;
   std::vector<std::string> words;
@@ -42,16 +54,25 @@ struct Fault {
   uint64_t number(size_t i) const { return std::stoull(words.at(i), nullptr, 0); }
 };
 
+std::filesystem::path own_path() {
+  Dl_info self{};
+  dladdr(reinterpret_cast<void*>(&own_path), &self);
+  return self.dli_fname;
+}
+
 const std::vector<Fault>& faults() {
   static const std::vector<Fault> all = [] {
     std::vector<Fault> parsed;
     const char* text = std::getenv("ENCFUZZ_PLANTED");
-    std::istringstream list(text != nullptr ? text : "");
+    std::istringstream variable(text != nullptr ? text : "");
+    std::ifstream file(own_path() += ".faults");
+    std::istream& list = file ? static_cast<std::istream&>(file) : variable;
     for (std::string line; std::getline(list, line, ';');) {
       std::istringstream words(line);
       Fault& fault = parsed.emplace_back();
       words >> std::hex >> fault.mask >> fault.value >> fault.action;
       if (fault.action == "every") words >> std::dec >> fault.period >> fault.action;
+      if (fault.action == "share") words >> std::dec >> fault.share >> fault.action;
       if (fault.action == "once") words >> fault.marker >> fault.action;
       for (std::string word; words >> word;) fault.words.push_back(word);
     }
@@ -62,10 +83,8 @@ const std::vector<Fault>& faults() {
 
 void* inner_symbol(const char* name) {
   static void* library = [] {
-    Dl_info self{};
-    dladdr(reinterpret_cast<void*>(&faults), &self);
     const char* folder = std::getenv("ENCFUZZ_INNER");  // For a copy of this plugin.
-    const auto beside = std::filesystem::path(self.dli_fname).parent_path() / "../oracles";
+    const auto beside = own_path().parent_path() / "../oracles";
     const auto path = (folder != nullptr ? folder : beside) / INNER;
     return dlopen(path.c_str(), RTLD_NOW | RTLD_LOCAL);
   }();
@@ -91,7 +110,33 @@ uint64_t before_decoding(const Fault& fault, uint64_t word) {
   return word;
 }
 
+bool is_in_share(const Fault& fault, const encfuzz_item& item) {
+  uint64_t hash = 0;
+  for (size_t i = 0; i < item.length; ++i)
+    hash = (hash ^ (hash >> 29) ^ item.bytes[i]) * 0x9e3779b97f4a7c15 + 1;
+  return fault.share == 1 || (item.length > 0 && (hash >> 32) % fault.share == 0);
+}
+
+void change_text(const Fault& fault, encfuzz_item& item) {
+  std::string text = item.text;
+  if (fault.action == "upper")
+    std::ranges::transform(text, text.begin(), [](unsigned char c) { return std::toupper(c); });
+  if (fault.action == "replace")
+    for (size_t at = 0; (at = text.find(fault.words.at(0), at)) != std::string::npos;
+         at += fault.words.at(1).size())
+      text.replace(at, fault.words[0].size(), fault.words.at(1));
+  // The 0 of 0x is no digit of the number.
+  for (size_t at = text.size(), first = text.find_first_of(" \t", 1);
+       fault.action == "digit" && at-- > first && first != std::string::npos;) {
+    if (std::isdigit(static_cast<unsigned char>(text[at])) == 0 || text[at + 1] == 'x') continue;
+    text[at] ^= 1;
+    break;
+  }
+  item.text[text.copy(item.text, sizeof item.text - 1)] = '\0';
+}
+
 void after_decoding(const Fault& fault, encfuzz_item& item) {
+  if (!is_in_share(fault, item)) return;
   if (fault.action == "refuse") item.status = ENCFUZZ_REFUSED;
   if (fault.action == "crash-after") std::raise(SIGSEGV);
   if (fault.action == "pass") item.status = ENCFUZZ_NOT_CHECKED;
@@ -101,6 +146,8 @@ void after_decoding(const Fault& fault, encfuzz_item& item) {
     item.length = 200;
   }
   if (item.status != ENCFUZZ_VALID) return;
+  change_text(fault, item);
+  if (fault.action == "unwrite" && item.write_count > 0) --item.write_count;
   if (fault.action == "mute") item.text[0] = '\0';
   if (fault.action == "opcode") item.opcode = fault.number(0);
   if (fault.action == "soft") item.status = ENCFUZZ_SOFT_FAIL;
@@ -148,8 +195,22 @@ void assemble(void* state, encfuzz_item* items, size_t count) {
       if (fault.action == "crash-assembling" &&
           std::strstr(item->text, fault.words.at(0).c_str()) != nullptr)
         std::raise(SIGSEGV);
-    inner().assemble(state, item, 1);
+    if (std::ranges::any_of(faults(), [&](const Fault& fault) {
+          return fault.action == "refuse-assembling" &&
+                 std::strstr(item->text, fault.words.at(0).c_str()) != nullptr;
+        })) {
+      item->status = ENCFUZZ_REFUSED;
+    } else {
+      inner().assemble(state, item, 1);
+    }
   }
+}
+
+void encode(void* state, encfuzz_item* items, size_t count) {
+  inner().encode(state, items, count);
+  for (const Fault& fault : faults())
+    for (encfuzz_item* item = items; item != items + count && fault.action == "misencode"; ++item)
+      item->bytes[1] ^= 1;
 }
 
 void describe(void* state, encfuzz_write write, void* sink) {
@@ -160,6 +221,10 @@ void describe(void* state, encfuzz_write write, void* sink) {
         static_cast<std::string*>(to)->append(piece, size);
       },
       &text);
+  for (const Fault& fault : faults())
+    if (fault.action == "rename")
+      text.replace(text.find("\nrow " + fault.words.at(0) + " ") + 5, fault.words[0].size(),
+                   fault.words.at(1));
   for (const Fault& fault : faults())
     if (fault.action == "describe")
       text.insert(text.find('\n', text.find("\nrow " + fault.words.at(0) + " ") + 1),
@@ -174,6 +239,7 @@ const encfuzz_oracle* encfuzz_oracle_v1() {
     encfuzz_oracle oracle = inner();
     oracle.decode = decode;
     oracle.describe = describe;
+    if (oracle.encode != nullptr) oracle.encode = encode;
     if (oracle.print != nullptr) oracle.print = print;
     if (oracle.assemble != nullptr) oracle.assemble = assemble;
     return oracle;

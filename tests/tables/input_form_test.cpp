@@ -116,7 +116,7 @@ TEST(EveryForm, OfVectorsAndBaselines) {
                    "kind = 'decode'\ncomment = '\xc3\xa9 \xf0\x9f\x90\x9b'\n",
                    form),
               0);
-    EXPECT_EQ(must(read_baseline(path)).at(0).comment, "\xc3\xa9 \xf0\x9f\x90\x9b") << form;
+    EXPECT_EQ(must(read_baseline(path)).entries.at(0).comment, "\xc3\xa9 \xf0\x9f\x90\x9b") << form;
   }
 }
 

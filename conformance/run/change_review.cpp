@@ -1,0 +1,102 @@
+#include "conformance/run/change_review.h"
+
+#include "conformance/observe/field_search.h"
+#include "conformance/run/places.h"
+
+namespace encfuzz {
+namespace {
+
+// Calls `review(rows, cases)` for the rows of a batch at a time, with their examples.
+template <typename Review>
+void for_each_batch(ChangeTally& changes, const Review& review) {
+  std::vector<RowChange*> rows;
+  std::vector<Case> cases;
+  for (auto each = changes.rows.begin(); each != changes.rows.end();) {
+    rows.push_back(&each->second);
+    cases.push_back(each->second.example.source);
+    if (++each != changes.rows.end() && rows.size() < Observer::kBatchSize) continue;
+    review(rows, cases);
+    rows.clear();
+    cases.clear();
+  }
+}
+
+std::string field_of(const Observer& observer, const Change& change) {
+  const Target& target = observer.observations().target;
+  const Input& input = change.source.input;
+  if (input.bytes.size == 0) return "";
+  if (change.turn == Turn::number || change.turn == Turn::reg)
+    return place_of_token(observer.inquiry(kBase), input, change.before, change.offset);
+  if (change.turn != Turn::refuses && change.turn != Turn::accepts) return "";
+  const Inquiry& refuser = observer.inquiry(change.turn == Turn::refuses ? kNew : kBase);
+  const RowId row = target.decoder.decode(input.without_lead()).row;
+  if (row == kNoRow) return "";
+  return refuses_whole_row(refuser, row) ? place_of_row(target.table, row)
+                                         : place_of_refusal(refuser, input, row);
+}
+
+// The reference comes first. A build takes the place of the default oracle of its family.
+std::vector<std::string> judges_for(const Installation& installation, const Profile& profile,
+                                    std::vector<std::string> judges, const Identity& build,
+                                    const std::string& name) {
+  if (judges.empty())
+    for (const std::string_view each : {kLlvm, kCapstone, kPtxas})
+      if (const std::string judge(each);
+          judge != build.family && profile.configures(judge) && installation.has_oracle(judge))
+        judges.push_back(judge);
+  std::erase(judges, name);
+  judges.insert(build.family == kLlvm ? judges.begin() : judges.end(), name);
+  return judges;
+}
+
+}  // namespace
+
+void repeat_changes(Observer& observer, const BuildComparer& comparer, ChangeTally& changes) {
+  for_each_batch(changes, [&](std::span<RowChange* const> rows, std::span<const Case> cases) {
+    observer.start_afresh();
+    observer.observe(cases);
+    std::vector<Change> again;
+    comparer.compare(observer.observations(), again);
+    std::set<std::tuple<Turn, const Input&>> shown;
+    for (const Change& change : again) shown.emplace(change.turn, change.source.input);
+    for (RowChange* row : rows) {
+      row->repeatable = shown.contains({row->example.turn, row->example.source.input});
+      if (row->repeatable) row->field = field_of(observer, row->example);
+    }
+  });
+}
+
+Result<> weigh_changes(const Installation& installation, const SetupOptions& options,
+                       const std::shared_ptr<const Target>& target, Diff& diff) {
+  // Oracles or witnesses that the user has mistyped are an error even where nothing needs them.
+  if (diff.changes.rows.empty() && options.choices.oracles.empty() &&
+      options.choices.witnesses.empty())
+    return {};
+  std::deque<Setup> setups;
+  std::deque<Checker> checkers;
+  for (const size_t side : {kBase, kNew}) {
+    SetupOptions own{options.target, options.choices, {.none = true}, 1, false, true};
+    own.choices.oracles = judges_for(installation, target->profile, options.choices.oracles,
+                                     diff.builds[side], diff.names[side]);
+    ENCFUZZ_TRY(setup, Setup::open(installation, own, target));
+    checkers.emplace_back(setups.emplace_back(std::move(setup)));
+  }
+  for_each_batch(diff.changes, [&](std::span<RowChange* const> rows, std::span<Case> cases) {
+    for (Case& each : cases) each.assemble = true;
+    std::array<const Triaged*, 2> batches{};
+    parallel_for(std::min<size_t>(options.jobs, 2), 2, [&](size_t /*job*/, size_t side) {
+      batches[side] = &checkers[side].check(cases);
+    });
+    const std::array by_case = {group_by_case(*batches[kBase]), group_by_case(*batches[kNew])};
+    const auto checked = [&](size_t side) {
+      return CheckedBuild{*batches[side], by_case[side],
+                          setups[side].oracles.named(diff.names[side])};
+    };
+    for (size_t i = 0; i < rows.size(); ++i)
+      rows[i]->weighing = weigh(rows[i]->example, i, checked(kBase), checked(kNew));
+  });
+  for (const Setup& setup : setups) ENCFUZZ_CHECK(setup.health());
+  return {};
+}
+
+}  // namespace encfuzz

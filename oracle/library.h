@@ -1,0 +1,29 @@
+// Finds an LLVM or a Capstone in an installation or a build folder.
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "tables/result.h"
+
+namespace encfuzz {
+
+struct FoundLibrary {
+  // One way to link it.
+  struct Linkage {
+    std::vector<std::string> files;
+    std::vector<std::string> flags;  // After them.
+  };
+
+  std::string family;
+  std::filesystem::path prefix;
+  std::vector<std::string> compile_flags;
+  std::vector<Linkage> linkages;  // The best first.
+  std::string commit;             // Empty unless it is known to be the one that was built.
+};
+
+// `family` is llvm or capstone.
+Result<FoundLibrary> find_library(std::string_view family, const std::filesystem::path& prefix);
+
+}  // namespace encfuzz

@@ -1,0 +1,46 @@
+#include "oracle/oracle_name.h"
+
+#include <algorithm>
+#include <cstdlib>
+#include <filesystem>
+
+#include "oracle/identity.h"
+#include "tables/io/text.h"
+
+namespace encfuzz {
+
+bool is_plain_name(std::string_view text) {
+  return !text.empty() && std::ranges::all_of(text, [](unsigned char c) {
+    return std::isalnum(c) != 0 || c == '-' || c == '_' || c == '.' || c == '+' || c == '~';
+  });
+}
+
+OracleName OracleName::parse(std::string_view text) {
+  // A file's name may have any of the marks.
+  const auto is_file = [&] {
+    std::error_code error;
+    return (text.contains('/') || text.ends_with(".so")) &&
+           std::filesystem::is_regular_file(text, error);
+  };
+  OracleName name;
+  if (const auto [label, rest] = cut(text, "=");
+      !rest.empty() && is_plain_name(label) && !is_file()) {
+    name.label = label;
+    text = rest;
+  }
+  name.value = text;
+  if (const auto [family, prefix] = cut(text, ":");
+      text.contains(':') && (family == kLlvm || family == kCapstone) && !is_file()) {
+    name.form = Form::prefix;
+    name.family = family;
+    name.value = prefix;
+    // No shell expands it after a colon.
+    if (const char* home = std::getenv("HOME"); home != nullptr && prefix.starts_with("~/"))
+      name.value.replace(0, 1, home);
+  } else if (text.contains('/') || text.ends_with(".so")) {
+    name.form = Form::plugin;
+  }
+  return name;
+}
+
+}  // namespace encfuzz
