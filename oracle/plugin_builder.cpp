@@ -92,7 +92,7 @@ class PluginBuild {
       return bad_setup("{} lacks the plugin's sources; install encfuzz again", sources_.string());
     ENCFUZZ_TRY(compiler, find_compiler());
     fmt::print(stderr, "building the plugin for {}\n", library_.prefix.string());
-    ENCFUZZ_CHECK(write_file(folder_ / "plugin.cpp", unit));
+    ENCFUZZ_CHECK(write_file(folder_ / "plugin.cpp", "#include \"oracle/own_streams.h\"\n" + unit));
     ENCFUZZ_CHECK(run_program(joined(
         {compiler, flags, {"-MD", "-MF", rule, "-c", folder_ / "plugin.cpp", "-o", object()}})));
     return write_file(folder_ / "compiled", stamp());
@@ -125,7 +125,8 @@ class PluginBuild {
     const Result<std::string> linked = run_program(joined(
         {compiler,
          words_in("CXXFLAGS"),
-         {"-shared", "-o", draft, object(), "-Wl,--exclude-libs,ALL,--gc-sections"},
+         {"-shared", "-o", draft, object(),
+          "-Wl,--exclude-libs,ALL,--gc-sections,--wrap=stdout,--wrap=stderr"},
          shared ? Command{"-Wl,--disable-new-dtags", "-Xlinker", "-rpath=" + home} : Command{},
          linkage.files,
          {"-L" + home},

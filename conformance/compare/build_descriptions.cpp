@@ -43,7 +43,8 @@ void BuildComparer::compare_descriptions(const Target& target, const Table& befo
   for (const std::string& name : diff.removed)
     add(Turn::opcode_removed, name, "", name, "no such opcode");
   for (const TableDiff::Change& change : diff.changes) {
-    add(Turn::descriptor, change.opcode, change.property, change.before, change.after);
+    add(change.hint ? Turn::hint : Turn::descriptor, change.opcode, change.property, change.before,
+        change.after);
     if (!change.hint && change.property != "features" && change.property != "mnemonic")
       redescribed_[before.row_index.find(change.opcode)] = true;
   }

@@ -323,7 +323,7 @@ class BuildComparer::CaseComparer {
                     reply_at(after.encoded, index_));
     compare_replies(ENCFUZZ_ASSEMBLE, reply_at(before.assembled, index_),
                     reply_at(after.assembled, index_));
-    if (seen_.cases[index_].whole_row) compare_trials();
+    if (seen_.cases[index_].whole_row && out_.size() == later) compare_trials();
     if (!is_retold_ || out_.size() == later) return;
     // Each build was asked about its own reading, so this is mostly the same change again.
     const auto follows =

@@ -5,6 +5,7 @@
 #include "conformance/report/sentences.h"
 #include "conformance/report/stand_alone.h"
 #include "conformance/report/wording.h"
+#include "conformance/triage/change_causes.h"
 #include "oracle/oracle_name.h"
 #include "tables/hex.h"
 #include "tables/io/text.h"
@@ -97,6 +98,7 @@ std::string predicate_of(const Change& change) {
       return fmt::format("now answers \"{}\" for {} with {}, where it answered \"{}\"", after, it,
                          change.from.empty() ? "no optional feature" : change.from, before);
     case descriptor:
+    case hint:
       return fmt::format("now describes {} with {}: {}, where it had {}", change.opcode,
                          change.place, printable(after, 80), printable(before, 80));
     case opcode_added:
@@ -138,13 +140,8 @@ std::string command_for(const Diff& diff, const Input& input) {
 DiffReport::Line line_of(const Diff& diff, const ChangeCause& cause) {
   const Change& change = cause.first->example;
   const Identity& known = diff.builds[diff.builds[kNew].version.empty() ? kBase : kNew];
-  const std::string key =
-      cause.is_spelling ? ""
-                        : fmt::format("{}\n{}\n{}\n{}", facts_of(change.turn).name, change.place,
-                                      static_cast<int>(cause.effect),
-                                      cause.effect == Effect::changes ? "" : cause.first->field);
   DiffReport::Line line{
-      .cause = fmt::format("{:08x}", Random(stable_hash(key)).next() >> 32),
+      .cause = fmt::format("{:08x}", Random(stable_hash(cause.key)).next() >> 32),
       .aspect = std::string(cause.is_spelling ? "text" : facts_of(change.turn).aspect),
       .effect = cause.effect,
       .summary = name_for_reader({.label = known.family, .family = known.family}) + " ",
@@ -156,8 +153,8 @@ DiffReport::Line line_of(const Diff& diff, const ChangeCause& cause) {
       .evidence = evidence_for(cause),
       .repeatable = cause.repeatable,
       .command = command_for(diff, shown_input(change))};
-  for (const auto& [place, pieces] : cause.spellings)
-    line.spellings.push_back(replacement(pieces.first, pieces.second));
+  for (const Change* each : cause.spellings)
+    line.spellings.push_back(replacement(each->from, each->to));
   if (!cause.is_spelling) line.summary += predicate_of(change);
   for (size_t i = 0; i < std::min(line.spellings.size(), kSpellingsInTitle); ++i)
     line.summary += (i == 0 ? "now has another spelling: " : ", ") + line.spellings[i];

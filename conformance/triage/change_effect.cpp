@@ -124,7 +124,7 @@ Weighing weigh(const Change& change, size_t index, const CheckedBuild& base,
   if (turn == Turn::dies || turn == Turn::falls_silent) return {.effect = Effect::breaks};
   if (turn == Turn::survives || turn == Turn::answers) return {.effect = Effect::fixes};
   if (turn == Turn::format && !change.trails) return {.harmless = true};
-  if (turn == Turn::message || turn >= Turn::opcode_added) return {};
+  if (turn == Turn::message || turn >= Turn::hint) return {};
 
   std::vector<Mark> before = marks_of(turn, index, base);
   std::vector<Mark> after = marks_of(turn, index, changed);

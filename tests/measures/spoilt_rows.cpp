@@ -3,6 +3,7 @@
 #include <cstdlib>
 
 #include "conformance/run/diff_run.h"
+#include "conformance/triage/change_causes.h"
 #include "tables/io/file.h"
 
 namespace encfuzz {
