@@ -81,6 +81,14 @@ std::vector<Json> new_faults(const Json& report, const std::string& kind) {
 
 bool has_program(const std::string& name) { return run("command -v " + name).status == 0; }
 
+void plant_build(const Scratch& folder, const std::string& name, const std::string& inner,
+                 const std::string& faults) {
+  setenv("ENCFUZZ_INNER", installation().plugins.c_str(), 1);
+  std::filesystem::copy_file(planted_plugin(inner), folder / (name + ".so"),
+                             std::filesystem::copy_options::overwrite_existing);
+  folder.write(name + ".so.faults", faults);
+}
+
 void copy_target(const Scratch& folder, const std::string& target) {
   std::filesystem::create_directory(folder / "data");
   for (const char* name : {target.c_str(), "families"})

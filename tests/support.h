@@ -78,6 +78,11 @@ Json report_in(const Scratch& folder, const std::string& target,
 // The report's new faults, or only those of one kind.
 std::vector<Json> new_faults(const Json& report, const std::string& kind = "");
 
+// Writes NAME.so into the folder: the built-in oracle `inner`, with faults of its own as in
+// ENCFUZZ_PLANTED.
+void plant_build(const Scratch& folder, const std::string& name, const std::string& inner,
+                 const std::string& faults);
+
 // Makes `data` in the folder, for ENCFUZZ_DATA, with this target alone.
 void copy_target(const Scratch& folder, const std::string& target);
 

@@ -90,7 +90,7 @@ struct Pair {
         out.checked[side][i] &= ~bit_of(accepted ? Kind::validity : Kind::decode);
     } else if (accepted) {
       add_acceptance(i, trip, out);
-    } else if (!means_the_same(i, trip)) {
+    } else if (!means_the_same(i, trip) || (!same_text(i) && texts.has_other_register())) {
       same_text(i);
       Difference& difference = add(i, Sort::operand, out);
       difference.actual.bytes = trip.bytes;

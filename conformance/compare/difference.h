@@ -111,7 +111,8 @@ struct Difference {
   uint16_t offset = 0;                  // Of the place in the expected text, from 1.
   uint8_t stage = 0;                    // Of a death: the operation that it came in,
   uint8_t manner = 0;                   // and how.
-  bool every_encoding = false;          // Of a refusal: the oracle takes nothing of the row.
+  uint8_t registers = 0;        // Of an access: how many smallest parts of registers it stands for.
+  bool every_encoding = false;  // Of a refusal: the oracle takes nothing of the row.
 
   Input input;  // Without the bytes that nobody read.
   std::string opcode;

@@ -170,6 +170,15 @@ bool TextComparer::same_in_reference(std::string_view expected, std::string_view
   });
 }
 
+bool TextComparer::has_other_register() const {
+  if (differing_ == 0 || expected_.size() != actual_.size()) return false;
+  const Token& expected = expected_[differing_];
+  return expected.type == Token::Type::word &&
+         token_class(expected) == token_class(actual_[differing_]) &&
+         std::ranges::equal(std::span(expected_).subspan(differing_ + 1),
+                            std::span(actual_).subspan(differing_ + 1), same_token);
+}
+
 void TextComparer::describe(std::string_view expected, Difference& difference) const {
   if (differing_ == actual_.size() || differing_ == expected_.size()) {
     const bool missing = differing_ == actual_.size();

@@ -28,6 +28,10 @@ class TextComparer {
   // After `equal` gave false: the oracle's text, as the dialects rewrite it.
   const std::string& respelled() const { return respelled_; }
 
+  // After `equal` gave false: whether one register of a bank for another is all that differs. That
+  // is no spelling, though an assembler may round both to the same bits.
+  bool has_other_register() const;
+
   // After `equal` gave false: sets the sort, the place and the data by the first token that
   // differs.
   void describe(std::string_view expected, Difference& difference) const;

@@ -50,6 +50,7 @@ Json to_json(const Finding& finding, const std::string& series, const Reach& rea
   if (reach.baseline_ids.size() > 1) json["baseline_ids"] = reach.baseline_ids;
   if (!reach.new_opcodes.empty()) json["new_opcodes"] = reach.new_opcodes;
   if (!reach.unlisted_opcodes.empty()) json["unlisted_opcodes"] = reach.unlisted_opcodes;
+  if (!reach.wrong_registers.empty()) json["wrong_registers"] = reach.wrong_registers;
   json["oracle_bits"] = reach.oracles;
   if (!worded)
     json.update({{"seeded", seeded},
@@ -103,6 +104,7 @@ Reach reach_of(const Json& json, const Json& whole, const Finding& finding) {
               .against = json.value("against", ""),
               .source = json.value("source", is_specification_origin(stage) ? stage : ""),
               .unseeded_kinds = kinds_of(json.value("unseeded_kinds", Json::array())),
+              .wrong_registers = json.value("wrong_registers", decltype(reach.wrong_registers){}),
               .oracles = json.value("oracle_bits", 0U),
               .baseline_ids = json.value("baseline_ids", Strings{}),
               .new_opcodes = json.value("new_opcodes", std::set<std::string>{}),

@@ -30,13 +30,14 @@ void Checker::locate(Difference& difference) const {
 
 void Checker::mark_known() {
   // A batch has few rows, and each of their faults many times.
-  std::map<std::tuple<const Cause*, uint32_t, std::string_view, bool, bool>, bool> answers;
+  std::map<std::tuple<const Cause*, uint32_t, std::string_view, bool, bool, uint16_t>, bool>
+      answers;
   for (size_t at = 0; at < batch_.size(); ++at) {
     Judgement& judgement = batch_.judgements[at];
     if (!is_fault(judgement.grade)) continue;
     const auto [answer, fresh] =
         answers.try_emplace({judgement.cause, judgement.owner, batch_[at].opcode,
-                             batch_.is_seeded(at), judgement.consequence});
+                             batch_.is_seeded(at), judgement.consequence, judgement.registers});
     if (fresh) answer->second = setup.baseline.knows(batch_, at);
     judgement.known = answer->second;
   }

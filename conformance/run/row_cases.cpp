@@ -105,6 +105,9 @@ void for_each_row_case(const Target& target, RowId row, uint64_t seed,
     emit(variations[i], (offset + i) * spread % variations.size() < spread, false, false);
   const bool ample = usual >= spread + neighbours.size() + target.profile.samples;
   for (const Word& word : neighbours) emit(word, ample, false, false);
+  // They are the default seed's first, which a baseline of a default run has seen in any case.
+  for (int64_t index = 0; index < target.profile.fixed_samples; ++index)
+    emit(generator.sample(row, 1, index), false, false, false);
   for (uint64_t index = 0; index < allowance.samples; ++index) {
     const Word word = generator.sample(row, seed, index);
     emit(word, index < allowance.assembled - spread, false, true);

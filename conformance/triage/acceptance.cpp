@@ -29,6 +29,11 @@ void add_opcodes(const Reach& reach, const std::vector<std::string>& all, Baseli
   std::ranges::copy(
       reach.source.empty() ? abbreviate(names, all) : std::vector(names.begin(), names.end()),
       std::back_inserter(entry.opcodes));
+  std::map<int64_t, std::set<std::string>> raised;
+  for (const auto& [name, count] : reach.wrong_registers)
+    if (count > entry.wrong_registers_on(name)) raised[count].insert(name);
+  for (const auto& [count, rows] : raised)
+    std::ranges::copy(abbreviate(rows, all), std::back_inserter(entry.wrong_registers[count]));
 }
 
 // What a person said of the older entries goes on in the one that takes their place.

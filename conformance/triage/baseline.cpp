@@ -30,8 +30,11 @@ constexpr KindSet kFirstChecks = (bit_of(Kind::feature) << 1) - 1;
 
 // A run behind the baseline had every case without a seed, so such a case on another row is news.
 // Which rows the others show a cause on is luck.
-bool covers(const BaselineEntry& entry, const std::string& opcode, bool seeded) {
-  return opcode.empty() || seeded || entry.lists(opcode);
+bool covers(const BaselineEntry& entry, const std::string& opcode, bool seeded, int64_t registers) {
+  if (opcode.empty() || seeded) return true;
+  // A row with one wrong access would otherwise be free to lose all the others.
+  const int64_t most = registers > 1 ? entry.wrong_registers_on(opcode) : 0;
+  return (most == 0 || registers <= most) && entry.lists(opcode);
 }
 
 }  // namespace
@@ -140,7 +143,8 @@ bool Baseline::knows(const Triaged& batch, size_t at) const {
   return std::ranges::any_of(entries_of(sighting),
                              [&](const BaselineEntry* entry) {
                                return judgement.consequence ||
-                                      covers(*entry, difference.opcode, batch.is_seeded(at));
+                                      covers(*entry, difference.opcode, batch.is_seeded(at),
+                                             judgement.registers);
                              }) ||
          entry_for_row(sighting, difference.opcode) != nullptr || is_of_later_check(sighting);
 }
@@ -156,10 +160,13 @@ void Baseline::judge(Finding& finding, std::string_view grouping) const {
     std::set<std::string> uncovered;
     for (const auto& [opcode, seeded] :
          reach.opcodes.empty() ? decltype(reach.opcodes){{"", true}} : reach.opcodes) {
+      const auto registers = reach.wrong_registers.find(opcode);
       const auto is_covered = [&](bool by_luck) {
         return std::ranges::any_of(
-            std::span(entries).first(of_cause),
-            [&](const BaselineEntry* entry) { return covers(*entry, opcode, by_luck); });
+            std::span(entries).first(of_cause), [&](const BaselineEntry* entry) {
+              return covers(*entry, opcode, by_luck,
+                            registers == reach.wrong_registers.end() ? 0 : registers->second);
+            });
       };
       if (is_covered(false)) continue;
       if (is_covered(seeded)) {

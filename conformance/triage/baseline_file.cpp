@@ -71,6 +71,16 @@ Result<> read_table(const toml::table& table, BaselineEntry& entry) {
   keys.get("sampled", sampled);
   keys.get("opcodes", opcodes);
 
+  std::vector<std::string> limits;
+  keys.get("wrong_registers", limits);
+  for (const std::string& line : limits) {
+    const auto [number, names] = cut(line, ":");
+    const int64_t count = parse_integer(trim(number)).value_or(0);
+    if (count <= 0)
+      keys.fail("wrong_registers", "must have a number and a colon before each line's rows");
+    for (const std::string_view name : split(names, " \t\r\n"))
+      entry.wrong_registers[count].emplace_back(name);
+  }
   entry.input.lead = lead;
   entry.place = place_of(table);
   for (const std::string& line : opcodes)
@@ -94,12 +104,18 @@ std::string quote(const std::string& text) {
   return out.str();
 }
 
-std::string format_opcodes(const std::vector<std::string>& opcodes) {
-  std::vector<std::string> lines;
+// Each line begins with `head`.
+void add_lines(const std::string& head, const std::vector<std::string>& opcodes,
+               std::vector<std::string>& lines) {
+  const size_t first = lines.size();
   for (const std::string& name : opcodes) {
-    if (lines.empty() || lines.back().size() + name.size() + 6 > kLineWidth) lines.emplace_back();
+    if (lines.size() == first || lines.back().size() + name.size() + 6 > kLineWidth)
+      lines.push_back(head);
     lines.back() += (lines.back().empty() ? "" : " ") + name;
   }
+}
+
+std::string format_lines(const std::vector<std::string>& lines) {
   if (lines.size() <= 1) return lines.empty() ? "" : quote(lines[0]);
   std::string text = "[\n";
   for (const std::string& line : lines) text += fmt::format("  {},\n", quote(line));
@@ -117,6 +133,11 @@ std::string format_names(const Names& names) {
 // Each key with its value as TOML, which is empty where the key is left out.
 TomlValues values_of(const BaselineEntry& entry) {
   const auto text = [](const std::string& value) { return value.empty() ? "" : quote(value); };
+  std::vector<std::string> opcodes;
+  add_lines("", entry.opcodes, opcodes);
+  std::vector<std::string> limits;
+  for (const auto& [count, names] : entry.wrong_registers)
+    add_lines(fmt::format("{}:", count), names, limits);
   return {{"id", text(entry.id)},
           {"former_ids", format_names(entry.former_ids)},
           {"summary", text(entry.summary)},
@@ -134,7 +155,8 @@ TomlValues values_of(const BaselineEntry& entry) {
           {"text", text(entry.input.text)},
           {"grouping", text(entry.grouping)},
           {"repeatable", entry.repeatable ? "" : "false"},
-          {"opcodes", format_opcodes(entry.opcodes)}};
+          {"opcodes", format_lines(opcodes)},
+          {"wrong_registers", format_lines(limits)}};
 }
 
 TomlValues values_of(const BaselineRun& run) {
@@ -186,6 +208,15 @@ Result<> edit_tables(TomlEditor& editor, const toml::table& part, std::string_vi
 bool BaselineEntry::lists(std::string_view name) const {
   return std::ranges::any_of(
       opcodes, [&](const std::string& pattern) { return matches_pattern(pattern, name); });
+}
+
+int64_t BaselineEntry::wrong_registers_on(std::string_view name) const {
+  for (auto each = wrong_registers.rbegin(); each != wrong_registers.rend(); ++each)
+    if (std::ranges::any_of(each->second, [&](const std::string& pattern) {
+          return matches_pattern(pattern, name);
+        }))
+      return each->first;
+  return 0;
 }
 
 Result<BaselineContent> read_baseline(const std::filesystem::path& path) {

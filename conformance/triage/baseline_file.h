@@ -1,4 +1,4 @@
-// Baselines on disk: the faults that are already known. docs/findings.md describes the format.
+// Baselines on disk: the faults that are already known. docs/baselines.md describes the format.
 #pragma once
 
 #include <array>
@@ -18,6 +18,8 @@ inline constexpr std::array<std::string_view, 4> kVerdicts = {"unreviewed", "rea
 
 struct BaselineEntry {
   bool lists(std::string_view name) const;
+  // The most registers that it has seen wrong at once on that row; 0 if it does not say.
+  int64_t wrong_registers_on(std::string_view name) const;
 
   std::string id;
   std::vector<std::string> former_ids;  // Those that earlier checks or rules gave the fault.
@@ -35,8 +37,9 @@ struct BaselineEntry {
   std::string opcode;
   bool repeatable = true;  // The example shows the fault by itself.
   std::string grouping;    // The version of the checker and the rules that `id` comes from.
-  std::vector<std::string> opcodes;  // Names and patterns.
-  std::string place;                 // `file:line` of its table, if it was read.
+  std::vector<std::string> opcodes;                             // Names and patterns.
+  std::map<int64_t, std::vector<std::string>> wrong_registers;  // Likewise, by that number.
+  std::string place;  // `file:line` of its table, if it was read.
 };
 
 // Numbers of rows, by the names of answers.

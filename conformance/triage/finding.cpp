@@ -71,6 +71,8 @@ void merge(Finding& finding, const Finding& more) {
       reach.opcodes.try_emplace(name, true).first->second &= seeded;
     reach.unseeded_kinds |= theirs.unseeded_kinds;
     add_missing(reach.baseline_ids, theirs.baseline_ids);
+    for (const auto& [name, count] : theirs.wrong_registers)
+      reach.wrong_registers[name] = std::max(reach.wrong_registers[name], count);
     reach.oracles |= theirs.oracles;
     reach.new_opcodes.insert(theirs.new_opcodes.begin(), theirs.new_opcodes.end());
     reach.unlisted_opcodes.insert(theirs.unlisted_opcodes.begin(), theirs.unlisted_opcodes.end());

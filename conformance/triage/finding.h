@@ -28,6 +28,8 @@ struct Reach {
   // For each opcode, whether only seeded cases showed it, so that another seed might not.
   std::map<std::string, bool, std::less<>> opcodes;
   KindSet unseeded_kinds = 0;
+  // For each opcode, the most registers that one case without a seed has wrong accesses of.
+  std::map<std::string, uint16_t, std::less<>> wrong_registers;
   uint32_t oracles = 0;  // A bit for each of the run's that has it.
 
   // Set against a baseline, or an older build.

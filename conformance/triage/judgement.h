@@ -51,6 +51,7 @@ struct Judgement {
   const Cause* cause = nullptr;
   bool consequence = false;  // Of another difference on the same case, whose cause it has.
   bool valid = false;        // The input is an instruction that can be written in assembly.
+  uint16_t registers = 0;    // Those of all its case's differences of this cause.
   bool known = false;        // To the baseline, or from the older build.
 };
 

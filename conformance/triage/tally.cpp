@@ -146,6 +146,10 @@ void Tally::add_difference(const Difference& difference, const Judgement& judgem
     const auto last = reach.opcodes.empty() ? reach.opcodes.end() : std::prev(reach.opcodes.end());
     reach.opcodes.try_emplace(last, difference.opcode, true)->second &= source.seeded;
   }
+  if (judgement.registers > 0 && !source.seeded && is_fault(judgement.grade)) {
+    uint16_t& most = reach.wrong_registers[difference.opcode];
+    most = std::max(most, judgement.registers);
+  }
   if (source.seeded && layout != kNone && is_fault(judgement.grade)) {
     Input& trigger = finding->triggers.try_emplace(layout, source.input).first->second;
     if (source.input < trigger) trigger = source.input;

@@ -131,6 +131,13 @@ void Triage::attribute(Triaged& batch) {
       give_cause(batch[at], judgement);
     }
   }
+  for (size_t at = 0; at < batch.size(); ++at) {
+    if (batch[at].registers == 0) continue;
+    for (const size_t other : by_case.at(*batch[at].index))
+      if (batch.judgements[other].cause == batch.judgements[at].cause &&
+          batch[other].oracle == batch[at].oracle)
+        batch.judgements[at].registers += batch[other].registers;
+  }
 }
 
 }  // namespace encfuzz
