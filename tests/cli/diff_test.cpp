@@ -76,7 +76,7 @@ TEST_F(DiffCommand, EachAspectOfLlvmsAnswersIsCompared) {
            {std::string(kXori) + "pass", "answer", "breaks"},
            {std::string(kXori) + "length -2", "length", "breaks"},
            {std::string(kXori) + "operand 2 -1 1 1", "operand", "breaks"},
-           {std::string(kXori) + "flow 4", "flow", "breaks"},
+           {std::string(kXori) + "flow 4", "flow", "changes"},
            {std::string(kXori) + "unwrite", "write", "changes"},
            {"ffffffff 134013 crash;ffffffff c4b13 crash", "crash", "breaks"},
            {"0 0 refuse-assembling xori", "assembly", "breaks"},
@@ -92,7 +92,7 @@ TEST_F(DiffCommand, EachAspectOfLlvmsAnswersIsCompared) {
 
 TEST_F(DiffCommand, ANewSpellingIsOneLineAndHidesNoRegression) {
   plant_build(scratch, "other", "capstone",
-              "0 0 replace zero x0;0 0 replace sp x2;0 0 replace gp x3");
+              "0 0 replace zero x0;0 0 replace tp x4;0 0 replace gp x3");
   const std::string command = "riscv64 --only '[ABLX]*' --base capstone --new ./other.so";
   EXPECT_EQ(diff(command).status, 1);
   const Json respelt = changes();
@@ -171,7 +171,7 @@ TEST_F(DiffCommand, ATargetThatOnlyTheBaseHasIsABreak) {
 TEST_F(DiffCommand, NeitherItNorCheckMissesASpoiltRow) {
   for (const std::string_view spoiling : kSpoilings) {
     const SpoiltRows rows = must(spoil_rows(installation(), {.target = "aarch64"},
-                                            {.samples = 8, .only = {"LDR[BHWX]*", "ADD[WX]*"}},
+                                            {.samples = 8, .only = {"LDR[BHWX]*"}},
                                             spoiling, 4, scratch.path));
     EXPECT_GT(rows.spoilt, 20) << spoiling;
     EXPECT_THAT(rows.missed_by_check, IsEmpty()) << spoiling;

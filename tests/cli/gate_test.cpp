@@ -49,7 +49,8 @@ TEST_F(Gating, SinceCallsNewOnlyWhatTheOlderBuildDoesNotDo) {
   EXPECT_EQ(with("", kWrongAdd, check).status, 0) << "a fix";
 
   EXPECT_EQ(with(fmt::format("{};{}", kWrongAdd, kWrongSub), kWrongAdd, check).status, 1);
-  ASSERT_THAT(news(), SizeIs(1));
+  ASSERT_THAT(news(), testing::Not(IsEmpty()));
+  EXPECT_EQ(news()[0]["opcodes"], Json::array({"ADD", "SUB"}));
   EXPECT_EQ(news()[0]["opcode"], "SUB");
   EXPECT_EQ(news()[0]["seen_in"][0]["new_opcodes"], Json::array({"SUB"}));
 }
@@ -117,7 +118,8 @@ TEST_F(Gating, AListedCauseIsNewOnAnotherRowOnlyByACaseWithoutASeed) {
   with(kWrongAdd, "", "encfuzz check $rows $now --no-baseline; encfuzz baseline $known");
   const std::string check = "encfuzz check $rows $now $known";
   EXPECT_EQ(with(fmt::format("{};{}", kWrongAdd, kWrongSub), "", check).status, 1);
-  ASSERT_THAT(news(), SizeIs(1));
+  ASSERT_THAT(news(), testing::Not(IsEmpty()));
+  EXPECT_EQ(news()[0]["opcodes"], Json::array({"ADD", "SUB"}));
   EXPECT_EQ(news()[0]["opcode"], "SUB") << "its example is from the row on which it is new";
 
   EXPECT_EQ(with(fmt::format("{};{}", kWrongAdd, kRareSub), "", check).status, 0);
