@@ -64,6 +64,9 @@ Side side_of(const Table& table, const Instruction& instruction);
 // `register`, or such as `12-bit number`.
 std::string field_type(const Table& table, const Field& field);
 std::string field_bits(const Table& table, const Layout& layout, const Field& field);
+// A lifted field may have its bits in another order, which its type makes up for. If a register's
+// lie side by side, this is the run of them that a manual shows.
+BitField bits_in_manual(const Table& table, const Layout& layout, const Field& field);
 // Of an operand that the oracle decoded.
 Place operand_place(const Observations& seen, size_t oracle, const Item& item, size_t operand);
 // Sets both data, and their relation.

@@ -1,4 +1,6 @@
 // Turns answers into the sides and the places of differences.
+#include <algorithm>
+
 #include <fmt/ranges.h>
 
 #include "conformance/compare/comparison.h"
@@ -39,6 +41,15 @@ std::string field_bits(const Table& table, const Layout& layout, const Field& fi
   return table.scheme != nullptr || field.bits.width() == 0
              ? ""
              : format_bits(field.bits, table.units, layout.size);
+}
+
+BitField bits_in_manual(const Table& table, const Layout& layout, const Field& field) {
+  std::vector<uint8_t> positions(field.bits.positions().begin(), field.bits.positions().end());
+  const auto number = [&](uint8_t position) { return table.units.place(position, layout.size); };
+  std::ranges::sort(positions, {}, number);
+  const bool is_run = !positions.empty() && table.types[field.type].has(Value::Kind::reg) &&
+                      number(positions.back()) - number(positions.front()) + 1 == positions.size();
+  return is_run ? BitField(positions) : field.bits;
 }
 
 Place operand_place(const Observations& seen, size_t oracle, const Item& item, size_t operand) {

@@ -15,14 +15,22 @@ using Strings = std::vector<std::string>;
 template <typename SomeFinding>
 auto texts_of(SomeFinding& finding) {
   auto& words = finding.words;
-  return std::array{
-      std::pair{"cause", &finding.cause},       std::pair{"mnemonic", &words.mnemonic},
-      std::pair{"expected", &words.expected},   std::pair{"actual", &words.actual},
-      std::pair{"condition", &words.condition}, std::pair{"shape", &words.shape},
-      std::pair{"aspect", &words.aspect},       std::pair{"relation", &words.relation},
-      std::pair{"rule", &finding.rule},         std::pair{"feature", &finding.feature},
-      std::pair{"reason", &finding.reason},     std::pair{"verdict", &finding.verdict},
-      std::pair{"comment", &finding.comment},   std::pair{"diagram", &words.diagram}};
+  return std::array{std::pair{"cause", &finding.cause},
+                    std::pair{"mnemonic", &words.mnemonic},
+                    std::pair{"expected", &words.expected},
+                    std::pair{"actual", &words.actual},
+                    std::pair{"condition", &words.condition},
+                    std::pair{"shape", &words.shape},
+                    std::pair{"aspect", &words.aspect},
+                    std::pair{"relation", &words.relation},
+                    std::pair{"rule", &finding.rule},
+                    std::pair{"feature", &finding.feature},
+                    std::pair{"reason", &finding.reason},
+                    std::pair{"verdict", &finding.verdict},
+                    std::pair{"comment", &finding.comment},
+                    std::pair{"diagram", &words.diagram},
+                    std::pair{"expected_piece", &words.expected_piece},
+                    std::pair{"actual_piece", &words.actual_piece}};
 }
 
 KindSet kinds_of(const Json& names) {
@@ -79,6 +87,7 @@ Json to_json(const Finding& finding) {
   json.update(
       {{"detail", words.detail}, {"kinds", names_of(finding.kinds)}, {"valid", finding.valid}});
   if (!finding.repeatable) json["repeatable"] = false;
+  if (words.column > 0) json["column"] = words.column;
   if (finding.later_check) json["later_check"] = true;
   for (const auto& [key, text] : texts_of(finding))
     if (!text->empty()) json[key] = *text;
@@ -192,16 +201,13 @@ Identity identity_in(const Json& json) {
 }
 
 Json to_json(const Tally& tally) {
-  std::vector<KindSet> checked(tally.rows.size());
-  std::vector<uint32_t> accepted(tally.rows.size());
-  std::ranges::transform(tally.rows, checked.begin(), &Tally::RowUse::checked);
-  std::ranges::transform(tally.rows, accepted.begin(), &Tally::RowUse::accepted);
-  std::vector<uint64_t> answered(tally.rows.size());
-  std::ranges::transform(tally.rows, answered.begin(), &Tally::RowUse::answered);
+  Json rows = Json::array();
+  for (const Tally::RowUse& use : tally.rows)
+    for (const uint64_t bits :
+         {uint64_t{use.checked}, uint64_t{use.accepted}, use.answered, uint64_t{use.compared}})
+      rows.push_back(bits);
   return {{"cases", tally.cases},
-          {"checked", checked},
-          {"accepted", accepted},
-          {"answered", answered},
+          {"rows", rows},
           {"hits", tally.hits},
           {"compared", tally.compared},
           {"unreported_deaths", to_json(tally.unreported_deaths)},
@@ -224,6 +230,7 @@ Finding finding_of(const Json& json) {
                             .suspects = json.at("suspects"),
                             .stage = json.at("stage"),
                             .operand = json.at("operand"),
+                            .column = json.value("column", 0U),
                             .commands = json.value("commands", Strings{})}};
   for (const auto& [key, text] : texts_of(finding)) *text = json.value(key, "");
   for (const Json& each : json.at("seen_in"))
@@ -254,10 +261,9 @@ Tally tally_of(const Json& json, const Participants* participants) {
   json.at("cases").get_to(tally.cases);
   json.at("hits").get_to(tally.hits);
   json.at("compared").get_to(tally.compared);
-  const Json& accepted = json.at("accepted");
-  const Json& answered = json.at("answered");
-  for (const Json& checked : json.at("checked"))
-    tally.rows.push_back({checked, accepted.at(tally.rows.size()), answered.at(tally.rows.size())});
+  const Json& rows = json.at("rows");
+  for (size_t at = 0; at < rows.size(); at += 4)
+    tally.rows.push_back({rows[at], rows.at(at + 1), rows.at(at + 2), rows.at(at + 3)});
   tally.unreported_deaths = deaths_of(json.at("unreported_deaths"));
   for (const Json& each : json.at("findings")) {
     Finding& finding = tally.findings.emplace_back(finding_of(each));

@@ -49,7 +49,8 @@ Tally tally_of_first_format(const Json& progress) {
   tally.compared = ~uint64_t{0};
   const Json& accepted = progress.at("accepted");
   for (const Json& checked : progress.at("checked"))
-    tally.rows.push_back({checked, accepted.at(tally.rows.size())});
+    tally.rows.push_back(
+        {checked, accepted.at(tally.rows.size()), 0, accepted.at(tally.rows.size())});
   for (const Json& each : progress.at("findings"))
     tally.findings.push_back(listed_finding(each.at(1)));
   return tally;

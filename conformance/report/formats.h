@@ -8,7 +8,7 @@
 
 namespace encfuzz {
 
-// html.cpp: self-contained pages.
+// html.cpp and index_html.cpp: self-contained pages.
 std::string html_report(const Report& report);
 std::string html_index(std::span<const Report> reports);
 

@@ -4,6 +4,7 @@
 #include "conformance/report/formats.h"
 #include "conformance/report/json.h"
 #include "conformance/report/summary.h"
+#include "tables/hex.h"
 
 namespace encfuzz {
 
@@ -13,9 +14,14 @@ std::string matrix_json(const Report& report) {
   for (const Finding& finding : report.findings) {
     for (const std::string& opcode : finding.opcodes())
       findings_of[opcode].push_back(findings.size());
-    findings.push_back({{"kind", name_of(finding.kind())},
+    std::string inputs;
+    for (const Input& input : finding.examples) inputs += to_hex(input.bytes) + " ";
+    findings.push_back({{"id", finding.id},
+                        {"kinds", finding.kinds},
                         {"level", level_of(finding)},
-                        {"summary", finding.words.summary}});
+                        {"summary", finding.words.summary},
+                        {"suspects", finding.words.suspects},
+                        {"inputs", inputs}});
   }
   Json rows = Json::array();
   // A specification's rows have a verdict in place of a list of checks.
@@ -27,13 +33,16 @@ std::string matrix_json(const Report& report) {
         {verdict.row, opinion.status == RowVerdict::Status::not_checked ? 0 : witnessed,
          findings_of[verdict.row], "", "",
          fmt::format("{}{}{}", RowVerdict::kStatusNames[static_cast<size_t>(opinion.status)],
-                     opinion.reason.empty() ? "" : ": ", opinion.reason)}));
+                     opinion.reason.empty() ? "" : ": ", opinion.reason),
+         ""}));
   }
   for (size_t row = 0; row < report.labels.size() && report.verdicts.empty(); ++row) {
     const Report::RowLabel& label = report.labels[row];
-    rows.push_back(Json::array({label.name, report.rows[row].checked, findings_of[label.name],
-                                fmt::to_string(fmt::join(report.accepting(row), "|")), label.cells,
-                                label.partial ? "partial" : ""}));
+    rows.push_back(Json::array(
+        {label.name, report.rows[row].checked, findings_of[label.name],
+         fmt::to_string(fmt::join(report.accepting(row), "|")), label.cells,
+         label.partial ? "partial: the table is exact for only some of its encodings" : "",
+         label.mnemonic}));
   }
   // No text may end the script element that this goes into.
   std::string text;

@@ -55,6 +55,9 @@ Json rows_to_json(const Report& report) {
                     {"checked", fmt::to_string(fmt::join(names_of(report.rows[i].checked), " "))},
                     {"accepted_by", fmt::to_string(fmt::join(report.accepting(i), "|"))},
                     {"cells", label.cells}});
+    rows.back()["compared_bits"] = report.rows[i].compared;
+    if (!label.mnemonic.empty()) rows.back()["mnemonic"] = label.mnemonic;
+    if (!label.extension.empty()) rows.back()["extension"] = label.extension;
     if (label.partial) rows.back()["partial"] = true;
   }
   return rows;
@@ -106,7 +109,9 @@ void read_rows(const Json& json, Report& report) {
       if (const auto source = std::ranges::find(sources, name); source != sources.end())
         use.accepted |= 1U << (source - sources.begin());
     report.labels.push_back({row.at("name"), row.at("cells"), row.value("partial", false),
-                             missed.contains(row.at("name"))});
+                             missed.contains(row.at("name")), row.value("mnemonic", ""),
+                             row.value("extension", "")});
+    use.compared = row.value("compared_bits", use.accepted);
   }
   json.at("map_bits").get_to(report.map_bits);
 }

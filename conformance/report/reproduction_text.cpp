@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
-#include "conformance/observe/tokens.h"
 #include "conformance/report/escape.h"
+#include "conformance/report/wording.h"
 #include "tables/format/table_writer.h"
 #include "tables/format/value_text.h"
 #include "tables/hex.h"
@@ -22,6 +22,7 @@ std::string field_line(const Table& table, const Layout& layout, size_t index, c
   const Field& field = layout.fields[index];
   const Type& type = table.types[field.type];
   const uint64_t raw = field.bits.get(word);
+  const BitField shown = bits_in_manual(table, layout, field);
   Operands values;
   const bool allowed = type.decode(raw, layout.literal(word), values) &&
                        std::ranges::all_of(layout.guards, [&](const Guard& guard) {
@@ -30,7 +31,7 @@ std::string field_line(const Table& table, const Layout& layout, size_t index, c
                        });
   return fmt::format("  {}  {:<10} {:<14} bits {} = {}: {}{}\n", label,
                      field.name.empty() ? fmt::format("operand {}", index + 1) : field.name,
-                     type.name, format_bits(field.bits, table.units, layout.size), raw,
+                     type.name, format_bits(shown, table.units, layout.size), shown.get(word),
                      fmt::join(format_operands(values, table.registers), " "),
                      allowed ? "" : " (the row excludes it)");
 }
@@ -85,14 +86,13 @@ std::string format_diagram(const Target& target, const Input& input) {
 
 namespace {
 
-// Carets under the first token of `text` that differs from `expected`'s.
-std::string mark_difference(std::string_view expected, std::string_view text) {
-  const std::vector<Token> first = tokenise(expected);
-  const std::vector<Token> second = tokenise(text);
-  const auto differing = std::ranges::mismatch(first, second, same_token).in2;
-  if (differing == second.end()) return std::string(text.size(), ' ') + "^";
-  return std::string(differing->text.data() - text.data(), ' ') +
-         std::string(differing->text.size(), '^');
+// Carets under the piece of the view's text that a fault is about.
+std::string mark_difference(const Reproduction& reproduction, const View& view) {
+  for (const Finding& finding : reproduction.findings)
+    if (const std::string_view piece = differing_piece(finding, view);
+        is_fault(finding.grade) && !piece.empty())
+      return std::string(piece.data() - view.text.data(), ' ') + std::string(piece.size(), '^');
+  return "";
 }
 
 bool is_faulted(const Reproduction& reproduction, const View& view, Kind kind) {
@@ -104,7 +104,6 @@ bool is_faulted(const Reproduction& reproduction, const View& view, Kind kind) {
 
 std::string format_views(const Reproduction& reproduction) {
   std::string text;
-  const View* reference = nullptr;
   for (const View& view : reproduction.views) {
     const auto mark = [&](std::initializer_list<Kind> kinds) {
       return std::ranges::any_of(kinds,
@@ -120,9 +119,9 @@ std::string format_views(const Reproduction& reproduction) {
     text += head + (view.length > 0 ? main : view.message);
     text.erase(text.find_last_not_of(' ') + 1).append("\n");
     const std::string indent(head.size() - 1, ' ');
-    if (reference != nullptr && !view.text.empty() && is_faulted(reproduction, view, Kind::decode))
-      text += fmt::format(" {}{}\n", indent, mark_difference(reference->text, view.text));
-    if (reference == nullptr && !view.text.empty()) reference = &view;
+    if (const std::string carets = mark_difference(reproduction, view);
+        !carets.empty() && is_faulted(reproduction, view, Kind::decode))
+      text += fmt::format(" {}{}\n", indent, carets);
     if (!view.text.empty() && !view.opcode.empty())
       text += fmt::format("{}{}{}\n", mark({Kind::descriptor, Kind::reencode}), indent, opcode);
     if (!view.effects.empty())
@@ -191,8 +190,8 @@ std::string format_bug_report(const Setup& setup, const Reproduction& reproducti
                   markdown_escaped(reproduction.has_fault() ? reproduction.findings[0].words.summary
                                                             : "no fault"));
   for (const Identity& oracle : setup.oracles.facts)
-    text +=
-        fmt::format("- {} {}\n", markdown_escaped(oracle.family), markdown_escaped(oracle.version));
+    text += fmt::format("- {} {}\n", markdown_escaped(oracle.family),
+                        markdown_escaped(oracle.full_version()));
   if (!commands.empty())
     text += "\n## To reproduce\n\n" + fenced(fmt::format("{}\n", fmt::join(commands, "\n")));
   return text + "\n## What happens\n\n" + fenced(format_body(target, reproduction)) +

@@ -4,12 +4,14 @@
 
 #include <algorithm>
 
+#include "conformance/observe/tokens.h"
 #include "conformance/report/notices.h"
 #include "conformance/report/reproduction_text.h"
 #include "conformance/report/sentences.h"
 #include "conformance/report/space_map.h"
 #include "conformance/report/stand_alone.h"
 #include "conformance/triage/shape.h"
+#include "tables/io/text.h"
 
 namespace encfuzz {
 namespace {
@@ -181,6 +183,14 @@ void word_finding(Finding& finding, const Participants& participants) {
            .shape = shape_of(difference, participants),
            .aspect = std::string(kAspectNames[static_cast<size_t>(difference.facts().aspect)]),
            .relation = std::string(kRelationNames[static_cast<size_t>(difference.relation)])};
+  if (difference.kind() == Kind::decode && difference.against() == Against::oracle) {
+    words.expected_piece = difference.expected.datum.text;
+    words.actual_piece = difference.actual.datum.text;
+    // A report's texts have one space for each run of blanks.
+    if (difference.offset > 0)
+      words.column =
+          printable(difference.expected.text.substr(0, difference.offset), ENCFUZZ_MAX_TEXT).size();
+  }
 
   std::vector<std::string> remarks;
   // A rule's name says more than the condition of one example.
@@ -195,6 +205,27 @@ void word_finding(Finding& finding, const Participants& participants) {
   if (const size_t opcodes = finding.opcodes().size(); opcodes > 1)
     remarks.push_back(counted(opcodes, "opcode"));
   if (!remarks.empty()) words.summary += fmt::format(" ({})", fmt::join(remarks, "; "));
+}
+
+std::string_view differing_piece(const Finding& finding, const View& view) {
+  const Wording& words = finding.words;
+  if (view.text != words.expected && view.text != words.actual) return {};
+  const auto reference =
+      std::ranges::find_if(finding.views, [](const View& each) { return !each.text.empty(); });
+  if (reference == finding.views.end()) return {};
+  // The same word may stand elsewhere too, and a dialect may have more tokens or fewer before it.
+  const ptrdiff_t place = std::ranges::count_if(tokenise(reference->text), [&](const Token& token) {
+    return token.text.data() + 1 < reference->text.data() + words.column;
+  });
+  const std::string& piece =
+      view.text == reference->text ? words.expected_piece : words.actual_piece;
+  const std::vector<Token> tokens = tokenise(view.text);
+  const Token* nearest = nullptr;
+  const auto distance = [&](const Token* token) { return std::abs(token - tokens.data() - place); };
+  for (const Token& token : tokens)
+    if (token.text == piece && (nearest == nullptr || distance(&token) < distance(nearest)))
+      nearest = &token;
+  return nearest == nullptr ? std::string_view() : nearest->text;
 }
 
 void word_report(const Setup& setup, Report& report) {

@@ -1,11 +1,14 @@
 #include "conformance/run/conclusion.h"
 
+#include <fmt/ranges.h>
+
 #include <algorithm>
 #include <numeric>
 
 #include "conformance/run/answer_counts.h"
 #include "conformance/run/conditions.h"
 #include "conformance/run/views.h"
+#include "tables/io/text.h"
 
 namespace encfuzz {
 namespace {
@@ -54,13 +57,39 @@ std::vector<Verdict::Fixed> keep_fixed(Checker& checker, std::vector<BaselineEnt
   return fixed;
 }
 
-void label_rows(const Table& table, std::span<const RowId> asked, Report& report) {
+// For a reader to search by.
+std::vector<std::string> printed_mnemonics(Checker& checker, std::span<const RowId> rows) {
+  const Target& target = checker.target();
+  std::vector<std::string> mnemonics(target.table.rows.size());
+  const size_t reference = checker.setup.oracles.reference;
+  for (size_t first = 0; first < rows.size() && reference != kNone; first += Checker::kBatchSize) {
+    Oracle& oracle = checker.observer.inquiry(reference).oracle;
+    Questions decodes(oracle, kProbeLane);
+    for (size_t i = first; i < std::min(rows.size(), first + Checker::kBatchSize); ++i)
+      if (!target.table.rows[rows[i]].forms.empty())
+        ask_decode(decodes.add(i - first), target.plain_encoding(rows[i]), ENCFUZZ_WANT_TEXT);
+    decodes.ask(ENCFUZZ_DECODE, [&](size_t i, const Item& item) {
+      if (is_decoded(item)) mnemonics[rows[first + i]] = cut(printable(item.text), " ").first;
+    });
+  }
+  return mnemonics;
+}
+
+void label_rows(const Target& target, std::span<const RowId> asked,
+                std::span<const std::string> mnemonics, Report& report) {
+  const Table& table = target.table;
   report.rows.resize(table.rows.size());
   for (RowId id = 0; id < table.rows.size(); ++id) {
     const Row& row = table.rows[id];
     if (row.has(Flag::pseudo)) continue;
+    std::vector<std::string> features = row.features;
+    std::erase_if(features, [&](const std::string& name) {
+      return matches_any_glob(target.profile.fixed_features, name);
+    });
     report.rows[report.labels.size()] = report.rows[id];
-    report.labels.push_back({row.name, "", row.partial, std::ranges::binary_search(asked, id)});
+    report.labels.push_back({row.name, "", row.partial, std::ranges::binary_search(asked, id),
+                             mnemonics[id].empty() ? row.mnemonic : mnemonics[id],
+                             fmt::to_string(fmt::join(features, ","))});
   }
   report.rows.resize(report.labels.size());
   report.count_rows(report.labels, report.rows);
@@ -135,6 +164,9 @@ Result<Report> conclude(Checker& checker, Tally tally, const Extent& extent) {
   report.fixed =
       keep_fixed(checker, std::move(sound), report,
                  std::span(extent.rows).first(extent.whole_rows ? extent.rows.size() : 0));
+  const std::vector<std::string> mnemonics = printed_mnemonics(
+      checker, std::span(extent.rows).first(extent.unseeded_cases ? extent.rows.size() : 0));
+  checker.check({});
   checker.on_batch = nullptr;
   for (Finding& finding : late.findings) {
     setup.judge(finding, grouping_of(setup.rules));
@@ -150,7 +182,7 @@ Result<Report> conclude(Checker& checker, Tally tally, const Extent& extent) {
     count_answers(checker, report);
   report.sort();
 
-  label_rows(table, extent.rows, report);
+  label_rows(checker.target(), extent.rows, mnemonics, report);
   name_hits(setup, report);
   list_gaps(setup, report);
   ENCFUZZ_CHECK(setup.health());

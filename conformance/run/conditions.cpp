@@ -77,7 +77,7 @@ class ConditionSearch {
     const Split split = try_values(field);
     if (split.passing.empty() || split.failing.empty()) return std::nullopt;
     Clause clause{field.name,
-                  field_bits(table_, layout_, field),
+                  shown_bits(field),
                   operand,
                   split.failing.begin()->second.type == Datum::Type::reg,
                   Clause::Test::some,
@@ -88,6 +88,11 @@ class ConditionSearch {
   }
 
  private:
+  std::string shown_bits(Field field) const {
+    field.bits = bits_in_manual(table_, layout_, field);
+    return field_bits(table_, layout_, field);
+  }
+
   Case case_of(const Word& word) const {
     const Input& input = finding_.input();
     const Encoding bytes = table_.pack(word, checker_.target().max_length);
@@ -167,8 +172,7 @@ class ConditionSearch {
           case_of(other.bits.put(field.bits.put(word_, raw ^ 2), other.bits.get(word_) ^ 2));
       if (shows({&moved, 1})[0] != true) continue;
       clause.test = Clause::Test::same_as;
-      clause.values = {clause.bits.empty() ? std::to_string(i + 1)
-                                           : field_bits(table_, layout_, other)};
+      clause.values = {clause.bits.empty() ? std::to_string(i + 1) : shown_bits(other)};
       return;
     }
   }

@@ -38,6 +38,7 @@ void screen_lengths(Job& job, std::span<const Case> cases) {
     const RowId row = valid ? all[all.reference].row_of_opcode[expected.opcode] : kNoRow;
     if (row == kNoRow) continue;
     job.tally.rows[row].checked |= checked;
+    job.tally.rows[row].compared |= low_bits(oracles.size());
     job.tally.rows[row].accepted |= low_bits(oracles.size());
   }
   for (const size_t i : disputed) job.push(cases[i]);

@@ -15,7 +15,9 @@ struct Report : Verdict {
     std::string name;
     std::string cells;  // For each form, a pattern of the map's bits.
     bool partial = false;
-    bool asked = false;  // The run was to exercise it.
+    bool asked = false;          // The run was to exercise it.
+    std::string mnemonic = {};   // As the reference prints the plain encoding, or else the table's.
+    std::string extension = {};  // The row's features that a processor may lack, between commas.
   };
 
   // Of the rows, or of a specification's if the run was of those.

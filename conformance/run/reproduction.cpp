@@ -110,6 +110,7 @@ Reproduction examine(Checker& checker, const Subject& subject) {
                       .compared = tally.compared != 0,
                       .views = views_of(batch.seen),
                       .findings = std::move(tally.findings)};
+  for (Finding& finding : result.findings) finding.views = result.views;
   const auto put_first = [&](const auto& is_meant) {
     result.has_subject =
         result.has_subject ||

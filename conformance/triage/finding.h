@@ -88,6 +88,10 @@ struct Wording {
   std::string shape;
   std::string aspect;
   std::string relation;
+  // Of two texts: the piece of each that differs, and where the first has it, from 1.
+  std::string expected_piece;
+  std::string actual_piece;
+  unsigned column = 0;
   std::string diagram;
   std::vector<std::string> commands;  // `encfuzz repro` is the last.
 };

@@ -88,6 +88,8 @@ void Tally::add(const Triaged& batch, const Grouping& grouping) {
     RowUse& use = grown_to(rows, row);
     use.checked |= batch.comparison.checked_at(i);
     if (seen.ours[i].valid()) use.accepted = accepting_sources(seen, i, use.accepted);
+    for (size_t oracle = 0; oracle < std::min(seen.oracles.size(), kMaxSources); ++oracle)
+      use.compared |= has_comparison(batch.comparison.checked[oracle][i]) ? 1U << oracle : 0;
     if (seen.cases[i].seeded) continue;
     for (size_t oracle = 0; oracle < std::min(seen.oracles.size(), sizeof use.answered); ++oracle)
       use.answered |= uint64_t{answers_to(seen, oracle, i)} << (oracle * 8);
@@ -176,6 +178,7 @@ void Tally::merge(const Tally& more) {
   for (size_t row = more.rows.size(); row-- > 0;) {
     grown_to(rows, row).checked |= more.rows[row].checked;
     rows[row].accepted |= more.rows[row].accepted;
+    rows[row].compared |= more.rows[row].compared;
     rows[row].answered |= more.rows[row].answered;
   }
   for (size_t i = more.hits.size(); i-- > 0;) grown_to(hits, i) += more.hits[i];

@@ -24,6 +24,7 @@ class Tally {
     uint32_t accepted = 0;
     // A byte for each of the first oracles, with a bit for each Answer to a case without a seed.
     uint64_t answered = 0;
+    uint32_t compared = 0;  // A bit for each oracle whose answer to one of them was.
   };
 
   // Counts the batch's cases and rows, and adds its differences.
