@@ -14,13 +14,14 @@ jobs:
     container: debian:12
     timeout-minutes: 300
     permissions:
+      actions: read # For upload-sarif, in a private repository.
       contents: read
       security-events: write
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v6
       - uses: ./.github/actions/prepare
       - run: ci/install && ci/build -DENCFUZZ_TESTS=OFF
-      - uses: actions/cache/restore@v4
+      - uses: actions/cache/restore@v5
         with:
           path: fuzz-corpus
           key: corpus-
@@ -29,7 +30,7 @@ jobs:
         env:
           ENCFUZZ_CACHE: fuzz-corpus
       # A night that finds a fault has grown the corpus too.
-      - uses: actions/cache/save@v4
+      - uses: actions/cache/save@v5
         if: always()
         with:
           path: fuzz-corpus
@@ -38,19 +39,20 @@ jobs:
         if: always()
         with:
           name: fuzz
+          category: nightly
 
   sanitizers:
     runs-on: ubuntu-latest
     container: debian:12
     timeout-minutes: 120
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v6
       - uses: ./.github/actions/prepare
       - run: ci/install --dev && ci/oss-fuzz-build
         env:
           CC: clang-22
           CXX: clang++-22
-          CXXFLAGS: -O1 -g -fsanitize=address,undefined,fuzzer-no-link -fno-sanitize=vptr -fno-sanitize-recover=all
+          CXXFLAGS: -O1 -g -fsanitize=address,undefined,fuzzer-no-link -fno-sanitize-recover=all
           OUT: out
       - name: Run each fuzz target for a minute
         run: |

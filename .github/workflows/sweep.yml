@@ -19,7 +19,7 @@ jobs:
       matrix:
         shard: [0, 1, 2, 3, 4, 5, 6, 7]
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v6
       - uses: ./.github/actions/prepare
       - run: ci/install && ci/build -DENCFUZZ_TESTS=OFF -- encfuzz
       # A fault is the merge's to report.
@@ -27,7 +27,7 @@ jobs:
         env:
           TARGET: ${{ inputs.target }}
           SHARD: ${{ matrix.shard }}/${{ strategy.job-total }}
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         with:
           name: shard-${{ matrix.shard }}
           path: encfuzz-out
@@ -38,13 +38,14 @@ jobs:
     runs-on: ubuntu-latest
     container: debian:12
     permissions:
+      actions: read # For upload-sarif, in a private repository.
       contents: read
       security-events: write
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v6
       - uses: ./.github/actions/prepare
       - run: ci/install && ci/build -DENCFUZZ_TESTS=OFF -- encfuzz
-      - uses: actions/download-artifact@v4
+      - uses: actions/download-artifact@v8
         with:
           path: shards
       - run: build/encfuzz report shards/* --out encfuzz-out/sweep
@@ -52,3 +53,4 @@ jobs:
         if: always()
         with:
           name: sweep
+          category: sweep-${{ inputs.target }}

@@ -17,6 +17,9 @@ std::string matrix_json(const Report& report);
 
 std::string markdown_summary(std::span<const Report> reports);
 std::string junit_xml(std::span<const Report> reports);
+
+// sarif.cpp: every fault, and only the new ones for GitHub's code scanning.
 std::string sarif_log(std::span<const Report> reports);
+std::string github_sarif_log(std::span<const Report> reports);
 
 }  // namespace encfuzz

@@ -19,14 +19,17 @@ constexpr std::string_view kPageStart =
     "<!doctype html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n"
     "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n<title>encfuzz";
 
-constexpr std::array<std::pair<const char*, std::string_view>, 11> kBeginnings = {{
+constexpr std::string_view kSarifStart =
+    "{\n \"$schema\": \"https://json.schemastore.org/sarif-2.1.0.json\",\n \"version\": "
+    "\"2.1.0\",\n \"runs\": [\n  {\n   \"tool\": {\n    \"driver\": {\n     \"name\": "
+    "\"encfuzz\"";
+
+constexpr std::array<std::pair<const char*, std::string_view>, 12> kBeginnings = {{
     {"*.html", kPageStart},
     {"summary.md", "# encfuzz\n\n| Target | Verdict |"},
     {"junit.xml", "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites name=\"encfuzz\">"},
-    {"report.sarif",
-     "{\n \"$schema\": \"https://json.schemastore.org/sarif-2.1.0.json\",\n \"version\": "
-     "\"2.1.0\",\n \"runs\": [\n  {\n   \"tool\": {\n    \"driver\": {\n     \"name\": "
-     "\"encfuzz\""},
+    {"report.sarif", kSarifStart},
+    {"github.sarif.json", kSarifStart},
     {"report.json", "{\n \"schema\": 1,\n \"target\": \""},
     {"diff.json", "{\n \"schema\": 1,\n \"target\": \""},
     {"diff.md", "## encfuzz diff\n\n| Target |"},
@@ -65,7 +68,8 @@ Result<> require_own_or_absent(const fs::path& path) {
 Result<> prepare_output(const fs::path& out, std::span<const std::string> targets) {
   if (out.empty()) return bad_input("--out is empty; name a folder");
   // `report` and `baseline` would take a report.json there for the run's.
-  for (const char* name : {"index.html", "summary.md", "junit.xml", "report.sarif", "report.json"})
+  for (const char* name : {"index.html", "summary.md", "junit.xml", "report.sarif",
+                           "github.sarif.json", "report.json"})
     ENCFUZZ_CHECK(require_own_or_absent(out / name));
   for (const std::string& target : targets)
     for (const char* name : {"report.json", "report.html"})

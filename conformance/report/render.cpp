@@ -47,6 +47,9 @@ Result<size_t> render(const Installation& installation, const std::filesystem::p
   if (wants("junit", "junit.xml")) ENCFUZZ_CHECK(write_file(out / "junit.xml", junit_xml(reports)));
   if (wants("sarif", "report.sarif"))
     ENCFUZZ_CHECK(write_file(out / "report.sarif", sarif_log(reports)));
+  // Not *.sarif: given a folder, upload-sarif takes all of those, and refuses two of one tool.
+  if (wants("sarif", "github.sarif.json"))
+    ENCFUZZ_CHECK(write_file(out / "github.sarif.json", github_sarif_log(reports)));
   return failed;
 }
 

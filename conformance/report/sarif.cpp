@@ -1,9 +1,11 @@
-// SARIF 2.1.0: a result for each fault, of which the known ones are suppressed.
+// SARIF 2.1.0, twice: in full, with the known faults suppressed, and in the part of it that GitHub
+// reads.
 #include "conformance/report/escape.h"
 #include "conformance/report/formats.h"
 #include "conformance/report/json.h"
 #include "conformance/report/notices.h"
 #include "conformance/report/summary.h"
+#include "tables/io/text.h"
 
 namespace encfuzz {
 namespace {
@@ -46,23 +48,38 @@ Json result_of(const Report& report, const Finding& finding) {
   return result;
 }
 
-}  // namespace
+// GitHub shows a rule's description as the alert's title, so each fault is a rule of its own.
+Json alert_rule_of(const std::string& id, const Report& report, const Finding& finding) {
+  // It takes 1,024 characters, and escaping may double them.
+  const Json title =
+      message_of(printable(fmt::format("{}: {}", report.target, finding.words.summary), 500));
+  return {{"id", id},
+          {"shortDescription", title},
+          {"fullDescription", title},
+          {"help", message_of(finding_text(finding))},
+          {"properties", {{"tags", Json::array({report.target, name_of(finding.kind())})}}}};
+}
 
-std::string sarif_log(std::span<const Report> reports) {
-  Json rules = Json::array();
-  for (const std::string_view kind : kKindNames)
-    rules.push_back(
-        {{"id", kind}, {"shortDescription", {{"text", fmt::format("A {} fault", kind)}}}});
-  Json results = Json::array();
+// GitHub knows an alert by its rule, its file and this one fingerprint. Without it, every fault of
+// a target would get the hash of the same line. A finding's kind is no part of them, since it is
+// that of an example, which another seed may change.
+Json alert_of(const std::string& id, const Report& report, const Finding& finding) {
+  Json result = result_of(report, finding);
+  result["ruleId"] = id;
+  result["partialFingerprints"] = {{"primaryLocationLineHash", id}};
+  result["locations"][0]["physicalLocation"]["region"] = {
+      {"startLine", 1}, {"startColumn", 1}, {"endLine", 1}, {"endColumn", 2}};
+  result.erase("suppressions");
+  return result;
+}
+
+std::string sarif_of(std::span<const Report> reports, const Json& rules, const Json& results) {
   Json notifications = Json::array();
-  for (const Report& report : reports) {
-    for (const Finding& finding : report.findings)
-      if (is_fault(finding.grade)) results.push_back(result_of(report, finding));
+  for (const Report& report : reports)
     for (const std::string& notice : remarks_of(report))
       notifications.push_back(
           {{"level", "note"},
            {"message", message_of(fmt::format("{}: {}", report.target, notice))}});
-  }
   const Json run = {{"tool", {{"driver", {{"name", "encfuzz"}, {"rules", rules}}}}},
                     {"invocations", Json::array({{{"executionSuccessful", true},
                                                   {"toolExecutionNotifications", notifications}}})},
@@ -72,6 +89,35 @@ std::string sarif_log(std::span<const Report> reports) {
                {"runs", Json::array({run})}},
               1) +
          "\n";
+}
+
+}  // namespace
+
+std::string sarif_log(std::span<const Report> reports) {
+  Json rules = Json::array();
+  for (const std::string_view kind : kKindNames)
+    rules.push_back(
+        {{"id", kind}, {"shortDescription", {{"text", fmt::format("A {} fault", kind)}}}});
+  Json results = Json::array();
+  for (const Report& report : reports)
+    for (const Finding& finding : report.findings)
+      if (is_fault(finding.grade)) results.push_back(result_of(report, finding));
+  return sarif_of(reports, rules, results);
+}
+
+std::string github_sarif_log(std::span<const Report> reports) {
+  Json rules = Json::array();
+  Json results = Json::array();
+  for (const Report& report : reports) {
+    for (const Finding& finding : report.findings) {
+      // GitHub would open an alert for a suppressed result too.
+      if (!is_fault(finding.grade) || finding.known) continue;
+      const std::string id = fmt::format("{}/{}", report.target, finding.id);
+      rules.push_back(alert_rule_of(id, report, finding));
+      results.push_back(alert_of(id, report, finding));
+    }
+  }
+  return sarif_of(reports, rules, results);
 }
 
 }  // namespace encfuzz

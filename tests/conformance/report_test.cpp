@@ -1,6 +1,8 @@
 // The pages and the other formats, and merging runs.
 #include <unistd.h>
 
+#include <set>
+
 #include "conformance/report/report_json.h"
 #include "conformance/report/stand_alone.h"
 #include "tables/io/file.h"
@@ -123,6 +125,79 @@ TEST_F(Hostile, TextStaysTextInJunit) {
   EXPECT_EQ(query("string(//failure/@message)"), std::string(kHostile) + "\n");
   EXPECT_EQ(query("string(//testcase[@classname=\"aarch64.effects\"]/skipped/@message)"),
             "not checked\n");
+}
+
+TEST_F(Hostile, TextStaysTextInAnAlertsTitle) {
+  const Json rule = Json::parse(read("github.sarif.json"))["runs"][0]["tool"]["driver"]["rules"][0];
+  EXPECT_EQ(rule["shortDescription"]["text"], fmt::format("aarch64: {}", kHostile));
+}
+
+// Runs of one row on which LLVM has a fault.
+class CodeScanning : public testing::Test {
+ protected:
+  Ran check(const std::string& options) const {
+    return run_in(scratch, "encfuzz check aarch64 --only EXTv16i8 --oracle llvm -j1 " + options);
+  }
+
+  Json run_of(const std::string& file) const { return must(read_json(scratch / file))["runs"][0]; }
+
+  // All that GitHub knows each alert by.
+  std::set<std::string> identities(const std::string& out) const {
+    std::set<std::string> all;
+    const Json results = run_of(out + "/github.sarif.json")["results"];
+    for (const Json& result : results)
+      all.insert(dump(Json::array({result.at("ruleId"),
+                                   result.at("partialFingerprints").at("primaryLocationLineHash"),
+                                   result.at("locations").at(0).at("physicalLocation")})));
+    return all;
+  }
+
+  Scratch scratch;
+};
+
+TEST_F(CodeScanning, AnAcceptedFaultIsNoAlertAndStaysSuppressedInTheFullLog) {
+  scratch.write("known.toml", "format = 1\n");
+  ASSERT_EQ(check("--baseline known.toml -o out").status, 1);
+  const size_t faults = new_faults(report_in(scratch, "aarch64", "out")).size();
+  EXPECT_EQ(identities("out").size(), faults);
+
+  ASSERT_EQ(run_in(scratch, "encfuzz baseline out --baseline known.toml").status, 0);
+  ASSERT_EQ(check("--baseline known.toml -o out").status, 0);
+  EXPECT_EQ(run_of("out/github.sarif.json")["results"], Json::array());
+  const Json full = run_of("out/report.sarif")["results"];
+  ASSERT_EQ(full.size(), faults);
+  EXPECT_EQ(full[0]["suppressions"][0]["kind"], "external");
+  EXPECT_TRUE(full[0]["partialFingerprints"].contains("encfuzz/v1"));
+}
+
+TEST_F(CodeScanning, AnAlertIsTheSameUnderAnotherSeed) {
+  ASSERT_EQ(check("--no-baseline --seed 1 -o a").status, 1);
+  ASSERT_EQ(check("--no-baseline --seed 2 -o b").status, 1);
+  EXPECT_FALSE(identities("a").empty());
+  EXPECT_EQ(identities("a"), identities("b"));
+}
+
+// By "SARIF support for code scanning", in GitHub's documentation.
+TEST_F(CodeScanning, AnAlertHasWhatGitHubRequires) {
+  ASSERT_EQ(check("--no-baseline -o out").status, 1);
+  const Json log = run_of("out/github.sarif.json");
+  const Json& rule = log.at("tool").at("driver").at("rules").at(0);
+  const Json& result = log.at("results").at(0);
+  EXPECT_EQ(rule.at("id"), result.at("ruleId"));
+  for (const char* key : {"shortDescription", "fullDescription", "help"})
+    EXPECT_NE(rule.at(key).at("text"), "") << key;
+  const Json& place = result.at("locations").at(0).at("physicalLocation");
+  for (const char* key : {"startLine", "startColumn", "endLine", "endColumn"})
+    EXPECT_TRUE(place.at("region").contains(key)) << key;
+  EXPECT_TRUE(std::filesystem::exists(
+      source_path(place.at("artifactLocation").at("uri").get<std::string>())));
+}
+
+TEST_F(CodeScanning, AnotherProgramsFileOfThatNameIsLeftAlone) {
+  scratch.write("github.sarif.json", "{}");
+  const Ran ran = check("-o .");
+  EXPECT_EQ(ran.status, 2);
+  EXPECT_THAT(ran.err, HasSubstr("github.sarif.json: encfuzz did not write this"));
 }
 
 TEST(Report, ItsCommandsKeepTextWholeAndShowTheFault) {
