@@ -135,10 +135,50 @@ TEST(Slurm, AJobArrayGivesTheReportOfOneRun) {
     GTEST_SKIP() << "not checked without cgroups, which slurmd needs";
   const Ran ran = run(fmt::format(
       "sweep='sweep riscv64 --range 0:0xffff'; PATH=$PATH:/usr/sbin ENCFUZZ=encfuzz {} {} 3 out "
-      "$sweep; "
+      "$sweep --jobs 2; "
       "encfuzz $sweep -o whole -j1; cat out/*.log >&2; cmp {{whole,out}}/riscv64/report.json",
       source_path("tests/one-node-slurm").string(), source_path("ci/slurm").string()));
   EXPECT_EQ(ran.status, 0) << ran.err;
+}
+
+// What ci/slurm has encfuzz do, called by a link, under an sbatch that runs a job's first task at
+// once. As Slurm's does, it sets SLURM_CPUS_PER_TASK only if the job asks for cores.
+Ran submit_to_mock_slurm(const std::string& arguments, const std::string& settings = "") {
+  const Scratch scratch;
+  scratch.write("sbatch", R"(#!/bin/bash
+unset SLURM_CPUS_PER_TASK
+while [[ $1 == --* ]]; do
+  [[ $1 != --cpus-per-task=* ]] || export SLURM_CPUS_PER_TASK=${1#*=}
+  shift
+done
+SLURM_ARRAY_TASK_ID=0 SLURM_CPUS_ON_NODE=${SLURM_CPUS_PER_TASK:-1} sh -s -- "${@:2}" >>calls
+echo 1
+)");
+  scratch.write("mock", "#!/bin/sh\necho \"$@\"\n");
+  return run_in(scratch, fmt::format("chmod +x sbatch mock; ln -s {} link; {} PATH=$PWD:$PATH "
+                                     "ENCFUZZ=mock ./link 2 out {} >&2 && "
+                                     "sed \"s|$(pwd -P)/||g\" calls",
+                                     source_path("ci/slurm").string(), settings, arguments));
+}
+
+TEST(Slurm, EachJobAsksForTheCoresThatItUses) {
+  const std::string with_eight =
+      "sweep arm --shard 0/2 --jobs 8 --out out/shards/0\n"
+      "report out/shards/* --out out --jobs 8\n";
+  for (const char* arguments :
+       {"sweep arm --jobs 8", "sweep --jobs=8 arm", "sweep -j 8 arm", "sweep arm -j8"})
+    EXPECT_EQ(submit_to_mock_slurm(arguments).out, with_eight) << arguments;
+  EXPECT_EQ(submit_to_mock_slurm("sweep arm", "ENCFUZZ_SBATCH=--cpus-per-task=8").out, with_eight);
+  EXPECT_EQ(submit_to_mock_slurm("sweep arm -j8", "ENCFUZZ_SBATCH=--cpus-per-task=2").out,
+            with_eight);
+  EXPECT_THAT(submit_to_mock_slurm("sweep arm").out, HasSubstr("--shard 0/2 --jobs 1 "));
+  for (const char* arguments : {"sweep arm --jobs", "sweep arm --jobs many", "sweep arm -j0"})
+    EXPECT_EQ(submit_to_mock_slurm(arguments).status, 2) << arguments;
+}
+
+TEST(Slurm, TheMergeGetsTheShardsOraclesAndOlderBuild) {
+  EXPECT_THAT(submit_to_mock_slurm("check arm --oracle ./now.so --since ./then.so").out,
+              testing::EndsWith("--jobs 1 --oracle=./now.so --since=./then.so\n"));
 }
 
 }  // namespace
