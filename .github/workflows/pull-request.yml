@@ -14,7 +14,7 @@ jobs:
     container: debian:12
     timeout-minutes: 60
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v6
       - uses: ./.github/actions/prepare
       - run: ci/test
 
@@ -24,32 +24,35 @@ jobs:
     runs-on: ubuntu-latest
     container: debian:12
     timeout-minutes: 60
+    strategy:
+      fail-fast: false
+      matrix:
+        oracle: [llvm, capstone]
+    env:
+      ORACLE: ${{ matrix.oracle }}
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v6
+      - uses: actions/checkout@v6
         with:
           ref: ${{ github.event.pull_request.base.sha }}
           path: base
-      - uses: ./.github/actions/prepare
-      - run: ci/install && ci/build -DENCFUZZ_TESTS=OFF -- encfuzz
-      - run: base/ci/build -DENCFUZZ_TESTS=OFF -DENCFUZZ_CAPSTONE_PREFIX="$PWD/.deps/capstone" -- plugin-llvm plugin-capstone
-      - run: |
-          worst=0
-          for oracle in llvm capstone; do
-            ci/gate "base/build/oracles/$oracle.so" "$oracle" || worst=$?
-            cat encfuzz-out/diff/diff.md encfuzz-out/since/summary.md >>"$GITHUB_STEP_SUMMARY" || true
-          done
-          exit "$worst"
+      - uses: ./
+        with:
+          build: base/ci/build -DENCFUZZ_TESTS=OFF -DENCFUZZ_CAPSTONE_PREFIX="$PWD/.deps/capstone" -- "plugin-$ORACLE"
+          base: base/build/oracles/${{ matrix.oracle }}.so
+          new: ${{ matrix.oracle }}
+          artifact: gate-${{ matrix.oracle }}
 
   fuzz:
     runs-on: ubuntu-latest
     container: debian:12
     timeout-minutes: 60
     permissions:
+      actions: read # For upload-sarif, in a private repository.
       contents: read
       security-events: write
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v6
       - uses: ./.github/actions/prepare
       - run: ci/install && ci/build -DENCFUZZ_TESTS=OFF
       - run: build/encfuzz check --all --out encfuzz-out/check
@@ -57,7 +60,7 @@ jobs:
         if: always()
         with:
           name: check
-      - uses: actions/cache/restore@v4
+      - uses: actions/cache/restore@v5
         with:
           path: fuzz-corpus
           key: corpus-
