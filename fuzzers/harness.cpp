@@ -17,12 +17,13 @@ namespace encfuzz {
 Result<HarnessOptions> HarnessOptions::parse(std::span<char* const> arguments) {
   HarnessOptions options;
   options.in_process = true;
-  // OSS-Fuzz passes no arguments, so a copy named PROGRAM__TARGET knows its target.
+  // OSS-Fuzz passes none of ours, so a copy named PROGRAM__TARGET knows its target.
   const std::string program = std::filesystem::path(arguments[0]).filename();
   options.target = cut(program, "__").second;
   for (const std::string_view argument : arguments.subspan(1)) {
     const auto [name, value] = cut(argument, "=");
-    if (!name.starts_with("--")) continue;
+    // OSS-Fuzz puts a bare `--` before libFuzzer's flags. It ends nothing, here or in libFuzzer.
+    if (!name.starts_with("--") || argument == "--") continue;
     if (name == "--target") {
       options.target = value;
     } else if (name == "--oracle") {
