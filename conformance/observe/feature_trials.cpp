@@ -69,6 +69,16 @@ void try_row(const Inquiry& inquiry, size_t index, const Row& row) {
   inquiry.answers().features.push_back(std::move(trial));
 }
 
+// A row's features are those of its plain encodings. Other operands may need more, as d16 does.
+bool has_row_features(const Observations& seen, size_t index) {
+  const Case& each = seen.cases[index];
+  if (!each.whole_row || !each.seeded) return each.whole_row;
+  const Target& target = seen.target;
+  const Form& form = target.table.form_of(seen.ours[index]);
+  const Word plain = target.generator.plain(seen.ours[index].row, form);
+  return target.alike(form, Encoding::of(each.input.bytes.word, target.max_length), target.table.pack(plain, target.max_length));
+}
+
 }  // namespace
 
 void try_features(const Inquiry& inquiry) {
@@ -80,7 +90,7 @@ void try_features(const Inquiry& inquiry) {
     const Item& item = seen.decoded(inquiry.index, i);
     const RowId row = seen.ours[i].row;
     // A table that someone wrote may simply not say.
-    if (seen.cases[i].whole_row && row != kNoRow && is_valid(item) &&
+    if (row != kNoRow && has_row_features(seen, i) && is_valid(item) &&
         facts.opcode_of_row[row] == item.opcode &&
         (table.origin == facts.family || !table.rows[row].features.empty()))
       try_row(inquiry, i, table.rows[row]);

@@ -6,6 +6,7 @@
 #include <charconv>
 #include <cmath>
 #include <cstring>
+#include <cstdlib>
 
 #include "tables/io/text.h"
 #include "tables/type.h"
@@ -32,6 +33,13 @@ Token read_number(std::string_view text) {
   if (std::from_chars(text.begin(), text.end(), real).ptr == text.end())
     return {Token::Type::real, text, 0, real};
   return {Token::Type::word, text, 0, 0};
+}
+
+// The worth of a number's last digit.
+double last_place(std::string_view text) {
+  const auto [digits, exponent] = cut(text, "e");
+  const auto decimals = static_cast<double>(cut(digits, ".").second.size());
+  return std::pow(10.0, std::strtod(std::string(exponent).c_str(), nullptr) - decimals);
 }
 
 // Takes the first token off `text`. It has no text if there is none.
@@ -95,8 +103,10 @@ bool same_token(const Token& a, const Token& b) {
   const auto value = [](const Token& token) {
     return token.type == Token::Type::real ? token.real : static_cast<double>(token.integer);
   };
-  // Printers keep as few as seven digits.
-  return std::abs(value(a) - value(b)) <= 1e-6 * std::abs(value(a));
+  // Printers round to as few as seven digits. A digit that both print must be the same.
+  const double gap = std::abs(value(a) - value(b));
+  return gap == 0 || (gap <= 1e-6 * std::abs(value(a)) &&
+                      gap <= 0.6 * std::max(last_place(a.text), last_place(b.text)));
 }
 
 bool same_tokens(std::string_view a, std::string_view b) {

@@ -14,6 +14,14 @@ TEST(Tokens, DoNotShowSpacingCaseOrBase) {
   EXPECT_FALSE(same_tokens("ldr r0, [r1, #-16]", "ldr r0, [r1, #-016]!"));
 }
 
+TEST(Tokens, FractionsMayBeRoundedButNotChanged) {
+  EXPECT_TRUE(same_tokens("0.15915494", "0.15915494309189532"));
+  EXPECT_TRUE(same_tokens("#0.24218750", "#2.421875e-01"));
+  EXPECT_FALSE(same_tokens("#2.00000000", "#2.00000001"));
+  EXPECT_FALSE(same_tokens("#2.000000e+00", "#2.000001e+00"));
+  EXPECT_FALSE(same_tokens("0.5", "0.54"));
+}
+
 TEST(Tokens, ComparingOnlyWhereTextsDifferGivesWhatComparingAllDoes) {
   const std::array<std::string_view, 18> pieces = {"add", "x1",  "X1", "x10", " ",  "\t",
                                                    "#",   ",",   "-",  "+",   "16", "0x10",
