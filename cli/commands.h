@@ -14,7 +14,7 @@
 namespace encfuzz {
 
 // A command that ran to its end. Errors make exit codes 2 and 3.
-enum class Outcome : uint8_t { clean = 0, faults = 1 };
+enum class Outcome : uint8_t { clean = 0, faults = 1, skip = 125 /* For git bisect. */ };
 
 inline constexpr std::string_view kDefaultOut = "encfuzz-out";
 
@@ -93,6 +93,7 @@ Result<Outcome> report_command(const Installation& installation, const ReportArg
 struct FaultsArguments {
   std::vector<std::string> targets;
   std::vector<std::string> oracles;
+  size_t top = SIZE_MAX;
 };
 Result<Outcome> faults_command(const Installation& installation, const FaultsArguments& arguments);
 
@@ -114,6 +115,7 @@ struct ReproArguments : TableArguments {
   std::vector<std::string> input;
   bool text = false;
   bool json = false;
+  bool bisect = false;
   std::string emit;
   std::filesystem::path out{kDefaultOut};
   std::vector<std::string> oracles;
@@ -121,6 +123,16 @@ struct ReproArguments : TableArguments {
   BaselineOptions baseline;
 };
 Result<Outcome> repro_command(const Installation& installation, const ReproArguments& arguments);
+
+struct ProgramArguments {
+  std::string target;
+  std::string oracle;
+  std::string hex;
+  std::vector<std::string> opcodes;
+  bool detail = false;
+};
+Result<Outcome> program_command(const Installation& installation,
+                                const ProgramArguments& arguments);
 
 struct DecodeArguments : TableArguments {
   std::vector<std::string> hex;

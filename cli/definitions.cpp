@@ -35,6 +35,7 @@ class Definitions {
     add_fuzz();
     add_replay();
     add_repro();
+    add_program();
     add_codec();
     add_table_commands();
     add_reports();
@@ -153,6 +154,8 @@ class Definitions {
                                  faults_command, {"encfuzz faults thumb --oracle llvm"});
     add_targets(faults, listing.targets, "The targets (default: all)");
     add_oracles(faults, listing.oracles);
+    add_value(faults, "--top", "N", listing.top, "Only the gravest N of each oracle")
+        ->check(CLI::PositiveNumber);
   }
 
   void add_fuzz() {
@@ -180,6 +183,20 @@ class Definitions {
     add_run_options(replay, arguments);
   }
 
+  void add_program() {
+    auto [program, arguments] = add(
+        app_, "program", "Run or print a stand-alone program on LLVM or Capstone", program_command,
+        {"encfuzz program arm capstone 040091e5 --detail",
+         "encfuzz program arm llvm --opcode LDRi12", "encfuzz program arm capstone"});
+    add_target(program, arguments.target);
+    program.add_option("ORACLE", arguments.oracle, "The LLVM or Capstone to build it against")
+        ->required();
+    program.add_option("HEX", arguments.hex, "The bytes to decode (default: print the source)");
+    add_value(program, "--opcode", "NAME", arguments.opcodes,
+              "Print LLVM's descriptor of it; repeat for more");
+    program.add_flag("--detail", arguments.detail, "Print Capstone's effects too");
+  }
+
   void add_repro() {
     auto [repro, arguments] =
         add(app_, "repro", "Explain one input or finding", repro_command,
@@ -192,9 +209,15 @@ class Definitions {
         ->required();
     repro.add_flag("--text", arguments.text, "INPUT is a line of assembly");
     CLI::Option* json = repro.add_flag("--json", arguments.json, "Write JSON");
-    add_choice(repro, "--emit", std::array<std::string_view, 3>{"lit", "cstest", "markdown"},
-               arguments.emit, "Write a test or a bug report")
-        ->excludes(json);
+    CLI::Option* emit =
+        add_choice(repro, "--emit",
+                   std::array<std::string_view, 5>{"issue", "lit", "cstest", "program", "markdown"},
+                   arguments.emit, "Write a bug report, a test or a program; markdown is issue")
+            ->excludes(json);
+    repro
+        .add_flag("--bisect", arguments.bisect,
+                  "For git bisect run: exit with 1 if this finding shows, 0 if not, or else 125")
+        ->excludes(json, emit);
     add_value(repro, "-o,--out", "DIR", arguments.out,
               "The run to look an id up in (default: encfuzz-out)");
     add_table(repro, arguments.table);

@@ -3,148 +3,19 @@
 
 #include <algorithm>
 
-#include "cli/commands.h"
-#include "conformance/observe/specification.h"
+#include "cli/repro_subjects.h"
+#include "cli/terminal.h"
+#include "conformance/report/emitted.h"
 #include "conformance/report/finding_json.h"
 #include "conformance/report/notices.h"
 #include "conformance/report/report_json.h"
 #include "conformance/report/reproduction_text.h"
-#include "conformance/report/stand_alone.h"
-#include "conformance/report/upstream_tests.h"
 #include "conformance/report/wording.h"
-#include "conformance/run/saved_input.h"
+#include "oracle/process.h"
 #include "tables/hex.h"
-#include "tables/io/file.h"
-#include "tables/io/plain_text.h"
-#include "tables/io/text.h"
-#include "tables/paste/paste.h"
 
 namespace encfuzz {
 namespace {
-
-namespace fs = std::filesystem;
-
-bool is_finding_id(std::string_view text) {
-  const auto [kind, hash] = cut(text, "-");
-  return !hash.empty() && std::ranges::find(kKindNames, kind) != kKindNames.end();
-}
-
-// What a finding was found with, unless the command line says otherwise.
-struct Origin {
-  SetupOptions options;
-  std::optional<Subject> subject;  // If the input is an id.
-  std::string grouping;            // That the id is of.
-  std::optional<Report> run;       // If that is from a report.
-};
-
-Result<> take_choices(const Installation& installation, const Report& report, const std::string& id,
-                      Choices& given) {
-  Choices choices = report.choices.value_or(Choices{});
-  if (!report.choices)
-    std::ranges::transform(report.participants.oracles, std::back_inserter(choices.oracles),
-                           &Identity::label);
-  if (given.table.empty()) given.table = choices.table;
-  if (given.witnesses.empty()) given.witnesses = choices.witnesses;
-  if (!given.oracles.empty()) return {};
-  given.oracles = choices.oracles;
-  if (std::ranges::all_of(choices.oracles,
-                          [&](auto& name) { return installation.has_oracle(name); }))
-    return {};
-  return bad_input(
-      "{} was found with a plugin, and encfuzz loads none that a file names; give the run's own "
-      "options: {}",
-      id, printable(fmt::format("--oracle {}", fmt::join(choices.oracles, " --oracle ")), 1000));
-}
-
-// An entry names the series that has the fault, and the one that it was compared with.
-Result<std::vector<std::string>> oracles_for(const Installation& installation,
-                                             const BaselineEntry& entry) {
-  std::map<std::string, std::string> by_series;
-  for (const std::string& name : installation.oracle_names())
-    if (const auto series = installation.series_of(name)) by_series.emplace(*series, name);
-  if (!by_series.contains(entry.oracle))
-    return bad_input(
-        "{} is a fault of {}, which is not among this encfuzz's oracles; give it with "
-        "--oracle, after the one that it was compared with",
-        entry.id, entry.oracle);
-  const std::string own = by_series[entry.oracle];
-  if (entry.against.starts_with("table")) return std::vector{own};
-  const std::string other =
-      by_series.contains(entry.against) ? by_series[entry.against] : std::string(kLlvm);
-  // The reference comes first, and only an oracle with opcodes can be one.
-  return entry.oracle.starts_with(kLlvm) && !other.starts_with(kLlvm) ? std::vector{own, other}
-                                                                      : std::vector{other, own};
-}
-
-Result<Origin> find_in_baselines(const Installation& installation, const std::string& id,
-                                 const fs::path& report_file, SetupOptions options) {
-  std::vector<fs::path> files{options.baseline.file};
-  if (options.baseline.file.empty()) {
-    files = files_in(installation.accepted / options.target);
-    std::ranges::copy(files_in(installation.corpus / options.target), std::back_inserter(files));
-    std::erase_if(files,
-                  [](const fs::path& file) { return !file.native().ends_with(".baseline.toml"); });
-    std::ranges::sort(files, std::greater{}, &fs::path::filename);  // The later versions first.
-  }
-  std::optional<Error> lack;
-  for (const fs::path& file : files) {
-    ENCFUZZ_TRY(content, read_baseline(file));
-    for (const BaselineEntry& entry : content.entries) {
-      if ((entry.id != id && std::ranges::count(entry.former_ids, id) == 0) ||
-          entry.target != options.target)
-        continue;
-      if (!entry.source.empty() && entry.source != kManualOrigin && options.choices.table.empty() &&
-          options.choices.witnesses.empty())
-        return bad_input("{} shows only against a specification; give the {} one with --table", id,
-                         entry.source);
-      const auto oracles = options.choices.oracles.empty() ? oracles_for(installation, entry)
-                                                           : options.choices.oracles;
-      if (!oracles) lack = oracles.error();
-      if (!oracles) continue;
-      options.choices.oracles = *oracles;
-      return Origin{
-          options, Subject{entry.input, entry.opcode, entry.id, entry.kind}, entry.grouping, {}};
-    }
-  }
-  if (lack) return std::unexpected(*lack);
-  return bad_input("no finding {} in {} or in the baselines; name the run's folder with --out",
-                   printable(id, 60), report_file.string());
-}
-
-// An id is looked up in the last run and then in the baselines. A file in a run's faults/ is of
-// that run.
-Result<Origin> find_origin(const Installation& installation, const ReproArguments& arguments) {
-  Origin origin{.options = {.target = arguments.target,
-                            .choices = {arguments.oracles, arguments.witnesses, arguments.table},
-                            .baseline = arguments.baseline}};
-  const std::string& first = arguments.input[0];
-  std::error_code error;
-  if (arguments.text) return origin;
-  if (fs::exists(first, error)) {
-    const fs::path folder = fs::is_directory(first, error) ? fs::path(first) / "" : fs::path(first);
-    if (folder.parent_path().filename() != "faults") return origin;
-    if (const auto report = read_report(folder.parent_path().parent_path() / "report.json"))
-      ENCFUZZ_CHECK(take_choices(installation, *report, first, origin.options.choices));
-    return origin;
-  }
-  if (arguments.input.size() > 1 || !is_finding_id(first)) return origin;
-  const fs::path report_file = report_path(arguments.out, arguments.target);
-  if (fs::exists(report_file, error)) {
-    ENCFUZZ_TRY(report, read_report(report_file));
-    if (const auto found = std::ranges::find(report.findings, first, &Finding::id);
-        found != report.findings.end()) {
-      if (std::ranges::count(report.answered, first, &Verdict::Answered::finding) > 0)
-        return bad_input("{} is about a whole run, and no one input shows it; run `check` again",
-                         first);
-      ENCFUZZ_CHECK(take_choices(installation, report, first, origin.options.choices));
-      origin.subject = {found->input(), found->opcode(), first, found->kind()};
-      origin.grouping = report.grouping;
-      origin.run = std::move(report);
-      return origin;
-    }
-  }
-  return find_in_baselines(installation, first, report_file, origin.options);
-}
 
 // Why a finding that was asked for by its id may not show. The oracles being other ones is an
 // error.
@@ -166,84 +37,19 @@ Result<> explain_absence(const Origin& origin, const Choices& choices, bool orac
   return {};
 }
 
-Result<Subject> find_in_hex(std::string_view text, const Target& target, std::string_view place) {
-  ENCFUZZ_TRY(pasted, read_pasted(text, notation_of(target.profile, target.table)));
-  if (const std::string reading = describe_reading(pasted, target.decoder); !reading.empty())
-    fmt::print(stderr, "{}{}\n", place, reading);
-  return Subject{.input = target.input_of(pasted.bytes)};
-}
-
-bool is_typed(std::string_view text) {
-  for (Character each; !text.empty(); text.remove_prefix(each.size)) {
-    each = first_character(text);
-    if (!each.printable && text[0] != '\n' && text[0] != '\t') return false;
+// The first fault's, with the reason if it has none. Without a fault, they show each oracle's
+// answer.
+std::pair<std::vector<std::string>, std::string> commands_of(Reproduction& reproduction,
+                                                             Prover& prover) {
+  std::vector<std::string> commands;
+  if (!reproduction.has_fault()) {
+    for (const Shown& shown : prover.show(reproduction.input, reproduction.views))
+      commands.push_back(shown.command);
+    return {commands, ""};
   }
-  return true;
-}
-
-// A few instructions are printable as they are. Any other text that is not hex is a mistake in it.
-bool is_printable_instruction(std::string_view data, const Target& target) {
-  const Instruction instruction =
-      target.decoder.decode(encoding_of({.payload = std::string(data)}));
-  return instruction.valid() && instruction.length == data.size() && !data.contains("0x");
-}
-
-// A file holds hex, or what libFuzzer saved. Of several cases, the one that counts is the first
-// with a new fault, or else with any fault.
-Result<Subject> find_in_file(const fs::path& path, Checker& checker) {
-  ENCFUZZ_TRY(data, read_file(path));
-  const Target& target = checker.target();
-  if (const std::string text = plain_text(path, data).value_or("");
-      !text.empty() && is_typed(text)) {
-    const Result<Subject> subject = find_in_hex(text, target, path.string() + ": ");
-    if (subject) return subject;
-    if (!is_printable_instruction(data, target))
-      return bad_input("{}: {}", path.string(), subject.error().message);
-  }
-  if (!data.starts_with(kSavedInputMagic) && data.size() > kMaxBytes)
-    return bad_input(
-        "{}: neither hex, nor one encoding's bytes, nor an input that a fuzz target saved",
-        path.string());
-  const std::vector<Case> cases = cases_of(checker, parse_records(data));
-  if (cases.empty())
-    return bad_input("{}: holds no case for {}", path.string(), target.profile.name);
-  if (!data.starts_with(kSavedInputMagic))
-    fmt::print(stderr, "{}: read as raw bytes: {}\n", path.string(), to_hex(cases[0].input.bytes));
-  const Triaged& batch = checker.check(cases);
-  for (const bool only_new : {true, false})
-    for (size_t at = 0; at < batch.size(); ++at)
-      if (const auto index = batch[at].index;
-          is_fault(batch.judgements[at].grade) && !(only_new && batch.judgements[at].known))
-        return Subject{.input = index ? cases[*index].input : batch[at].input,
-                       .id = batch.judgements[at].cause->id};
-  return Subject{.input = cases[0].input};
-}
-
-Result<std::vector<Subject>> find_subjects(const ReproArguments& arguments, Checker& checker) {
-  const Target& target = checker.target();
-  const std::string text = fmt::to_string(fmt::join(arguments.input, " "));
-  if (arguments.text) {
-    if (trim(text).empty() || text.size() > ENCFUZZ_MAX_TEXT - 2)
-      return bad_input("--text takes from 1 to {} bytes of assembly", ENCFUZZ_MAX_TEXT - 2);
-    return std::vector{Subject{.input = {.text = text}}};
-  }
-  std::error_code error;
-  std::vector<fs::path> files;
-  for (const std::string& name : arguments.input) {
-    if (fs::is_regular_file(name, error)) files.emplace_back(name);
-    std::ranges::copy(files_in(name), std::back_inserter(files));
-    if (!files.empty() && !fs::exists(name, error)) return bad_input("{}: no such file", name);
-  }
-  std::ranges::sort(files);
-  std::vector<Subject> subjects;
-  for (const fs::path& file : files) {
-    ENCFUZZ_TRY(subject, find_in_file(file, checker));
-    subjects.push_back(std::move(subject));
-  }
-  if (!subjects.empty()) return subjects;
-  const Result<Subject> subject = find_in_hex(text, target, "");
-  if (!subject) return bad_input("no such file or finding, and {}", subject.error().message);
-  return std::vector{*subject};
+  prover.add_commands(reproduction.findings[0]);
+  const Wording& words = reproduction.findings[0].words;
+  return {{words.commands.begin(), words.commands.end() - 1}, words.unproven};
 }
 
 Json to_json(const Reproduction& reproduction, const std::vector<std::string>& commands) {
@@ -261,29 +67,94 @@ Json to_json(const Reproduction& reproduction, const std::vector<std::string>& c
   return json;
 }
 
-Result<std::string> render(const ReproArguments& arguments, const Setup& setup,
-                           const Reproduction& reproduction) {
-  const std::vector<std::string> commands = stand_alone_commands(setup, reproduction);
-  if (arguments.json) return dump(to_json(reproduction, commands)) + "\n";
-  if (arguments.emit == "lit") return lit_test(setup, reproduction);
-  if (arguments.emit == "cstest") return cstest_case(setup, reproduction);
-  if (arguments.emit == "markdown") return format_bug_report(setup, reproduction, commands);
-  return format_reproduction(*setup.target, reproduction, commands);
+// The rows that have the fault, by the last run or else by the baseline.
+std::vector<std::string> opcodes_with(const Finding& fault, const Setup& setup,
+                                      const ReproArguments& arguments) {
+  if (const auto report = read_report(report_path(arguments.out, arguments.target)))
+    if (const auto found = std::ranges::find(report->findings, fault.id, &Finding::id);
+        found != report->findings.end())
+      return found->opcodes();
+  std::vector<std::string> opcodes;
+  const auto entry = std::ranges::find(setup.baseline.entries(), fault.id, &BaselineEntry::id);
+  for (const Row& row : setup.target->table.rows)
+    if (entry != setup.baseline.entries().end() && entry->lists(row.name))
+      opcodes.push_back(row.name);
+  return opcodes;
 }
 
-}  // namespace
+Result<std::string> write_issue(const ReproArguments& arguments, Checker& checker,
+                                Reproduction reproduction, Prover& prover) {
+  const Setup& setup = checker.setup;
+  if (!reproduction.has_fault()) return issue_text(setup, reproduction, {}, prover);
+  if (const Finding first = reproduction.findings[0]; reproduction.minimised) {
+    if (Reproduction least = examine(checker, {*reproduction.minimised, first.opcode(), first.id});
+        least.has_subject) {
+      least.findings[0].condition = first.condition;
+      for (Finding& finding : least.findings) word_finding(finding, setup.participants);
+      reproduction = std::move(least);
+    }
+  }
+  const Finding& fault = reproduction.findings[0];
+  const Difference& difference = fault.example().difference;
+  ENCFUZZ_TRY(versions,
+              try_versions(setup, fault,
+                           difference.sort == Sort::printed_text_refusal ? difference.counterpart
+                                                                         : sides_of(fault)[0]));
+  return issue_text(setup, reproduction,
+                    {opcodes_with(fault, setup, arguments), std::move(versions)}, prover);
+}
 
-Result<Outcome> repro_command(const Installation& installation, const ReproArguments& arguments) {
+Result<std::string> render(const ReproArguments& arguments, Checker& checker,
+                           Reproduction& reproduction, Prover& prover) {
+  const Setup& setup = checker.setup;
+  if (arguments.emit == "lit") return lit_test(setup, reproduction, prover);
+  if (arguments.emit == "cstest") return cstest_case(setup, reproduction, prover);
+  if (arguments.emit == "program") return show_program(setup, reproduction, prover);
+  if (!arguments.emit.empty()) return write_issue(arguments, checker, reproduction, prover);
+  const auto [commands, unproven] = commands_of(reproduction, prover);
+  if (arguments.json) return dump(to_json(reproduction, commands)) + "\n";
+  std::string last;
+  if (!commands.empty())
+    last = fmt::format("\nWithout the plugins:\n  {}\n", fmt::join(commands, "\n  "));
+  if (!unproven.empty()) last = fmt::format("\nNo other command shows it: {}.\n", unproven);
+  return format_reproduction(*setup.target, reproduction, last);
+}
+
+// Only the one finding counts, under any id that this build gives it.
+Result<Outcome> test_build(const Origin& origin, Checker& checker) {
+  if (!origin.subject) return bad_input("--bisect takes a finding's id");
+  Reproduction reproduction = examine(checker, *origin.subject);
+  ENCFUZZ_CHECK(checker.setup.oracles.health());
+  if (!reproduction.compared && reproduction.findings.empty())
+    return bad_input("no oracle answers for this input");
+  bool shows = reproduction.has_subject && reproduction.has_fault();
+  for (Finding& finding : reproduction.findings) {
+    word_finding(finding, checker.setup.participants);
+    if (!origin.run) continue;
+    const Finding& sought =
+        *std::ranges::find(origin.run->findings, origin.subject->id, &Finding::id);
+    if (!sought.repeatable)
+      return bad_input("{} is not repeatable, so no one run can clear a build", sought.id);
+    shows |= is_fault(finding.grade) && finding.words.shape == sought.words.shape &&
+             finding.words.actual == sought.words.actual;
+  }
+  fmt::print("{} {}\n", origin.subject->id, shows ? "shows: bad" : "does not show: good");
+  return shows ? Outcome::faults : Outcome::clean;
+}
+
+Result<Outcome> explain(const Installation& installation, const ReproArguments& arguments) {
   ENCFUZZ_TRY(origin, find_origin(installation, arguments));
   ENCFUZZ_TRY(setup, Setup::open(installation, origin.options));
   Checker checker(setup);
   identify_baseline(checker, false);
   if (origin.subject && origin.grouping == grouping_of(setup.rules)) origin.subject->kind.reset();
+  if (arguments.bisect) return test_build(origin, checker);
   ENCFUZZ_TRY(subjects,
               origin.subject ? std::vector{*origin.subject} : find_subjects(arguments, checker));
   for (const Absence& absence : setup.oracles.absences)
     fmt::print(stderr, "{}\n", notice_of(absence));
 
+  Prover prover(setup);
   Outcome outcome = Outcome::clean;
   for (const Subject& subject : subjects) {
     Reproduction reproduction = reproduce(checker, subject);
@@ -293,12 +164,29 @@ Result<Outcome> repro_command(const Installation& installation, const ReproArgum
       ENCFUZZ_CHECK(explain_absence(origin, setup.choices, !arguments.oracles.empty()));
     if (!reproduction.compared && reproduction.findings.empty())
       return bad_input("nothing was compared: no oracle answers for this input");
-    ENCFUZZ_TRY(text, render(arguments, setup, reproduction));
+    ENCFUZZ_TRY(text, render(arguments, checker, reproduction, prover));
     fmt::print("{}{}", &subject == subjects.data() || arguments.json ? "" : "\n", text);
     if (std::ranges::any_of(reproduction.findings, is_fault, &Finding::grade))
       outcome = Outcome::faults;
   }
   return outcome;
+}
+
+}  // namespace
+
+Result<Outcome> repro_command(const Installation& installation, const ReproArguments& arguments) {
+  if (!arguments.bisect) return explain(installation, arguments);
+  // git would take an error for a bad commit, and a death for the end of the search.
+  Process child = Process::fork([&] {
+    const Result<Outcome> outcome = explain(installation, arguments);
+    if (!outcome) print_error(outcome.error().message);
+    std::fflush(stdout);
+    return static_cast<int>(outcome.value_or(Outcome::skip));
+  });
+  if (!child) return Outcome::skip;
+  const int status = child.wait();
+  return WIFEXITED(status) && WEXITSTATUS(status) <= 1 ? static_cast<Outcome>(WEXITSTATUS(status))
+                                                       : Outcome::skip;
 }
 
 }  // namespace encfuzz

@@ -1,3 +1,8 @@
+# Notes where a built-in oracle's library and its tools are.
+function(encfuzz_note_home name series prefix)
+  set_property(GLOBAL APPEND_STRING PROPERTY ENCFUZZ_HOMES "${name}=${prefix}|${series}=${prefix}|")
+endfunction()
+
 # A plugin NAME.so in FOLDER of the build. It exports its entry point alone, so that several
 # versions of a library can be loaded side by side.
 function(encfuzz_add_plugin name folder)

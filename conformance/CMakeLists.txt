@@ -5,7 +5,8 @@ target_link_libraries(encfuzz-conformance PUBLIC encfuzz-oracle nlohmann_json::n
 encfuzz_unite(encfuzz-conformance)
 encfuzz_precompile(encfuzz-conformance <nlohmann/json.hpp>)
 
-foreach(asset style=report.css controls=controls.html matrix=matrix.html script=report.js)
+foreach(asset style=report.css controls=controls.html matrix=matrix.html script=report.js
+    llvm=../../oracle/programs/show_llvm.cpp capstone=../../oracle/programs/show_capstone.c)
   string(REGEX MATCH "(.*)=(.*)" asset ${asset})
   file(READ report/${CMAKE_MATCH_2} ${CMAKE_MATCH_1})
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS report/${CMAKE_MATCH_2})

@@ -55,6 +55,7 @@ Result<> find_llvm(FoundLibrary& library) {
   if (parse_integer(cut(version, ".").first).value_or(0) < kOldestLlvm)
     return bad_input("it is LLVM {}, and encfuzz needs {} or later", printable(trim(version)),
                      kOldestLlvm);
+  library.version = version.substr(0, version.find_first_not_of("0123456789."));
   ENCFUZZ_TRY(flags, run_program({config, "--cppflags"}));
   library.compile_flags = paths_of(flags, "-");
   if (std::ranges::none_of(library.compile_flags, [](const std::string& flag) {
@@ -119,6 +120,12 @@ Result<> find_capstone(FoundLibrary& library) {
     return bad_input("the header {} is missing",
                      (sources / "include/capstone/capstone.h").string());
   library.compile_flags = {"-I" + (sources / "include").string()};
+  ENCFUZZ_TRY(header, read_file(sources / "include/capstone/capstone.h"));
+  const auto number = [&](const std::string& name) {
+    return trim(cut(cut(header, "#define CS_" + name + " ").second, "\n").first);
+  };
+  library.version =
+      fmt::format("{}.{}.{}", number("API_MAJOR"), number("API_MINOR"), number("VERSION_EXTRA"));
 
   std::vector<fs::path> folders = {prefix, prefix / "build", prefix / "lib", prefix / "lib64"};
   for (const auto& entry : fs::directory_iterator(prefix / "lib", error))
@@ -137,6 +144,16 @@ Result<> find_capstone(FoundLibrary& library) {
 }
 
 }  // namespace
+
+Arguments FoundLibrary::Linkage::arguments() const {
+  const std::string home = fs::path(files.at(0)).parent_path();
+  // With the old kind of run path, LD_LIBRARY_PATH cannot put another build in its place.
+  Arguments all = {"-L" + home};
+  if (is_shared()) all.insert(all.end(), {"-Wl,--disable-new-dtags", "-Xlinker", "-rpath=" + home});
+  all.insert(all.end(), files.begin(), files.end());
+  all.insert(all.end(), flags.begin(), flags.end());
+  return all;
+}
 
 Result<FoundLibrary> find_library(std::string_view family, const fs::path& prefix) {
   std::error_code error;

@@ -1,11 +1,6 @@
 #include "oracle/plugin_builder.h"
 
-#include <fmt/ranges.h>
-#include <sys/stat.h>
-
-#include <cstdlib>
-
-#include "oracle/program.h"
+#include "oracle/compiler.h"
 #include "tables/io/file.h"
 #include "tables/io/text.h"
 #include "tables/random.h"
@@ -14,59 +9,6 @@ namespace encfuzz {
 namespace fs = std::filesystem;
 
 namespace {
-
-using Command = std::vector<std::string>;
-
-Command words_in(const char* variable) {
-  const char* value = std::getenv(variable);
-  const std::vector<std::string_view> words = split(value != nullptr ? value : "", " ");
-  return {words.begin(), words.end()};
-}
-
-Command joined(std::initializer_list<Command> parts) {
-  Command all;
-  for (const Command& part : parts) all.insert(all.end(), part.begin(), part.end());
-  return all;
-}
-
-Result<Command> find_compiler() {
-  const Command chosen = words_in("CXX");
-  for (const Command& each : chosen.empty()
-                                 ? std::vector<Command>{{"c++"}, {"clang++"}, {"clang++-22"}}
-                                 : std::vector<Command>(1, chosen))
-    if (run_program(joined({each, {"--version"}}))) return each;
-  if (!chosen.empty())
-    return bad_setup("its plugin needs a C++ compiler, and CXX names {}, which does not run",
-                     fmt::join(chosen, " "));
-  return bad_setup("its plugin needs a C++ compiler; install g++ or clang, or name one in CXX");
-}
-
-// A copy may keep a file's size and time of writing, but not its time of change.
-std::string stamp_of(const Command& flags, const std::vector<std::string>& files) {
-  std::string stamp = fmt::format("{}\n", fmt::join(flags, " "));
-  for (const std::string& file : files) {
-    struct stat status{};
-    stat(file.c_str(), &status);
-    stamp += fmt::format("{} {} {} {}.{}\n", file, status.st_ino, status.st_size,
-                         status.st_ctim.tv_sec, status.st_ctim.tv_nsec);
-  }
-  return stamp;
-}
-
-// Of a compiler's rule for make, in which a backslash guards a space or ends a line.
-std::vector<std::string> prerequisites_in(const fs::path& path) {
-  const std::string rule = read_file(path).value_or("");
-  std::vector<std::string> files;
-  bool goes_on = false;
-  for (const std::string_view word : split(cut(rule, ": ").second, " \n")) {
-    if (word == "\\") continue;
-    if (!goes_on) files.emplace_back();
-    files.back() += word;
-    goes_on = word.ends_with('\\');
-    if (goes_on) files.back().back() = ' ';
-  }
-  return files;
-}
 
 class PluginBuild {
  public:
@@ -77,7 +19,7 @@ class PluginBuild {
     const Command flags = joined(
         {{"-std=c++20", "-O2", "-w", "-fPIC", "-fvisibility=hidden", "-I" + sources_.string()},
          library_.compile_flags,
-         words_in("CXXFLAGS")});
+         user_compile_flags()});
     const fs::path rule = folder_ / "plugin.d";
     const auto stamp = [&] {
       return stamp_of(flags, joined({prerequisites_in(rule), {object()}}));
@@ -119,25 +61,19 @@ class PluginBuild {
 
   Result<> link_with(const Command& compiler, const FoundLibrary::Linkage& linkage) const {
     const fs::path draft = folder_ / "draft.so";
-    const std::string home = fs::path(linkage.files.at(0)).parent_path();
-    const bool shared = !linkage.files[0].ends_with(".a");
-    // With the old kind of run path, LD_LIBRARY_PATH cannot put another build in its place.
-    const Result<std::string> linked = run_program(joined(
-        {compiler,
-         words_in("CXXFLAGS"),
-         {"-shared", "-o", draft, object(),
-          "-Wl,--exclude-libs,ALL,--gc-sections,--wrap=stdout,--wrap=stderr"},
-         shared ? Command{"-Wl,--disable-new-dtags", "-Xlinker", "-rpath=" + home} : Command{},
-         linkage.files,
-         {"-L" + home},
-         linkage.flags}));
+    const Result<std::string> linked =
+        run_program(joined({compiler,
+                            user_compile_flags(),
+                            {"-shared", "-o", draft, object(),
+                             "-Wl,--exclude-libs,ALL,--gc-sections,--wrap=stdout,--wrap=stderr"},
+                            linkage.arguments()}));
     if (!linked && linked.error().message.contains("-fPIC"))
       return bad_input(
           "{} cannot go into a plugin; configure it with -DCMAKE_POSITION_INDEPENDENT_CODE=ON or "
           "-DBUILD_SHARED_LIBS=ON",
           linkage.files[0]);
     ENCFUZZ_CHECK(linked);
-    if (shared) ENCFUZZ_CHECK(require_own_library(draft, linkage.files[0]));
+    if (linkage.is_shared()) ENCFUZZ_CHECK(require_own_library(draft, linkage.files[0]));
     std::error_code error;
     fs::rename(draft, plugin(), error);
     if (error) return bad_setup("cannot write {}: {}", plugin().string(), error.message());

@@ -8,7 +8,28 @@
 
 namespace encfuzz {
 
+using Command = std::vector<std::string>;
+
+Command joined(std::initializer_list<Command> parts);
+
 // Gives its standard output. The error of one that fails has what it wrote to standard error.
-Result<std::string> run_program(const std::vector<std::string>& command);
+Result<std::string> run_program(const Command& command);
+
+// What a line for the shell came to.
+struct Transcript {
+  bool died() const { return status > kSignals || status == kTimedOut; }
+
+  static constexpr int kTimedOut = 124;
+  static constexpr int kSignals = 128;
+
+  int status = 0;      // As a shell gives it.
+  std::string output;  // Both streams.
+};
+
+// With `folders` first on the PATH. It may take ten seconds, and print a megabyte.
+Result<Transcript> run_script(const std::string& script, const std::string& folders = "");
+
+std::string shell_quoted(std::string_view text);
+std::string shell_words(Command command);
 
 }  // namespace encfuzz

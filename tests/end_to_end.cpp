@@ -3,9 +3,9 @@
 
 #include <cstdlib>
 
-#include "conformance/report/stand_alone.h"
 #include "conformance/report/wording.h"
 #include "conformance/run/reproduction.h"
+#include "oracle/program.h"
 #include "tables/io/file.h"
 #include "tests/support.h"
 

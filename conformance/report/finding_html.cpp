@@ -103,10 +103,15 @@ std::string finding_html(const Finding& finding, bool open) {
         "Baseline:",
         finding.verdict + (finding.comment == finding.reason ? "" : ". " + finding.comment));
   html += diagram_html(words.diagram) + views_html(finding);
-  for (const std::string& command : words.commands)
+  for (size_t i = 0; i < words.commands.size(); ++i) {
     html += fmt::format(
         R"(<div class="command"><button type="button" class="copy" aria-label="Copy the command" aria-live="polite">Copy</button><code>{}</code></div>)",
-        markup_escaped(command));
+        markup_escaped(words.commands[i]));
+    if (i < words.outputs.size())
+      html += fmt::format(R"(<pre class="dim">{}</pre>)", markup_escaped(words.outputs[i]));
+  }
+  if (!words.unproven.empty())
+    html += paragraph("No other command shows it:", words.unproven + ".");
   std::vector<std::string> series;
   series.reserve(finding.reaches.size());
   for (const auto& [name, reach] : finding.reaches) series.push_back(name);

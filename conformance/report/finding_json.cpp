@@ -92,15 +92,19 @@ Json to_json(const Finding& finding) {
   for (const auto& [key, text] : texts_of(finding))
     if (!text->empty()) json[key] = *text;
   json["examples"] = Json::array();
-  for (const Input& input : finding.examples)
-    json["examples"].push_back(words.summary.empty()
-                                   ? to_json(input)
-                                   : Json(input.text.empty() ? to_hex(input.bytes) : input.text));
+  for (const Input& input : finding.examples) {
+    if (words.summary.empty()) json["examples"].push_back(to_json(input));
+    // A bare string does not say whether it is hex or text, so all are of the example's sort.
+    if (!words.summary.empty() && input.text.empty() == finding.input().text.empty())
+      json["examples"].push_back(input.text.empty() ? to_hex(input.bytes) : input.text);
+  }
   for (const auto& [series, reach] : finding.reaches)
     json["seen_in"].push_back(to_json(finding, series, reach));
   json["opcodes"] = finding.opcodes();
   if (!finding.views.empty()) json["views"] = to_json(finding.views);
   if (!words.commands.empty()) json["commands"] = words.commands;
+  if (!words.outputs.empty()) json["reproducer"] = {{"proven", true}, {"outputs", words.outputs}};
+  if (!words.unproven.empty()) json["reproducer"] = {{"proven", false}, {"why", words.unproven}};
   if (words.summary.empty())
     for (const auto& [layout, input] : finding.triggers)
       json["triggers"].push_back(Json::array({layout, to_json(input)}));
@@ -232,12 +236,17 @@ Finding finding_of(const Json& json) {
                             .operand = json.at("operand"),
                             .column = json.value("column", 0U),
                             .commands = json.value("commands", Strings{})}};
+  const Json reproducer = json.value("reproducer", Json::object());
+  finding.words.outputs = reproducer.value("outputs", Strings{});
+  finding.words.unproven = reproducer.value("why", "");
   for (const auto& [key, text] : texts_of(finding)) *text = json.value(key, "");
   for (const Json& each : json.at("seen_in"))
     finding.reaches[each.at("oracle")] = reach_of(each, json, finding);
   if (finding.reaches.empty()) throw WrongShape("a finding was seen in no oracle");
   for (const Json& each : json.at("examples")) {
-    const bool is_text = !finding.input().text.empty();
+    const bool is_text = !finding.input().text.empty() ||
+                         (each.is_string() && each.get<std::string>().find_first_not_of(
+                                                  "0123456789abcdef") != std::string::npos);
     finding.examples.insert(input_of(each.is_object() ? each
                                      : is_text        ? Json{{"text", each}}
                                                       : Json{{"bytes", each}}));

@@ -1,4 +1,4 @@
-// Findings and tallies as JSON. docs/reports.md lists the fields.
+// Findings and tallies as JSON. docs/checks.md lists the fields.
 //
 // A finding that has no words yet keeps its typed values in their place, so that nothing is lost
 // between processes. The readers throw on a wrong shape; `reading` makes an error of that.

@@ -1,4 +1,4 @@
-// report.json. docs/reports.md lists the fields.
+// report.json. docs/checks.md lists the fields.
 #pragma once
 
 #include <filesystem>

@@ -4,7 +4,6 @@
 
 #include <algorithm>
 
-#include "conformance/report/escape.h"
 #include "conformance/report/wording.h"
 #include "tables/format/table_writer.h"
 #include "tables/format/value_text.h"
@@ -102,6 +101,27 @@ bool is_faulted(const Reproduction& reproduction, const View& view, Kind kind) {
   });
 }
 
+std::string format_explanation(const Finding& finding) {
+  const Wording& words = finding.words;
+  const bool fault = is_fault(finding.grade);
+  std::string text =
+      fmt::format("{} {} ({}{}): {}\n    Expected: {}\n    Actual:   {}\n",
+                  fault ? "Fault" : "Note", finding.id, name_of(finding.grade),
+                  finding.known ? ", known" : "", words.summary, words.expected, words.actual);
+  if (!words.condition.empty()) text += fmt::format("    When {}\n", words.condition);
+  if (!finding.reason.empty()) text += fmt::format("    {}\n", finding.reason);
+  if (fault)
+    text += fmt::format("    Suspect: {}{}\n", fmt::join(words.suspects, ", "),
+                        words.evidence == finding.reason ? "" : "; " + words.evidence);
+  if (!finding.verdict.empty())
+    text += fmt::format(
+        "    Verdict: {}{}\n", finding.verdict,
+        finding.comment.empty() || finding.comment == finding.reason ? "" : ". " + finding.comment);
+  return text;
+}
+
+}  // namespace
+
 std::string format_views(const Reproduction& reproduction) {
   std::string text;
   for (const View& view : reproduction.views) {
@@ -130,32 +150,14 @@ std::string format_views(const Reproduction& reproduction) {
   return text;
 }
 
-std::string format_explanation(const Finding& finding) {
-  const Wording& words = finding.words;
-  const bool fault = is_fault(finding.grade);
-  std::string text =
-      fmt::format("{} {} ({}{}): {}\n    Expected: {}\n    Actual:   {}\n",
-                  fault ? "Fault" : "Note", finding.id, name_of(finding.grade),
-                  finding.known ? ", known" : "", words.summary, words.expected, words.actual);
-  if (!words.condition.empty()) text += fmt::format("    When {}\n", words.condition);
-  if (!finding.reason.empty()) text += fmt::format("    {}\n", finding.reason);
-  if (fault)
-    text += fmt::format("    Suspect: {}{}\n", fmt::join(words.suspects, ", "),
-                        words.evidence == finding.reason ? "" : "; " + words.evidence);
-  if (!finding.verdict.empty())
-    text += fmt::format(
-        "    Verdict: {}{}\n", finding.verdict,
-        finding.comment.empty() || finding.comment == finding.reason ? "" : ". " + finding.comment);
-  return text;
-}
-
 std::string format_input(const Input& input) {
   if (!input.text.empty()) return "text `" + printable(input.text, ENCFUZZ_MAX_TEXT) + "`";
   return fmt::format("bytes {} in memory order{}", to_hex(input.bytes),
                      input.lead > 0 ? fmt::format(", of which {} open a block", input.lead) : "");
 }
 
-std::string format_body(const Target& target, const Reproduction& reproduction) {
+std::string format_reproduction(const Target& target, const Reproduction& reproduction,
+                                std::string_view commands) {
   std::string text =
       fmt::format("{}: {}\n\n", target.profile.name, format_input(reproduction.input));
   if (reproduction.input.text.empty() && reproduction.input.bytes.size > 0)
@@ -169,33 +171,7 @@ std::string format_body(const Target& target, const Reproduction& reproduction) 
                               reproduction.nearest_text)
                 : "No encoding within two bits is free of faults.\n";
   }
-  return text;
-}
-
-}  // namespace
-
-std::string format_reproduction(const Target& target, const Reproduction& reproduction,
-                                std::span<const std::string> commands) {
-  std::string text = format_body(target, reproduction);
-  if (!commands.empty())
-    text += fmt::format("\nWithout encfuzz:\n  {}\n", fmt::join(commands, "\n  "));
-  return text;
-}
-
-std::string format_bug_report(const Setup& setup, const Reproduction& reproduction,
-                              std::span<const std::string> commands) {
-  const Target& target = *setup.target;
-  std::string text =
-      fmt::format("# {}: {}\n\n", target.profile.name,
-                  markdown_escaped(reproduction.has_fault() ? reproduction.findings[0].words.summary
-                                                            : "no fault"));
-  for (const Identity& oracle : setup.oracles.facts)
-    text += fmt::format("- {} {}\n", markdown_escaped(oracle.family),
-                        markdown_escaped(oracle.full_version()));
-  if (!commands.empty())
-    text += "\n## To reproduce\n\n" + fenced(fmt::format("{}\n", fmt::join(commands, "\n")));
-  return text + "\n## What happens\n\n" + fenced(format_body(target, reproduction)) +
-         "\nFound with encfuzz.\n";
+  return text.append(commands);
 }
 
 }  // namespace encfuzz

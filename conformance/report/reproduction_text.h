@@ -1,7 +1,6 @@
-// A reproduction for a person: on a terminal, or as a bug report.
+// A reproduction for a person.
 #pragma once
 
-#include <span>
 #include <string>
 
 #include "conformance/run/reproduction.h"
@@ -11,11 +10,12 @@ namespace encfuzz {
 // The bits as a manual draws them, with a letter under each that belongs to a field.
 std::string format_diagram(const Target& target, const Input& input);
 
-std::string format_reproduction(const Target& target, const Reproduction& reproduction,
-                                std::span<const std::string> commands);
+std::string format_input(const Input& input);
+// What each source makes of the input, with marks at what is suspected.
+std::string format_views(const Reproduction& reproduction);
 
-// Markdown.
-std::string format_bug_report(const Setup& setup, const Reproduction& reproduction,
-                              std::span<const std::string> commands);
+// `commands` is the last part, on how to see it without encfuzz.
+std::string format_reproduction(const Target& target, const Reproduction& reproduction,
+                                std::string_view commands);
 
 }  // namespace encfuzz

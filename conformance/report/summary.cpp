@@ -106,6 +106,8 @@ std::string finding_text(const Finding& finding) {
   text += line("opcodes: ", some_of(finding.opcodes()));
   if (!finding.reason.empty()) text += line("", finding.reason);
   for (const std::string& command : finding.words.commands) text += line("", command);
+  if (!finding.words.unproven.empty())
+    text += line("no other command shows it: ", finding.words.unproven);
   return text;
 }
 

@@ -6,11 +6,12 @@
 
 #include "conformance/observe/tokens.h"
 #include "conformance/report/notices.h"
+#include "conformance/report/prover.h"
 #include "conformance/report/reproduction_text.h"
 #include "conformance/report/sentences.h"
 #include "conformance/report/space_map.h"
-#include "conformance/report/stand_alone.h"
 #include "conformance/triage/shape.h"
+#include "oracle/parallel.h"
 #include "tables/io/text.h"
 
 namespace encfuzz {
@@ -235,8 +236,10 @@ void word_report(const Setup& setup, Report& report) {
     const Input& input = finding.input();
     if (input.text.empty() && input.bytes.size > 0)
       finding.words.diagram = format_diagram(target, input);
-    finding.words.commands = commands_for(setup, finding);
   }
+  Prover prover(setup);
+  parallel_for(setup.oracles.copies.size(), report.findings.size(),
+               [&](size_t, size_t index) { prover.add_commands(report.findings[index]); });
   word_verdicts(report);
   report.notices = notices_of(report);
   const SpaceMap map(target.table);

@@ -12,7 +12,7 @@ struct Subject {
   Input input;
   std::string opcode;
   std::string id;
-  std::optional<Kind> kind;  // Where the id is of another grouping, this picks the finding.
+  std::optional<Kind> kind = {};  // Where the id is of another grouping, this picks the finding.
 };
 
 struct Reproduction {

@@ -92,7 +92,8 @@ Result<Setup> Setup::open(const Installation& installation, const SetupOptions& 
     ENCFUZZ_TRY(own, Target::load(installation, options.target));
     subject = std::exchange(target, std::move(own));
   }
-  Setup setup{.target = std::move(target),
+  Setup setup{.installation = installation,
+              .target = std::move(target),
               .only_witnesses = subject != nullptr,
               .rules = std::move(rules),
               .choices = options.choices};

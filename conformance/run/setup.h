@@ -44,6 +44,12 @@ struct Setup {
   // Whether all its oracles can be loaded into one process.
   bool fits_one_process() const { return older == nullptr && !oracles.has_twins(); }
 
+  // How a command line would name it.
+  const std::string& name_of(size_t oracle) const {
+    return oracles.names.empty() ? oracles[oracle].label : oracles.names[oracle];
+  }
+
+  Installation installation;
   std::shared_ptr<const Target> target;
   Oracles oracles;
   std::vector<std::shared_ptr<const Specification>> witnesses;

@@ -36,6 +36,10 @@ View oracle_view(const Observations& seen, size_t oracle) {
     view.opcode = facts.row_of(item).name;
     view.operands = format_operands(operands_of(item), facts.description.registers);
   }
+  for (const uint16_t id : std::span(item.reads, item.read_count))
+    view.accessed[0].push_back(facts.description.registers.name(id));
+  for (const uint16_t id : std::span(item.writes, item.write_count))
+    view.accessed[1].push_back(facts.description.registers.name(id));
   std::vector<std::string> effects;
   if ((item.effects & ENCFUZZ_KNOWS_REGISTERS) != 0) effects.push_back(accesses_of(facts, item));
   if ((item.effects & ENCFUZZ_KNOWS_MEMORY) != 0)

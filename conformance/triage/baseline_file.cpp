@@ -48,7 +48,7 @@ Result<> read_table(const toml::table& table, BaselineEntry& entry) {
   TomlKeys keys(table);
   for (const char* key : {"id", "target", "oracle", "kind"}) keys.require(key);
   std::string kind;
-  bool sampled = false;  // Files of release 0.1.0 have it. One rule now holds for every entry.
+  bool sampled = false;  // Files of release 0.1.0 have it, and it means nothing.
   std::string bytes;
   std::vector<std::string> opcodes;
   int64_t lead = 0;

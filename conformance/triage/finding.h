@@ -1,6 +1,7 @@
 // A finding: the differences of one cause.
 #pragma once
 
+#include <array>
 #include <map>
 #include <set>
 #include <string>
@@ -69,6 +70,8 @@ struct View {
   std::string text;
   std::string effects;
   std::string message;  // Of a death.
+  // The registers read, and those written. A stored report has them only within `effects`.
+  std::array<std::vector<std::string>, 2> accessed = {};
 
   friend bool operator==(const View&, const View&) = default;
 };
@@ -94,6 +97,8 @@ struct Wording {
   unsigned column = 0;
   std::string diagram;
   std::vector<std::string> commands;  // `encfuzz repro` is the last.
+  std::vector<std::string> outputs;   // Of those before it, as they were run.
+  std::string unproven;               // Why a fault has no such command.
 };
 
 struct Finding {

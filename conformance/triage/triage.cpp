@@ -109,7 +109,11 @@ void Triage::give_cause(const Difference& difference, Judgement& judgement) {
   const auto [entry, fresh] = causes_.try_emplace(key_);
   judgement.cause = &entry->second;
   if (!fresh) return;
-  const Kind kind = ruled ? rules_.rules[judgement.rule].kinds[0] : difference.kind();
+  // Rules of one name are one cause, whose id must not depend on the symptom that came first.
+  const Kind kind =
+      ruled ? std::ranges::find(rules_.rules, rules_.rules[judgement.rule].name, &Rule::name)
+                  ->kinds[0]
+            : difference.kind();
   entry->second = {fmt::format("{}-{:08x}", name_of(kind), short_hash(profile_.name + "\n" + key_)),
                    fmt::format("{:08x}", short_hash(profile_.back_end() + "\n" + key_))};
 }

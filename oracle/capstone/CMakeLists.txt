@@ -24,6 +24,8 @@ endforeach()
 
 function(add_capstone_plugin name major)
   message(STATUS "Oracle ${name}: Capstone ${major}, ${library_${major}}")
+  cmake_path(GET include_${major} PARENT_PATH prefix)
+  encfuzz_note_home(${name} capstone-${major} "${prefix}")
   encfuzz_add_plugin(${name} oracles plugin.cpp)
   target_include_directories(plugin-${name} SYSTEM PRIVATE ${include_${major}})
   # A conda prefix has its own C++ runtime, which a run path to the shared library would pull in.

@@ -39,7 +39,7 @@ class Lifter {
       : probers_(probers), description_(description), profile_(profile), progress_(progress) {}
 
   Lifted run() {
-    progress_("finding witnesses");
+    progress_("finding an encoding of each opcode");
     Discovery discovery = discover(probers_, description_);
     std::set<uint32_t> opcodes;
     for (auto& [opcode, witnesses] : discovery.witnesses) {

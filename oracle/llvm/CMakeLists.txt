@@ -16,6 +16,9 @@ function(add_llvm_plugin name config)
     message(FATAL_ERROR "${config} is LLVM '${version}', and the oracle ${name} needs 14 or later.")
   endif()
   message(STATUS "Oracle ${name}: LLVM ${version}, ${config}")
+  ask_llvm(${config} prefix --prefix)
+  string(REGEX MATCH "[0-9]+" major ${version})
+  encfuzz_note_home(${name} llvm-${major} "${prefix}")
 
   # The MC layer alone, linked statically, is a sixth of libLLVM, and a worker that holds it forks
   # that much sooner after a crash.
@@ -65,6 +68,11 @@ foreach(entry ${ENCFUZZ_MORE_LLVM})
   endif()
   add_llvm_plugin(${CMAKE_MATCH_1} ${CMAKE_MATCH_2}/bin/llvm-config)
 endforeach()
+
+# encfuzz builds it when it is needed. This gives editors and linters its flags.
+add_library(llvm-show OBJECT EXCLUDE_FROM_ALL ../programs/show_llvm.cpp)
+set_target_properties(llvm-show PROPERTIES CXX_STANDARD 17)
+target_link_libraries(llvm-show PRIVATE llvm-mc)
 
 add_library(llvm-bare-decoder STATIC EXCLUDE_FROM_ALL back_end.cpp bare_decoder.cpp)
 set_target_properties(llvm-bare-decoder PROPERTIES CXX_STANDARD 20)

@@ -2,7 +2,7 @@
 
 #include <csignal>
 
-#include "conformance/report/stand_alone.h"
+#include "oracle/program.h"
 #include "tests/support.h"
 
 namespace encfuzz {

@@ -1,6 +1,6 @@
 #include <regex>
 
-#include "conformance/report/stand_alone.h"
+#include "oracle/program.h"
 #include "tables/io/file.h"
 #include "tables/io/text.h"
 #include "tests/support.h"

@@ -4,7 +4,7 @@
 #include <set>
 
 #include "conformance/report/report_json.h"
-#include "conformance/report/stand_alone.h"
+#include "oracle/program.h"
 #include "tables/io/file.h"
 #include "tests/support.h"
 

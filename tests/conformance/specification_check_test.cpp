@@ -1,5 +1,5 @@
 #include "conformance/report/report_json.h"
-#include "conformance/report/stand_alone.h"
+#include "oracle/program.h"
 #include "tables/io/file.h"
 #include "tests/support.h"
 

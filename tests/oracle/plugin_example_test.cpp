@@ -1,4 +1,4 @@
-#include "conformance/report/stand_alone.h"
+#include "oracle/program.h"
 #include "tests/support.h"
 
 namespace encfuzz {

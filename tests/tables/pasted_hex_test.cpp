@@ -1,5 +1,5 @@
 // Hex as real tools print it, and as the commands take it.
-#include "conformance/report/stand_alone.h"
+#include "oracle/program.h"
 #include "tables/io/text.h"
 #include "tests/support.h"
 #include "tests/tables/pasting.h"

@@ -1,0 +1,312 @@
+#include "conformance/report/demonstration.h"
+
+#include <fmt/ranges.h>
+
+#include <algorithm>
+
+#include "conformance/report/tool_output.h"
+#include "tables/io/text.h"
+
+namespace encfuzz {
+namespace {
+
+using Tool = Step::Tool;
+using Sign = Step::Sign;
+using Test = std::function<bool(const Transcript&)>;
+
+Test with_line(std::string line) {
+  return [line = std::move(line)](const Transcript& ran) { return has_line(ran, line); };
+}
+
+Test with_phrase(std::string phrase) {
+  return [phrase = std::move(phrase)](const Transcript& ran) { return has_phrase(ran, phrase); };
+}
+
+Step aside(Step step) {
+  step.is_key = false;
+  return step;
+}
+
+// The steps that one oracle can take on one input.
+class Steps {
+ public:
+  Steps(const Setup& setup, const Input& input, const View& view,
+        std::optional<std::string> switches = std::nullopt)
+      : profile_(setup.target->profile),
+        input_(input),
+        view_(view),
+        switches_(std::move(switches)) {}
+
+  // llvm-mc shows these bytes as this text, or refuses them if there is none.
+  Step decoding(const Encoding& bytes, const std::string& text) const {
+    Step step{Tool::llvm_mc, bytes, "", {options(false) + " --disassemble"}};
+    step.sign = text.empty() ? Sign::phrase : Sign::line;
+    step.phrase = text.empty() ? "invalid instruction encoding" : text;
+    step.shows = [text, place = fmt::format("<stdin>:1:{}: ", (input_.lead * 5) + 1)](
+                     const Transcript& ran) {
+      return text.empty() ? has_phrase(ran, place + "warning: invalid instruction encoding")
+                          : has_instruction(ran, text);
+    };
+    return step;
+  }
+
+  Step encoding(const Encoding& made) const {
+    Step step = decoding(input_.bytes, "");
+    step.stages[0] += " --show-encoding";
+    return giving(std::move(step), made);
+  }
+
+  // Of the text, or else of what llvm-mc prints for the input's bytes.
+  Step assembling(const std::string& text) const {
+    Step step = text.empty() ? decoding(input_.bytes, "") : Step{Tool::llvm_mc, {}, text};
+    step.stages.push_back(options(true) + " --show-encoding");
+    return step;
+  }
+
+  static Step giving(Step step, const Encoding& made) {
+    step.sign = Sign::encoding;
+    step.shows = [made](const Transcript& ran) { return has_encoding(ran, made); };
+    return step;
+  }
+
+  static Step refusing(Step step, const std::string& message) {
+    step.sign = Sign::phrase;
+    step.phrase = "error:";
+    step.shows = [message](const Transcript& ran) {
+      return ran.status != 0 && has_phrase(ran, "error") && has_phrase(ran, message);
+    };
+    return step;
+  }
+
+  static Step dying(Step step) {
+    step.sign = Sign::death;
+    step.shows = [](const Transcript& ran) { return ran.died() || has_phrase(ran, "LLVM ERROR"); };
+    return step;
+  }
+
+  Step program(Test shows, bool detail = false) const {
+    return {.bytes = input_.bytes, .detail = detail, .shows = std::move(shows)};
+  }
+
+  std::vector<Demonstration> of_llvm_view() const {
+    if (has_died()) return {{dying(decoding(input_.bytes, ""))}, {dying(program(nullptr))}};
+    return {{decoding(input_.bytes, view_.length == 0 ? "" : view_.text)}};
+  }
+
+  // Its opcode, length and operands.
+  Step of_llvm_operands() const {
+    return program([view = view_](const Transcript& ran) {
+      for (size_t i = 0; i < view.operands.size(); ++i)
+        if (!has_operand(ran, i, view.operands[i])) return false;
+      return has_phrase(ran, fmt::format("{}: {} bytes and {} operands", view.opcode, view.length,
+                                         view.operands.size()));
+    });
+  }
+
+  // Nothing, if another operand has that register too.
+  Demonstration of_llvm_register(const std::string& name) const {
+    if (std::ranges::count(view_.operands, name) != 1) return {};
+    Step step = aside(decoding(input_.bytes, ""));
+    step.stages[0] += " --show-inst";
+    step.phrase = fmt::format("Reg:{}>", name);
+    step.shows = with_phrase(step.phrase);
+    return {step};
+  }
+
+  std::vector<Demonstration> of_capstone_view() const {
+    const Encoding bytes = Encoding::of(input_.without_lead().word, view_.length);
+    const std::string line = fmt::format("{:02x} {}", fmt::join(bytes.bytes(), " "), view_.text);
+    Step stock{Tool::cstool, input_.bytes};
+    Step own = program(with_line(line));
+    stock.shows = with_line(fmt::format("{:x} {}", input_.lead, line));
+    if (has_died()) return {{dying(stock)}, {dying(own)}, {dying(program(nullptr, true))}};
+    if (view_.length == 0) {
+      stock.shows = with_phrase("invalid assembly code");
+      own.shows =
+          with_line(fmt::format("refused: the last {} bytes", input_.bytes.size - input_.lead));
+    }
+    return {{stock}, {own}};
+  }
+
+  // `word` is what this side has for a flow or an access of memory.
+  Step of_effects(Aspect aspect, const std::string& word) const {
+    if (aspect == Aspect::flow) return program(with_line("flow: " + word), true);
+    if (aspect == Aspect::memory) return program(with_line("memory: " + word), true);
+    return program(
+        [accessed = view_.accessed](const Transcript& ran) {
+          return has_registers(ran, "reads", accessed[0]) &&
+                 has_registers(ran, "writes", accessed[1]);
+        },
+        true);
+  }
+
+ private:
+  bool has_died() const { return view_.status == kStatusNames[ENCFUZZ_CRASHED]; }
+
+  std::string options(bool assembling) const {
+    const auto option = [&](const char* key) {
+      return profile_.option(std::string("llvm.") + key);
+    };
+    const bool bare = switches_ && !option("bare_triple").empty();
+    Command words = {"-triple=" + option(bare ? "bare_triple" : "triple")};
+    if (!option("cpu").empty()) words.push_back("-mcpu=" + option("cpu"));
+    const std::string features =
+        fmt::format("{},{},{}", option(switches_ ? "bare_features" : "features"),
+                    switches_.value_or(""), assembling ? option("assembler_features") : "");
+    if (const auto names = split(features, ","); !names.empty())
+      words.push_back(fmt::format("-mattr={}", fmt::join(names, ",")));
+    const std::string more = option("flags") + " " + option("mc_flags");
+    for (const std::string_view flag : split(more, " ")) words.emplace_back(flag);
+    return shell_words(words);
+  }
+
+  const Profile& profile_;
+  const Input& input_;
+  const View& view_;
+  std::optional<std::string> switches_;
+};
+
+std::vector<Demonstration> of_llvm_death(const Steps& steps, const Difference& difference) {
+  const Input& input = difference.input;
+  if (difference.stage == ENCFUZZ_ASSEMBLE || !input.text.empty()) {
+    const std::string& line =
+        difference.expected.text.empty() ? input.text : difference.expected.text;
+    return {{Steps::dying(steps.assembling(line))}};
+  }
+  return {{Steps::dying(steps.decoding(input.bytes, ""))},
+          {Steps::dying(steps.encoding({}))},
+          {Steps::dying(steps.program(nullptr))}};
+}
+
+Step of_descriptors(const Steps& steps, const Difference& difference) {
+  const bool paired = difference.sort != Sort::row_property;
+  Step step =
+      steps.program([paired, property = paired ? difference.actual.operands : difference.place.name,
+                     value = difference.actual.datum.text](const Transcript& ran) {
+        const std::vector<std::string> values = values_of(ran, property);
+        return paired ? values.size() == 2 && values[0] != values[1]
+                      : values.size() == 1 && is_same_property(values[0], value);
+      });
+  step.bytes = {};
+  step.opcodes = paired ? Command{difference.actual.opcode, difference.expected.opcode}
+                        : Command{difference.opcode};
+  return step;
+}
+
+// The original, the way there, and what came of it.
+Demonstration of_round_trip(const Steps& steps, const Difference& difference, Step trip) {
+  Demonstration all;
+  if (difference.input.text.empty())
+    all.push_back(aside(steps.decoding(difference.input.bytes, difference.expected.text)));
+  all.push_back(Steps::giving(std::move(trip), difference.actual.bytes));
+  if (difference.actual.text != difference.expected.text)
+    all.push_back(aside(steps.decoding(difference.actual.bytes, difference.actual.text)));
+  return all;
+}
+
+std::vector<Demonstration> of_llvm(const Steps& steps, const Difference& difference) {
+  using enum Sort;
+  const Input& input = difference.input;
+  const std::string& text = difference.own_text();
+  switch (difference.sort) {
+    case death:
+      return of_llvm_death(steps, difference);
+    case row_property:
+    case pseudo_property:
+    case pseudo_registers:
+      return {{of_descriptors(steps, difference)}};
+    case own_text_refusal:
+    case assembler_needs_more:
+      return {{aside(steps.decoding(input.bytes, text)),
+               Steps::refusing(steps.assembling(""), difference.message)}};
+    case assembler_needs_less:
+      return {{aside(steps.decoding(input.bytes, "")),
+               Steps::giving(steps.assembling(text), input.bytes)}};
+    case decoder_needs_more:
+      return {{steps.decoding(input.bytes, "")}};
+    case decoder_needs_less:
+      return {{steps.decoding(input.bytes, text)}};
+    case match_needs_more:
+    case match_refusal:
+    case match_member_refusal:
+      return {{Steps::refusing(steps.assembling(text), difference.message)}};
+    case match_needs_less:
+    case match_opcode:
+      return {{Steps::giving(steps.assembling(text), difference.actual.bytes)}};
+    case declared_class: {
+      Demonstration both = steps.of_llvm_register(difference.actual.datum.text);
+      both.push_back(steps.of_llvm_operands());
+      return {both};
+    }
+    case table_length:
+    case table_opcode:
+    case table_operand_count:
+    case table_operand:
+    case length:
+    case witness_length:
+      return {{steps.of_llvm_operands()}};
+    default:
+      break;
+  }
+  if (difference.kind() == Kind::descriptor) return {{steps.of_llvm_operands()}};
+  if (difference.kind() == Kind::reencode)
+    return {of_round_trip(steps, difference, steps.encoding({}))};
+  if (difference.kind() == Kind::reassemble)
+    return {of_round_trip(steps, difference, steps.assembling(input.text))};
+  return steps.of_llvm_view();
+}
+
+}  // namespace
+
+std::string byte_list(const Encoding& bytes, std::string_view separator) {
+  return fmt::format("{:#04x}", fmt::join(bytes.bytes(), separator));
+}
+
+std::vector<size_t> sides_of(const Finding& finding) {
+  const Difference& difference = finding.example().difference;
+  // Only an assembler can show that a printer's text is wrong.
+  if (difference.against() != Against::oracle || difference.sort == Sort::printed_text_refusal)
+    return {difference.oracle};
+  if (finding.example().suspicion.blame == Blame::reference)
+    return {difference.counterpart, difference.oracle};
+  return {difference.oracle, difference.counterpart};
+}
+
+std::vector<Demonstration> demonstrations_of(const Setup& setup, size_t oracle, const Input& input,
+                                             const View& view) {
+  const std::string& family = setup.oracles[oracle].family;
+  const Steps steps(setup, input, view);
+  if (family == kLlvm && !input.text.empty()) {
+    Step step = steps.assembling(input.text);
+    step.shows = [](const Transcript& ran) {
+      return has_phrase(ran, "encoding: [") || has_phrase(ran, "error:");
+    };
+    return {{step}};
+  }
+  if (!input.text.empty() || view.status == kStatusNames[ENCFUZZ_NOT_CHECKED]) return {};
+  if (family == kLlvm) return steps.of_llvm_view();
+  return family == kCapstone ? steps.of_capstone_view() : std::vector<Demonstration>{};
+}
+
+std::vector<Demonstration> demonstrations_of(const Setup& setup, size_t oracle,
+                                             const Finding& finding) {
+  const Difference& difference = finding.example().difference;
+  const std::string& family = setup.oracles[oracle].family;
+  const View& view = finding.views.at(1 + oracle);
+  const Steps steps(setup, difference.input, view, difference.features);
+  if (family == kPtxas) {
+    const Step step{Tool::ptxas, {}, difference.own_text()};
+    return {{difference.sort == Sort::death ? Steps::dying(step)
+                                            : Steps::refusing(step, difference.message)}};
+  }
+  if (family != kLlvm && family != kCapstone) return {};
+  if (difference.kind() == Kind::effects) {
+    const Side& side = oracle == difference.oracle ? difference.actual : difference.expected;
+    return {{steps.of_effects(difference.facts().aspect, side.datum.text)}};
+  }
+  if (family == kLlvm) return of_llvm(steps, difference);
+  if (difference.sort != Sort::death) return steps.of_capstone_view();
+  return {{Steps::dying(steps.program(nullptr))}, {Steps::dying(steps.program(nullptr, true))}};
+}
+
+}  // namespace encfuzz
