@@ -55,6 +55,10 @@ class Campaign {
     options_.on_status("replaying the corpus");
     ENCFUZZ_TRY(tally, replay(checker));
     tally.cases = count_cases();
+    for (size_t oracle = 0; oracle < setup.oracles.size(); ++oracle)
+      if (const std::span edges = setup.oracles.copies[0][oracle]->coverage(); !edges.empty())
+        options_.on_coverage(setup.oracles[oracle].label,
+                             edges.size() - std::ranges::count(edges, 0), edges.size());
     ENCFUZZ_TRY(report,
                 conclude(checker, std::move(tally),
                          {.seed = options_.seed, .rows = all_rows(checker.target().table)}));

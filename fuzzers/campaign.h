@@ -21,6 +21,8 @@ struct CampaignOptions {
   size_t jobs = 1;
   std::function<void(std::string_view)> on_status;
   std::vector<std::filesystem::path> seed_files;  // As `replay` reads them.
+  // For each instrumented oracle: how many of its edges the corpus reaches.
+  std::function<void(std::string_view oracle, size_t reached, size_t all)> on_coverage;
 };
 
 // After hold_stop_signals, those end the fuzzing early, and there is a report all the same.

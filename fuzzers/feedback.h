@@ -1,5 +1,5 @@
-// Tells libFuzzer what is new about a batch, since distributions build the oracles without
-// coverage.
+// Tells libFuzzer what is new about a batch, since the oracles have no coverage, or have it in
+// another process.
 #pragma once
 
 #include "conformance/triage/judgement.h"
@@ -9,5 +9,8 @@ namespace encfuzz {
 // Sets libFuzzer's extra counters: one for each instruction, for each class of value in each
 // layout's fields, and for each combination of verdicts and each cause.
 void give_feedback(const Triaged& batch);
+
+// Has libFuzzer take these counters, of an oracle in a worker, for those of its own code.
+void watch_coverage(std::span<uint8_t> edges);
 
 }  // namespace encfuzz

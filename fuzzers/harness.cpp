@@ -68,7 +68,8 @@ Result<std::unique_ptr<Harness>> Harness::open(const HarnessOptions& options) {
       std::ranges::count(setup.baseline.entries(), Kind::crash, &BaselineEntry::kind) > 0;
   if (options.in_process && (crashes || !setup.fits_one_process())) {
     fmt::print(stderr, "encfuzz: {}, so the oracles run in workers\n",
-               crashes ? "the baseline has crashes" : "two are builds of one library");
+               crashes ? "the baseline has crashes"
+                       : "two are builds of one library, or one is instrumented");
     HarnessOptions isolated = options;
     isolated.in_process = false;
     return open(isolated);
@@ -82,6 +83,7 @@ Harness::Harness(HarnessOptions options, Setup setup)
       checker_(setup_),
       exercised_(setup_.target->table.rows.size()) {
   identify_baseline(checker_, false);
+  for (const auto& oracle : setup_.oracles.copies[0]) watch_coverage(oracle->coverage());
 }
 
 std::string Harness::text_of(const Encoding& bytes) {

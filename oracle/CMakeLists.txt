@@ -1,5 +1,5 @@
 encfuzz_sources(sources *.cpp lift/*.cpp lift/*/*.cpp)
-list(REMOVE_ITEM sources worker_main.cpp)
+list(REMOVE_ITEM sources worker_coverage.cpp worker_main.cpp)
 add_library(encfuzz-oracle STATIC ${sources})
 target_link_libraries(encfuzz-oracle PUBLIC encfuzz-tables Threads::Threads ${CMAKE_DL_LIBS})
 encfuzz_unite(encfuzz-oracle)
@@ -14,10 +14,12 @@ set_target_properties(encfuzz-plugin PROPERTIES EXPORT_NAME plugin)
 target_include_directories(encfuzz-plugin INTERFACE
   $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
 
-add_executable(encfuzz-worker worker_main.cpp)
+add_executable(encfuzz-worker worker_coverage.cpp worker_main.cpp)
 target_link_libraries(encfuzz-worker PRIVATE encfuzz-oracle)
 # A symbol bound late is bound again in every forked worker, and every library slows the fork.
 target_link_options(encfuzz-worker PRIVATE LINKER:-z,now LINKER:--as-needed)
+target_link_options(encfuzz-worker PRIVATE
+  LINKER:--export-dynamic-symbol=__sanitizer_cov_* LINKER:--export-dynamic-symbol=__sancov_lowest_stack)
 
 include(${PROJECT_SOURCE_DIR}/cmake/Plugins.cmake)
 encfuzz_sources(plugin_lists */CMakeLists.txt)

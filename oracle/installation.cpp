@@ -115,6 +115,11 @@ Result<PluginConfig> Installation::configure(const std::string& oracle,
         printable(name.value, 60), did_you_mean(name.value, names), plugins.string(),
         fmt::join(names, ", "));
   }
+  if (name.form != OracleName::Form::built_in) {
+    const Result<Instrumentation> found = Instrumentation::of(config.path);
+    if (!found) return bad_setup("{}: {}", oracle, found.error().message);
+    config.instrumentation = *found;
+  }
   config.target = profile.name;
   for (const auto& [key, value] : profile.oracle_options)
     config.options.push_back(fmt::format("{}={}", key, value));

@@ -57,6 +57,11 @@ class IsolatedOracle final : public Oracle {
 
   uint64_t take_kills() override { return channel_->killed.exchange(0); }
 
+  std::span<uint8_t> coverage() override {
+    return std::span(channel_->coverage)
+        .first(std::min(channel_->edges, channel_->coverage.size()));
+  }
+
   Result<std::string> digest() override {
     ENCFUZZ_TRY(libraries, text_of(Channel::Request::libraries));
     uint64_t hash = 0;
@@ -75,8 +80,11 @@ class IsolatedOracle final : public Oracle {
     bell_ = Descriptor(ends[0]);
     const Descriptor far_end(ends[1]);
 
-    std::vector<std::string> words = {isolation_.worker, config.path, config.target};
-    words.insert(words.end(), config.options.begin(), config.options.end());
+    const Command& variables = config.instrumentation.environment;
+    Command words = joined({variables.empty() ? Command{} : Command{"env"},
+                            variables,
+                            {isolation_.worker, config.path, config.target},
+                            config.options});
     supervisor_ = Process::spawn(std::move(words),
                                  {{memory_.get(), kChannelFd}, {far_end.get(), kBellFd}}, true);
     if (const int error = errno; !supervisor_)

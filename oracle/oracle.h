@@ -7,9 +7,9 @@
 #include <optional>
 #include <span>
 #include <string>
-
 #include <utility>
 #include <vector>
+
 #include "oracle/item.h"
 #include "oracle/plugin.h"
 #include "tables/result.h"
@@ -59,6 +59,10 @@ class Oracle {
 
   // How many of its workers were killed from outside since the last call.
   virtual uint64_t take_kills() { return 0; }
+
+  // How often each edge of an instrumented library ran, until someone clears the counters. It is
+  // empty for any other, and in this process, where libFuzzer sees them itself.
+  virtual std::span<uint8_t> coverage() { return {}; }
 
   // Tells builds of one version apart: a hash of the plugin and of the libraries that it loads.
   virtual Result<std::string> digest() = 0;

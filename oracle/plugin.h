@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "oracle/encfuzz_oracle.h"
+#include "oracle/instrumentation.h"
 #include "tables/result.h"
 
 namespace encfuzz {
@@ -19,6 +20,7 @@ struct PluginConfig {
   std::vector<std::string> options;  // `key=value`.
   std::string label = {};            // What runs call it, unless that is the plugin's own name.
   std::string commit = {};           // Of its library, if that is known.
+  Instrumentation instrumentation = {};
 };
 
 // The options as encfuzz_config has them. They point into `config`.

@@ -48,7 +48,8 @@ Result<Transcript> run_script(const std::string& script, const std::string& fold
   // LLVM would spend a second on the names in the trace of a crash.
   const std::string prelude = fmt::format(
       "exec </dev/null; ulimit -c 0; ulimit -f 2048; export LLVM_DISABLE_SYMBOLIZATION=1 "
-      "LLVM_DISABLE_CRASH_REPORT=1 PATH={}$PATH; ",
+      "LLVM_DISABLE_CRASH_REPORT=1 ASAN_OPTIONS=abort_on_error=1:detect_leaks=0:symbolize=0 "
+      "PATH={}$PATH; ",
       folders.empty() ? "" : shell_quoted(folders + ":"));
   const Descriptor output(memfd_create("output", MFD_CLOEXEC));
   Process process = Process::spawn({"timeout", "10", "sh", "-c", prelude + script},

@@ -1,6 +1,7 @@
 // Runs a tool to its end.
 #pragma once
 
+#include <csignal>
 #include <string>
 #include <vector>
 
@@ -17,7 +18,9 @@ Result<std::string> run_program(const Command& command);
 
 // What a line for the shell came to.
 struct Transcript {
-  bool died() const { return status > kSignals || status == kTimedOut; }
+  bool died() const {
+    return (status > kSignals && status < kSignals + NSIG) || status == kTimedOut;
+  }
 
   static constexpr int kTimedOut = 124;
   static constexpr int kSignals = 128;

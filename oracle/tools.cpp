@@ -76,11 +76,17 @@ Result<fs::path> Tools::build(const std::string& source) const {
   if (read_file(folder / "built").value_or("") == stamp()) return made;
   ENCFUZZ_TRY(compiler, find_compiler());
   ENCFUZZ_CHECK(write_file(file, source));
-  ENCFUZZ_CHECK(run_program(
-      joined({compiler,
-              flags,
+  const Command rest =
+      joined({flags,
               {"-MD", "-MF", folder / "show.d", file, "-x", "none", "-o", made, "-Wl,--as-needed"},
-              linkage.arguments()})));
+              linkage.arguments()});
+  Result<std::string> built = run_program(joined({compiler, rest}));
+  // Only clang has the runtime of a library that it instrumented.
+  for (const char* clang : {"clang++", "clang++-22"})
+    if (!built && matches_any_glob(Globs{"*__*san_*", "*__sanitizer_*"}, built.error().message))
+      if (const auto again = run_program(joined({{clang, "-fsanitize=address,undefined"}, rest})))
+        built = again;
+  ENCFUZZ_CHECK(built);
   ENCFUZZ_CHECK(write_file(folder / "built", stamp()));
   return made;
 }

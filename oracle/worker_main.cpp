@@ -2,6 +2,8 @@
 //
 // This process opens the plugin and then only supervises. Forked workers do the answering, so each
 // starts from the same fresh state, and a new one costs the fork of a small process.
+#include <fmt/ranges.h>
+#include <link.h>
 #include <sys/mman.h>
 #include <sys/personality.h>
 #include <unistd.h>
@@ -11,10 +13,9 @@
 #include <cstdlib>
 #include <cstring>
 
-#include <fmt/ranges.h>
-#include <link.h>
 #include "oracle/channel.h"
 #include "oracle/process.h"
+#include "oracle/worker_coverage.h"
 
 namespace encfuzz {
 namespace {
@@ -71,6 +72,7 @@ int serve(Channel& channel, const Plugin& plugin, const std::string& libraries,
       idle_death.reset();
       if (const uint32_t first = channel.first_pending(); first < channel.end)
         plugin.run(channel.operation, std::span(channel.items).subspan(first, channel.end - first));
+      pass_coverage(channel);
     }
     finish_request(channel);
   }
@@ -129,6 +131,7 @@ int run_worker(std::span<char*> arguments) {
   silence_process();
   auto& channel = *static_cast<Channel*>(mapped);
   const size_t own_libraries = loaded_libraries().size();
+  start_coverage();
   const auto plugin =
       Plugin::open({arguments[1], arguments[2], {arguments.begin() + 3, arguments.end()}});
   if (!plugin) {
@@ -137,6 +140,7 @@ int run_worker(std::span<char*> arguments) {
     return 2;
   }
   channel.info = plugin->info();
+  pass_coverage(channel);
   finish_request(channel);
   supervise(channel, *plugin, plugin_libraries(own_libraries));
   _exit(0);

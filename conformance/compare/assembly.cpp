@@ -55,9 +55,13 @@ void compare_given_text(const Observations& seen, size_t oracle, size_t index, C
   difference.expected.text = text;
   difference.actual = side_of(*again);
   difference.input.bytes = difference.actual.bytes = bytes_of(*again);
+  // A parser that keeps a number in 32 bits does so for every field.
+  const int64_t given = numbers->first.number;
   difference.place = {.type = "number",
-                      .name = widest_number(seen.target.table,
-                                            seen.target.decoder.decode(difference.actual.bytes))};
+                      .name = given <= INT32_MIN || given > UINT32_MAX
+                                  ? "beyond 32 bits"
+                                  : widest_number(seen.target.table, seen.target.decoder.decode(
+                                                                         difference.actual.bytes))};
   set_data(difference, std::move(numbers->first), std::move(numbers->second));
   if (const OracleFacts& facts = seen.oracles[oracle]; facts.has_opcodes())
     difference.opcode = facts.row_of(*again).name;

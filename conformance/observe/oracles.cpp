@@ -12,8 +12,9 @@ Result<OpenOracles::One> open_one(const std::string& name, const Installation& i
   ENCFUZZ_TRY(config, installation.configure(name, profile));
   std::vector<std::unique_ptr<Oracle>> copies;
   while (copies.size() < choice.jobs) {
-    ENCFUZZ_TRY(oracle, choice.in_process ? open_in_process(config)
-                                          : open_isolated(config, installation.isolation));
+    ENCFUZZ_TRY(oracle, choice.in_process && !config.instrumentation.needs_worker
+                            ? open_in_process(config)
+                            : open_isolated(config, installation.isolation));
     copies.push_back(std::move(oracle));
   }
   if (!is_plain_name(copies[0]->name()) || !is_plain_name(copies[0]->version()))

@@ -304,6 +304,9 @@ std::vector<Demonstration> demonstrations_of(const Setup& setup, size_t oracle,
     const Side& side = oracle == difference.oracle ? difference.actual : difference.expected;
     return {{steps.of_effects(difference.facts().aspect, side.datum.text)}};
   }
+  if (difference.kind() == Kind::reassemble && !setup.oracles[oracle].can(ENCFUZZ_DECODE) &&
+      difference.actual.bytes.size > 0)
+    return {{Steps::giving(steps.assembling(difference.own_text()), difference.actual.bytes)}};
   if (family == kLlvm) return of_llvm(steps, difference);
   if (difference.sort != Sort::death) return steps.of_capstone_view();
   return {{Steps::dying(steps.program(nullptr))}, {Steps::dying(steps.program(nullptr, true))}};

@@ -6,6 +6,7 @@
 
 #include "conformance/report/show_program.h"
 #include "conformance/report/tool_output.h"
+#include "oracle/ptxas/addresses.h"
 #include "tables/hex.h"
 #include "tables/io/text.h"
 
@@ -25,11 +26,14 @@ std::string llvm_mc_command(const std::string& tool, const Step& step) {
 std::string ptxas_command(const Profile& profile, const std::string& line) {
   const std::string architecture = profile.option("ptxas.arch");
   const std::string source =
-      fmt::format(".version {} .target {} .address_size 64 .entry k() {{ {} {} }}",
-                  profile.option("ptxas.language"), architecture,
-                  printable(profile.option("ptxas.declarations"), 1000), line);
-  return fmt::format("printf '%s\\n' {} | ptxas {} -o /dev/null /dev/stdin", shell_quoted(source),
-                     shell_quoted("-arch=" + architecture));
+      fmt::format(".target {} .address_size 64 .entry k() {{ {} {} }}", architecture,
+                  printable(profile.option("ptxas.declarations"), 1000),
+                  with_real_addresses(line, profile.option("ptxas.address")));
+  // An older language may lack the instruction.
+  return fmt::format(
+      "printf '.version %s %s\\n' \"$(ptxas --list-version | tail -n 1)\" {} | ptxas {} -o "
+      "/dev/null /dev/stdin",
+      shell_quoted(source), shell_quoted("-arch=" + architecture));
 }
 
 std::string output_of(const Step& step, const Transcript& ran) {

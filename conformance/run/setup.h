@@ -42,7 +42,12 @@ struct Setup {
   // The first failure of any oracle, after which a run's results are void.
   Result<> health() const;
   // Whether all its oracles can be loaded into one process.
-  bool fits_one_process() const { return older == nullptr && !oracles.has_twins(); }
+  bool fits_one_process() const {
+    return older == nullptr && !oracles.has_twins() &&
+           std::ranges::none_of(oracles.configs, [](const PluginConfig& config) {
+             return config.instrumentation.needs_worker;
+           });
+  }
 
   // How a command line would name it.
   const std::string& name_of(size_t oracle) const {

@@ -1,5 +1,7 @@
 #include "conformance/triage/triage.h"
 
+#include <algorithm>
+
 #include "conformance/triage/blame.h"
 #include "conformance/triage/consequences.h"
 #include "tables/io/text.h"
@@ -103,7 +105,11 @@ void Triage::give_cause(const Difference& difference, Judgement& judgement) {
     const bool by_feature = difference.allowance == Allowance::missing_opcode ||
                             difference.allowance == Allowance::unknown_opcode;
     if (fault || by_feature) add(difference.place.type);
-    if (fault || difference.facts().aspect == Aspect::descriptor) add(difference.place.name);
+    // Which condition a block gives is the case's doing.
+    const bool by_condition = difference.sort == Sort::mnemonic && difference.input.lead > 0 &&
+                              std::ranges::count(rules_.conditions, difference.place.name) > 0;
+    if (fault || difference.facts().aspect == Aspect::descriptor)
+      add(by_condition ? "condition" : difference.place.name);
     if (fault) add(difference.place.field);
   }
   const auto [entry, fresh] = causes_.try_emplace(key_);

@@ -33,7 +33,8 @@ struct Show {
 
   const MCRegisterClass* class_of(const MCOperandInfo& info) const {
 #if LLVM_VERSION_MAJOR >= 22
-    const int id = opcodes->getOpRegClassID(info, subtarget->getHwMode(MCSubtargetInfo::HwMode_RegInfo));
+    const int id =
+        opcodes->getOpRegClassID(info, subtarget->getHwMode(MCSubtargetInfo::HwMode_RegInfo));
 #else
     const int id = info.isLookupPtrRegClass() ? -1 : info.RegClass;
 #endif
@@ -57,12 +58,14 @@ struct Show {
     outs() << "descriptor of " << opcodes->getName(desc.getOpcode()) << "\nsize: " << desc.getSize()
            << "\nnumber of results: " << desc.getNumDefs()
            << "\nnumber of operands: " << desc.getNumOperands() << "\noperands:";
-    for (unsigned i = 0; i < desc.getNumOperands(); ++i) outs() << " (" << declaration(desc, i) << ")";
+    for (unsigned i = 0; i < desc.getNumOperands(); ++i)
+      outs() << " (" << declaration(desc, i) << ")";
     list("\nimplicit uses", implicit(desc, false));
     list("implicit defs", implicit(desc, true));
     outs() << "may-load: " << desc.mayLoad() << "\nmay-store: " << desc.mayStore()
            << "\nbranch: " << desc.isBranch() << "\ncall: " << desc.isCall()
-           << "\nreturn: " << desc.isReturn() << "\n";
+           << "\nreturn: " << desc.isReturn() << "\nindirect-branch: " << desc.isIndirectBranch()
+           << "\nvariadic: " << desc.isVariadic() << "\n";
   }
 
   void instruction(const MCInst& inst, uint64_t size) const {
@@ -78,9 +81,11 @@ struct Show {
       const bool written = i < desc.getNumDefs() || (info != nullptr && info->isOptionalDef()) ||
                            (desc.variadicOpsAreDefs() && i + 1 >= declared);
       if (id != 0) accessed[written ? 1 : 0].push_back(id);
-      outs() << "operand " << i << ": " << (operand.isImm() ? itostr(operand.getImm()) : registers->getName(id));
+      outs() << "operand " << i << ": "
+             << (operand.isImm() ? itostr(operand.getImm()) : registers->getName(id));
       if (info != nullptr) outs() << ", declared " << declaration(desc, i);
-      if (info != nullptr && id != 0 && class_of(*info) != nullptr && !class_of(*info)->contains(id))
+      if (info != nullptr && id != 0 && class_of(*info) != nullptr &&
+          !class_of(*info)->contains(id))
         outs() << ", which lacks it";
       outs() << "\n";
     }
@@ -133,7 +138,8 @@ int main(int argc, char** argv) {
   const MCTargetOptions options;
   const std::unique_ptr<MCAsmInfo> syntax(target->createMCAsmInfo(*show.registers, name, options));
   MCContext context(triple, syntax.get(), show.registers.get(), show.subtarget.get());
-  const std::unique_ptr<MCDisassembler> decoder(target->createMCDisassembler(*show.subtarget, context));
+  const std::unique_ptr<MCDisassembler> decoder(
+      target->createMCDisassembler(*show.subtarget, context));
   for (ArrayRef<uint8_t> bytes = arrayRefFromStringRef(hex); decoder && !bytes.empty();) {
     MCInst inst;
     uint64_t size = 0;

@@ -4,14 +4,15 @@
 #include <unistd.h>
 
 #include <array>
+#include <csignal>
 #include <map>
 #include <memory>
 #include <optional>
 #include <span>
 
-#include <csignal>
 #include "oracle/plugin_support.h"
 #include "oracle/process.h"
+#include "oracle/ptxas/addresses.h"
 
 namespace encfuzz {
 namespace {
@@ -59,15 +60,6 @@ const std::string& version() {
     return at == std::string::npos ? "0" : text.substr(at + 3, text.find('\n', at) - at - 3);
   }();
   return number;
-}
-
-// An item cannot hold a symbol, so a number stands where one would, and PTX has no such address.
-std::string with_real_addresses(std::string line, const std::string& address) {
-  for (size_t at = 0; (at = line.find('[', at)) != std::string::npos;) {
-    const size_t end = line.find_first_not_of("0123456789", ++at);
-    if (end != at && end != std::string::npos) line.replace(at, end - at, address);
-  }
-  return line;
 }
 
 struct Complaint {
