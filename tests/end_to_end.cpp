@@ -1,5 +1,6 @@
 // The part of support.h that starts oracles and programs. The unit tests are linked without it.
 #include <sys/wait.h>
+#include <unistd.h>
 
 #include <cstdlib>
 
@@ -87,6 +88,30 @@ void plant_build(const Scratch& folder, const std::string& name, const std::stri
   std::filesystem::copy_file(planted_plugin(inner), folder / (name + ".so"),
                              std::filesystem::copy_options::overwrite_existing);
   folder.write(name + ".so.faults", faults);
+}
+
+std::string in_chromium(const std::string& page, const std::string& script,
+                        const std::string& anchor) {
+  const Scratch scratch;
+  const std::string probed = scratch.write(
+      "page.html",
+      must(read_file(page)) +
+          "<script type=\"module\">const $ = (s) => document.querySelector(s);"
+          "const shown = (s) => [...document.querySelectorAll(s)].filter((e) => !e.hidden);"
+          "const set = (name, v) => { const e = $(`[name=${name}]`); e.value = v; "
+          "e.dispatchEvent(new Event('input')); };"
+          "const after = (act) => new Promise((done) => { addEventListener('hashchange', done, "
+          "{once: true}); act(); });"
+          "document.body.textContent = 'RESULT ' + await (async () => {" +
+          script + "})() + ' END';</script>");
+  const Ran ran = run(fmt::format(
+      "chromium --headless --disable-gpu --disable-quic --no-first-run "
+      "--disable-background-networking "
+      "--disable-component-update --disable-sync --user-data-dir=profile "
+      "--virtual-time-budget=10000 {} "
+      "--dump-dom {} | grep -o '<body>RESULT .* END'",
+      geteuid() == 0 ? "--no-sandbox" : "", shell_quoted("file://" + probed + "#" + anchor)));
+  return ran.out.size() < 18 ? "no result: " + ran.err : ran.out.substr(13, ran.out.size() - 18);
 }
 
 void copy_target(const Scratch& folder, const std::string& target) {

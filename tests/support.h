@@ -37,7 +37,7 @@ bool has_origin_llvm();
 // A target with its oracles. It has no baseline until one is loaded.
 struct Bench : Setup {
   explicit Bench(const std::string& name, const Choices& choices = {}, size_t jobs = 1,
-                 const Installation& where = installation());
+                 const Installation& where = encfuzz::installation());
 
   void load_baseline(const BaselineOptions& options = {});
 
@@ -85,6 +85,10 @@ void plant_build(const Scratch& folder, const std::string& name, const std::stri
 
 // Makes `data` in the folder, for ENCFUZZ_DATA, with this target alone.
 void copy_target(const Scratch& folder, const std::string& target);
+
+// What the body of an async function gives when it runs in the page, after the page's own script.
+std::string in_chromium(const std::string& page, const std::string& script,
+                        const std::string& anchor = "");
 
 bool has_program(const std::string& name);
 

@@ -73,9 +73,7 @@ struct Pair {
   // Whether the oracle's text is only another spelling of the reference's instruction.
   bool means_the_same(size_t i, const CrossTrip& trip) const {
     if (!trip.is_valid() || trip.bytes.size <= seen.cases[i].input.lead) return false;
-    const std::vector<RoundTrip>& controls = seen.answers[reference].assembled;
-    return trip.again == nullptr ||
-           (!controls.empty() && controls[i].is_valid() && controls[i].bytes == trip.bytes) ||
+    return trip.again == nullptr || trip.control == trip.bytes ||
            (is_decoded(*trip.again) &&
             texts.same_in_reference(expected(i).text, trip.again->text, opcode(i)));
   }

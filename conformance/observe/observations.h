@@ -48,6 +48,7 @@ struct RoundTrip : Reply {
 // An oracle's text through the reference's assembler.
 struct CrossTrip : RoundTrip {
   const Item* own = nullptr;  // What the oracle itself reads in those bytes.
+  Encoding control;           // What it makes of the reference's own text. Only beside `again`.
 };
 
 // A row's plain encoding and its text: with the row's features, and then without each in turn.

@@ -18,6 +18,24 @@ const Field* trigger_of(const Inquiry& inquiry, const Item& item, RowId hint) {
   return field_behind_status(inquiry, {0, bytes_of(item), {}}, hint, ENCFUZZ_CRASHED, item.want);
 }
 
+// These are asked outside the budget for assembly, or a verdict would depend on that budget.
+void ask_controls(const Inquiry& judge, std::span<CrossTrip> trips) {
+  const std::vector<RoundTrip>& assembled = judge.answers().assembled;
+  Questions lines(judge.oracle, kFirstLane);
+  for (size_t i = 0; i < trips.size(); ++i) {
+    const Item& decoded = judge.seen.decoded(judge.index, i);
+    if (trips[i].again == nullptr || !is_valid(decoded)) continue;
+    if (assembled.empty() || !judge.seen.cases[i].assemble) {
+      ask_assemble(lines.add(i), judge.statement(i, decoded.text));
+    } else {
+      trips[i].control = assembled[i].bytes;
+    }
+  }
+  lines.ask(ENCFUZZ_ASSEMBLE, [&](size_t i, const Item& line) {
+    if (is_valid(line)) trips[i].control = bytes_of(line);
+  });
+}
+
 }  // namespace
 
 Observer::Observer(const Sources& sources, size_t job, Scope scope)
@@ -153,6 +171,7 @@ void Observer::cross(size_t oracle, std::span<const CrossQuestion> questions) {
   decodes.ask(ENCFUZZ_DECODE,
               [&](size_t i, const Item& item) { trips[i].again = judge.keep(item); });
   own.ask(ENCFUZZ_DECODE, [&](size_t i, const Item& item) { trips[i].own = judge.keep(item); });
+  ask_controls(judge, trips);
 }
 
 // The question itself becomes the input, so that `repro` can ask it again.

@@ -41,9 +41,11 @@ class Speller {
     const std::string right = printable(difference.expected.text, ENCFUZZ_MAX_TEXT);
     if (const std::string_view piece = differing_piece(fault, view); !piece.empty()) {
       const size_t at = piece.data() - view.text.data();
+      const Datum& datum = difference.expected.datum;
+      std::string before = view.text.substr(0, at);
+      if (before.ends_with('#') && !datum.is_number()) before.pop_back();
       const std::string mended =
-          respell(view.text.substr(0, at) + difference.expected.datum.text, difference.opcode) +
-          view.text.substr(at + piece.size());
+          respell(before + datum.text, difference.opcode) + view.text.substr(at + piece.size());
       if (TextComparer(dialects_, oracle_, hits_)
               .equal(right, mended, difference.opcode, view.length))
         return mended;

@@ -15,7 +15,7 @@
 namespace encfuzz {
 namespace {
 
-constexpr size_t kMaxListedOpcodes = 200;
+constexpr size_t kMaxListedOpcodes = 50;
 
 bool needs_program(const Shown& shown) { return shown.step.tool == Step::Tool::program; }
 
@@ -106,8 +106,9 @@ std::string issue_text(const Setup& setup, const Reproduction& reproduction, con
                        fenced(format_reproduction(target, reproduction, {})));
   const Finding& fault = reproduction.findings[0];
   const Wording& words = fault.words;
-  std::string text =
-      fmt::format("# {}: {}\n\n", target.profile.name, markdown_title(words.summary));
+  std::string text = fmt::format("# {}: {}\n\n", target.profile.name,
+                                 markdown_title(fault.rule.empty() ? words.summary : fault.rule));
+  if (!fault.rule.empty()) text += markdown_title(words.summary) + "\n\n";
   text += fenced(fmt::format("Input:    {}\nExpected: {}\nActual:   {}\n{}",
                              format_input(fault.input()), words.expected, words.actual,
                              words.condition.empty() ? "" : "When:     " + words.condition + "\n"));

@@ -81,7 +81,7 @@ bool has_registers(const Transcript& ran, std::string_view key,
 
 bool has_operand(const Transcript& ran, size_t index, const std::string& value) {
   return std::ranges::any_of(
-      values_of(ran, fmt::format("operand {}", index)), [&](const std::string& line) {
+      values_of(ran, fmt::format("operand {}", index + 1)), [&](const std::string& line) {
         const std::string_view printed = cut(line, ",").first;
         const std::optional<int64_t> number = parse_integer(printed);
         // The program prints nothing for no register, and for an expression.

@@ -77,7 +77,7 @@ std::string clause_text(const Clause& clause) {
     case some:
       break;
   }
-  return subject + " is among some values and not others";
+  return subject + " has certain values, in no simple pattern";
 }
 
 std::string evidence_of(const Finding& finding, const Participants& participants) {

@@ -10,7 +10,7 @@
 #define aarch64 arm64
 #endif
 
-#define ADD_MEMORY_ACCESS(architecture, member, memory)                        \
+#define ADD_MEMORY_ACCESS(architecture, member, memory)                       \
   for (int i = 0; ARCH == (architecture) && i < detail->member.op_count; ++i) \
   access |= detail->member.operands[i].type == (memory) ? detail->member.operands[i].access : 0
 
@@ -20,7 +20,8 @@ static void print_detail(csh handle, const cs_insn* insn) {
   if (cs_regs_access(handle, insn, regs[0], &counts[0], regs[1], &counts[1]) == CS_ERR_OK)
     for (int written = 0; written < 2; ++written) {
       printf(written ? "writes:" : "reads:");
-      for (int i = 0; i < counts[written]; ++i) printf(" %s", cs_reg_name(handle, regs[written][i]));
+      for (int i = 0; i < counts[written]; ++i)
+        printf(" %s", cs_reg_name(handle, regs[written][i]));
       printf("\n");
     }
   const cs_detail* detail = insn->detail;

@@ -45,7 +45,8 @@ struct Show {
     const MCOperandInfo& info = desc.operands().begin()[i];
     const int tie = desc.getOperandConstraint(i, MCOI::TIED_TO);
     return (class_of(info) != nullptr ? registers->getRegClassName(class_of(info)) : "no class") +
-           (" of type " + utostr(info.OperandType)) + (tie < 0 ? "" : " tied to " + itostr(tie));
+           (" of type " + utostr(info.OperandType)) +
+           (tie < 0 ? "" : " tied to " + itostr(tie + 1));
   }
 
   void list(StringRef title, const std::vector<unsigned>& ids) const {
@@ -81,7 +82,7 @@ struct Show {
       const bool written = i < desc.getNumDefs() || (info != nullptr && info->isOptionalDef()) ||
                            (desc.variadicOpsAreDefs() && i + 1 >= declared);
       if (id != 0) accessed[written ? 1 : 0].push_back(id);
-      outs() << "operand " << i << ": "
+      outs() << "operand " << i + 1 << ": "
              << (operand.isImm() ? itostr(operand.getImm()) : registers->getName(id));
       if (info != nullptr) outs() << ", declared " << declaration(desc, i);
       if (info != nullptr && id != 0 && class_of(*info) != nullptr &&

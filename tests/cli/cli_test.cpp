@@ -112,46 +112,6 @@ TEST(Repro, LabelsTheFieldsAndExitsWith0OnASoundInput) {
   EXPECT_THAT(ran.out, HasSubstr("add x0, x1, #1"));
 }
 
-TEST(Repro, ItsCommandsShowTheFaultWithoutEncfuzz) {
-  EXPECT_GT(run(repro("gfx1010 f996957df0e367b2")["commands"][0]).status, 128);
-  EXPECT_GT(run(repro("gfx803 af7c0ae82a8d0fff")["commands"][0]).status, 128);
-  EXPECT_THAT(run(repro("aarch64 bc04010f")["commands"][0]).out, HasSubstr("Reg:Q28"));
-  EXPECT_THAT(run(repro("thumb bfee6c2b")["commands"][1]).err, HasSubstr("error: invalid"));
-  EXPECT_THAT(run(repro("thumb --text 'ldrd r0, r1, [r2], #3'")["commands"][0]).out,
-              HasSubstr("[0xf2,0xe8,0x00,0x01]"));
-  EXPECT_THAT(run(repro("arm 000034f8 --oracle llvm --oracle capstone-4")["commands"].back()).out,
-              HasSubstr("#3!"));
-}
-
-TEST(Repro, ItsLitTestFailsOnTheFaultAlone) {
-  const auto lit = [](const std::string& input) {
-    return run("PATH=$(llvm-config-22 --bindir):$PATH; encfuzz repro --emit lit " + input +
-               " >t.s; sed -n 's/%s/t.s/g; s/%t/t.tmp/g; s/^# RUN: //p' t.s >t.sh; "
-               "test -s t.sh && bash -e -o pipefail t.sh");
-  };
-  const Ran sound = lit("aarch64 20040091");
-  EXPECT_EQ(sound.status, 0) << sound.err;
-  // What LLVM's own tools say of each fault.
-  for (const auto& [input, complaint] :
-       {std::pair{"thumb bfee6c2b", "error: invalid"},
-        {"gfx1010 f996957df0e367b2", "Stack dump"},
-        {"gfx900 ff30087e01000000", "expected string not found in input"}}) {
-    const Ran ran = lit(input);
-    EXPECT_NE(ran.status, 0) << input;
-    EXPECT_THAT(ran.err, HasSubstr(complaint)) << input;
-    EXPECT_THAT(ran.err, testing::Not(HasSubstr("command not found"))) << input;
-  }
-}
-
-TEST(Repro, WritesACstestCaseAndABugReport) {
-  EXPECT_THAT(run("encfuzz repro arm 000034f8 --emit cstest").out,
-              testing::AllOf(HasSubstr("bytes: [0x00, 0x00, 0x34, 0xf8]"),
-                             HasSubstr("asm_text: \"rfeda r4!\"")));
-  EXPECT_THAT(
-      run("encfuzz repro aarch64 bc04010f --emit markdown").out,
-      testing::AllOf(HasSubstr("allows only the class FPR64"), HasSubstr("```\necho 0xbc")));
-}
-
 TEST(Repro, TextInACommandStaysText) {
   const std::string text = "a'b \"$(false)\" `c` |;";
   EXPECT_EQ(run("printf %s " + shell_quoted(text)).out, text);

@@ -7,7 +7,7 @@
 #include <cctype>
 #include <tuple>
 
-#include "conformance/report/stand_alone.h"
+#include "oracle/program.h"
 #include "tables/io/file.h"
 #include "tables/io/text.h"
 #include "tests/support.h"

@@ -220,5 +220,48 @@ TEST_P(EachTarget, GivesEachRegressionInputItsVerdict) {
 
 INSTANTIATE_TEST_SUITE_P(Each, EachTarget, testing::ValuesIn(all_targets()), test_name);
 
+TEST(Causes, RulesOfOneNameGiveOneIdWhicheverSymptomComesFirst) {
+  const Scratch scratch;
+  copy_target(scratch, "riscv64");
+  scratch.write("data/riscv64/rules.toml", R"(format = 1
+    [[rule]]
+    name = "One cause"
+    kind = "validity"
+    opcodes = "ADD"
+    reason = "A test."
+    [[rule]]
+    name = "One cause"
+    kind = "decode"
+    opcodes = "SUB"
+    reason = "A test.")");
+  plant_build(scratch, "fork", "capstone",
+              "0xfe00707f 0x33 refuse; 0xfe00707f 0x40000033 replace sub xor");
+  const auto id = [&](const std::string& bytes) {
+    return Json::parse(run_in(scratch,
+                              "ENCFUZZ_DATA=data encfuzz repro riscv64 --json --oracle llvm "
+                              "--oracle ./fork.so " +
+                                  bytes)
+                           .out)["findings"]
+        .at(0);
+  };
+  EXPECT_EQ(id("3385c500")["rule"], "One cause");
+  EXPECT_EQ(id("3385c500")["id"], id("3385c540")["id"]);
+}
+
+TEST(Causes, ANumberThatIsCutTo32BitsIsOneCauseInEveryField) {
+  if (!has_origin_llvm()) GTEST_SKIP() << "not checked with another LLVM";
+  const auto id = [](const std::string& text) {
+    return Json::parse(run("encfuzz repro aarch64 --json --text '" + text + "'").out)["findings"]
+        .at(0)["id"];
+  };
+  EXPECT_EQ(id("umov w9, v27.b[-4294967296]"), id("and w11, w3, w11, ror #4294967296"));
+  EXPECT_NE(id("umov w9, v27.b[-4294967296]"), id("mov z22.b, #-129"));
+}
+
+TEST(Causes, AnOperandThatNeedsAFeatureOfItsOwnIsNoFault) {
+  EXPECT_THAT(run("encfuzz repro thumb 70ee000b --oracle llvm").out,
+              testing::HasSubstr("No fault."));
+}
+
 }  // namespace
 }  // namespace encfuzz

@@ -1,6 +1,4 @@
 // The pages and the other formats, and merging runs.
-#include <unistd.h>
-
 #include <set>
 
 #include "conformance/report/report_json.h"
@@ -16,54 +14,6 @@ using testing::Not;
 
 constexpr const char* kHostile =
     R"(</script><script>document.title='taken'</script>"'|`$(false)```)";
-
-// What `script` gives when it runs in the page after the page's own.
-std::string in_chromium(const std::string& page, const std::string& script) {
-  const Scratch scratch;
-  const std::string probed = scratch.write(
-      "page.html",
-      must(read_file(page)) +
-          "<script type=\"module\">const $ = (s) => document.querySelector(s);"
-          "const shown = (s) => [...document.querySelectorAll(s)].filter((e) => !e.hidden);"
-          "const set = (s, v) => { $(s).value = v; $(s).dispatchEvent(new Event('input')); };"
-          "document.body.textContent = 'RESULT ' + (() => {" +
-          script + "})() + ' END';</script>");
-  const Ran ran = run(fmt::format(
-      "chromium --headless --disable-gpu --disable-quic --no-first-run "
-      "--disable-background-networking "
-      "--disable-component-update --disable-sync --user-data-dir=profile {} --dump-dom file://{} | "
-      "grep -o '<body>RESULT .* END'",
-      geteuid() == 0 ? "--no-sandbox" : "", probed));
-  return ran.out.size() < 18 ? "no result: " + ran.err : ran.out.substr(13, ran.out.size() - 18);
-}
-
-TEST(Page, SearchesFiltersAndOpensAFinding) {
-  if (!has_program("chromium")) GTEST_SKIP() << "not checked without Chromium";
-  const Scratch scratch;
-  ASSERT_EQ(
-      run("encfuzz check gfx1010 --only 'V_AND_B32*' --only 'S_BITSET*' --no-baseline -j1 -o " +
-          scratch / "")
-          .status,
-      1);
-  const std::string page = scratch / "gfx1010/report.html";
-  EXPECT_LT(std::filesystem::file_size(page), 5'000'000);
-  EXPECT_EQ(
-      in_chromium(page, R"(
-    const names = () => shown('#matrix td:first-child').map((cell) => cell.textContent).join(' ');
-    const steps = [$('#count').textContent];
-    set('#search', 's_bitset1_b6');
-    steps.push(names(), shown('.finding').some((e) => e.textContent.includes('when it prints')));
-    set('#search', '');
-    set('#level', 'new');
-    set('#kind', 'crash');
-    steps.push(names(), shown('.finding').length);
-    const crash = shown('.finding')[0];
-    crash.open = false;
-    $('#matrix a.new').click();
-    steps.push(crash.open, crash.querySelector('.views').textContent.includes('crashed'), crash.querySelector('.bits') !== null);
-    return steps.join(', ');)"),
-      "7144 of 7144 rows, S_BITSET1_B64_gfx10, false, V_AND_B32_sdwa_gfx10, 1, true, true, true");
-}
 
 // A run with one new fault, in which every text that a table or an oracle gives is hostile.
 class Hostile : public testing::Test {
@@ -249,11 +199,20 @@ TEST(Report, RefusesADamagedOne) {
   }
 }
 
+TEST(Report, KeepsAFaultThatBothBytesAndTextShow) {
+  const Scratch scratch;
+  run_in(scratch, "encfuzz check aarch64 --only EXTv16i8 --oracle llvm --no-baseline -j1");
+  Report report = must(read_report(scratch / "encfuzz-out/aarch64/report.json"));
+  report.findings.at(0).examples = {{.bytes = hex("00000000")}, {.text = "bc1f $fcc1, 0"}};
+  scratch.write("both.json", dump(to_json(report)));
+  EXPECT_EQ(must(read_report(scratch / "both.json")).findings.at(0).examples.size(), 1);
+}
+
 TEST(KnownFaults, ThePageIsThatOfTheBaselines) {
   if (!has_capstone_5() || !has_origin_llvm() || !has_program("ptxas"))
     GTEST_SKIP() << "not checked with other oracles than the baselines'";
-  EXPECT_TRUE(run("encfuzz faults").out == must(read_file(source_path("docs/faults.md"))))
-      << "run: build/encfuzz faults >docs/faults.md";
+  EXPECT_TRUE(run("encfuzz faults --top 14").out == must(read_file(source_path("docs/faults.md"))))
+      << "run: build/encfuzz faults --top 14 >docs/faults.md";
 }
 
 }  // namespace

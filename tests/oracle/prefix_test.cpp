@@ -91,6 +91,37 @@ TEST_F(CapstoneBuild, AMissingCompilerHeaderOrLibraryIsNamed) {
   EXPECT_THAT(use("encfuzz check bpf --oracle llvm:src").err, HasSubstr("no bin/llvm-config"));
 }
 
+// The flaw is a read past a buffer, which does no harm without the sanitizer.
+TEST_F(CapstoneBuild, AnInstrumentedOneGivesACampaignCoverageAndItsErrorsAreCrashes) {
+  if (!std::filesystem::exists(installation().programs / "encfuzz-fuzz-encodings"))
+    GTEST_SKIP() << "not checked without libFuzzer";
+  scratch.write("edit.c", R"(
+      #include <capstone/capstone.h>
+      #include <stdlib.h>
+      bool inner_iter(csh, const uint8_t**, size_t*, uint64_t*, cs_insn*);
+      bool cs_disasm_iter(csh handle, const uint8_t** code, size_t* size, uint64_t* address, cs_insn* insn) {
+        if (!inner_iter(handle, code, size, address, insn)) return false;
+        volatile char* buffer = calloc(1, 4);
+        if (insn->id == REFUSED) (void)buffer[4];
+        free((void*)buffer);
+        return true;
+      })");
+  const Ran ran = use(
+      "cc=\"$cc -fsanitize=address,fuzzer-no-link -fPIC\"; "
+      "$cc -c -Isrc/include -DREFUSED=RISCV_INS_XORI edit.c && cp inner.a 'my build/libcapstone.a' "
+      "&& "
+      "ar rs 'my build/libcapstone.a' edit.o; mine=(--oracle llvm --oracle 'capstone:my build'); "
+      "encfuzz fuzz riscv64 --time 2 -j1 \"${mine[@]}\"; "
+      "encfuzz-fuzz-encodings --target=riscv64 -runs=0 --oracle=llvm '--oracle=capstone:my build'");
+  EXPECT_THAT(ran.out, testing::ContainsRegex("Coverage of capstone: [1-9][0-9]* of [1-9]"))
+      << ran.err;
+  EXPECT_THAT(ran.err, HasSubstr("inline 8-bit counters"));
+  const std::vector<Json> crashes = new_faults(report_in(scratch, "riscv64"), "crash");
+  ASSERT_EQ(crashes.size(), 1);
+  EXPECT_EQ(crashes[0]["opcode"], "XORI");
+  EXPECT_TRUE(crashes[0]["reproducer"]["proven"]) << crashes[0]["reproducer"];
+}
+
 TEST(Prefixes, AnInstalledEncfuzzBuildsThePluginForAnLlvm) {
   if (!installation().has_oracle("llvm-19") || !has_program("llvm-config-19"))
     GTEST_SKIP() << "not checked without LLVM 19";
