@@ -32,7 +32,7 @@ Bench::Bench(const std::string& name, const Choices& choices, size_t jobs,
 }
 
 void Bench::load_baseline(const BaselineOptions& options) {
-  baseline = must(Baseline::load(installation(), sources(), grouping_of(rules), options));
+  baseline = must(Baseline::load(installation, sources(), grouping_of(rules), options));
 }
 
 Report Bench::check(const CheckOptions& options) {
