@@ -76,7 +76,8 @@ bool has_row_features(const Observations& seen, size_t index) {
   const Target& target = seen.target;
   const Form& form = target.table.form_of(seen.ours[index]);
   const Word plain = target.generator.plain(seen.ours[index].row, form);
-  return target.alike(form, Encoding::of(each.input.bytes.word, target.max_length), target.table.pack(plain, target.max_length));
+  return target.alike(form, Encoding::of(each.input.bytes.word, target.max_length),
+                      target.table.pack(plain, target.max_length));
 }
 
 }  // namespace

@@ -170,9 +170,9 @@ TEST_F(DiffCommand, ATargetThatOnlyTheBaseHasIsABreak) {
 
 TEST_F(DiffCommand, NeitherItNorCheckMissesASpoiltRow) {
   for (const std::string_view spoiling : kSpoilings) {
-    const SpoiltRows rows = must(spoil_rows(installation(), {.target = "aarch64"},
-                                            {.samples = 8, .only = {"LDR[BHWX]*"}},
-                                            spoiling, 4, scratch.path));
+    const SpoiltRows rows =
+        must(spoil_rows(installation(), {.target = "aarch64"},
+                        {.samples = 8, .only = {"LDR[BHWX]*"}}, spoiling, 4, scratch.path));
     EXPECT_GT(rows.spoilt, 20) << spoiling;
     EXPECT_THAT(rows.missed_by_check, IsEmpty()) << spoiling;
     EXPECT_THAT(rows.missed_by_diff, IsEmpty()) << spoiling;
