@@ -56,9 +56,11 @@ Result<Instrumentation> Instrumentation::of(const std::filesystem::path& plugin)
     ENCFUZZ_TRY(found, find_runtime(lacks("__asan_") ? "asan" : "ubsan_standalone"));
     runtime = std::move(found);
   }
+  // A fuzz target takes the coverage itself. Its entry point must not be named here: OSS-Fuzz takes
+  // any program that holds that name for a target.
   if (runtime.empty())
     return Instrumentation{
-        lacks("__sanitizer_cov_") && dlsym(RTLD_DEFAULT, "LLVMFuzzerTestOneInput") == nullptr, {}};
+        lacks("__sanitizer_cov_") && dlsym(RTLD_DEFAULT, "LLVMFuzzerMutate") == nullptr, {}};
   // The plugin's own code is not instrumented, and would not keep a library's poisoned areas true.
   return Instrumentation{
       true,

@@ -64,7 +64,7 @@ Result<fs::path> Tools::build(const std::string& source) const {
   lock.wait();
   const bool is_c = oracle_.family == kCapstone;
   const fs::path file = folder / (is_c ? "show.c" : "show.cpp");
-  const fs::path made = folder / "show";
+  fs::path made = folder / "show";
   // A shared library is much the quicker to link.
   const FoundLibrary::Linkage& linkage = library.linkages.back();
   const Command flags = joined({{"-w", "-x", is_c ? "c" : "c++", is_c ? "-std=c11" : "-std=c++17"},

@@ -12,7 +12,7 @@ using Tokens = std::span<const Token>;
 
 std::string_view stretch_of(Tokens tokens) {
   if (tokens.empty()) return "";
-  return {tokens.front().text.data(), tokens.back().text.data() + tokens.back().text.size()};
+  return {tokens.front().text.begin(), tokens.back().text.end()};
 }
 
 std::string classes_of(Tokens tokens) {

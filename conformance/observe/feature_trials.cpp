@@ -76,8 +76,9 @@ bool has_row_features(const Observations& seen, size_t index) {
   const Target& target = seen.target;
   const Form& form = target.table.form_of(seen.ours[index]);
   const Word plain = target.generator.plain(seen.ours[index].row, form);
-  return target.alike(form, Encoding::of(each.input.bytes.word, target.max_length),
-                      target.table.pack(plain, target.max_length));
+  const unsigned length = seen.ours[index].length;
+  return target.alike(form, Encoding::of(each.input.bytes.word, length),
+                      Encoding::of(target.table.pack(plain, target.max_length).word, length));
 }
 
 }  // namespace

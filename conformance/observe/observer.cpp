@@ -157,8 +157,11 @@ void Observer::cross(size_t oracle, std::span<const CrossQuestion> questions) {
   std::vector<CrossTrip>& trips = seen_.answers[oracle].crossed;
   trips.resize(seen_.cases.size());
   Questions lines(judge.oracle, kFirstLane);
-  for (const auto& [index, text] : questions)
-    ask_assemble(lines.add(index), judge.statement(index, text));
+  for (const auto& [index, text] : questions) {
+    // Capitals throughout are a printer's style, and some assemblers know no register in them.
+    const bool shouts = std::ranges::none_of(text, [](char c) { return c >= 'a' && c <= 'z'; });
+    ask_assemble(lines.add(index), judge.statement(index, shouts ? lower_case(text) : text));
+  }
   Questions decodes(judge.oracle, kSecondLane);
   Questions own(inquiries_[oracle].oracle, kSecondLane);
   lines.ask(ENCFUZZ_ASSEMBLE, [&](size_t i, const Item& line) {

@@ -24,10 +24,10 @@ class Speller {
   // The reference's words as Capstone has them.
   std::string respell(std::string_view text, const std::string& opcode) const {
     std::string result;
-    const char* done = text.data();
+    const char* done = text.begin();
     for (const Token& token : tokenise(text)) {
-      result.append(done, token.text.data());
-      done = token.text.data() + token.text.size();
+      result.append(done, token.text.begin());
+      done = token.text.end();
       // Some registers are a number after a mark.
       const bool is_name = !token.is_number() || result.ends_with('$');
       result += is_name ? word_for(token.text, opcode, &Dialect::words) : token.text;
@@ -54,7 +54,7 @@ class Speller {
   }
 
   Result<std::string> register_for(const std::string& name) const {
-    const std::string own = lower_case(word_for(name, "", &Dialect::registers));
+    std::string own = lower_case(word_for(name, "", &Dialect::registers));
     if (oracle_.description.registers.find(own) != kNone) return own;
     return bad_input(
         "no cstest case shows this, since Capstone has no name for {}; try --emit program", name);
@@ -137,7 +137,7 @@ Result<std::string> cstest_case(const Setup& setup, const Reproduction& reproduc
   std::vector<std::string> options(words.begin() + 1, words.end());
   if (fault != nullptr && fault->example().difference.kind() == Kind::effects)
     options.emplace_back("CS_OPT_DETAIL");
-  const std::string text = fmt::format(
+  std::string text = fmt::format(
       "{}test_cases:\n  - input:\n      bytes: [{}]\n      arch: {}\n      options: {}\n    "
       "expected:\n      insns:{}",
       fault != nullptr ? fmt::format("# {}\n", printable(fault->words.summary, 1000)) : "",

@@ -30,11 +30,17 @@ LitTest test_against(const Shown& shown) {
     test.runs.push_back(fmt::format("not not --crash llvm-mc {} < {} > {}", step.stages[i],
                                     i == 0 ? "%s" : "%t.s",
                                     i + 1 == step.stages.size() ? "%t 2>&1" : "%t.s"));
-  test.runs.emplace_back("FileCheck --allow-empty --input-file=%t %s");
+  std::string check = "FileCheck --allow-empty --input-file=%t %s";
   std::string wrong = step.phrase;
   if (step.sign == Step::Sign::death) wrong = "LLVM ERROR";
-  if (step.sign == Step::Sign::encoding)
-    wrong = fmt::format("encoding: [{}]", encodings_in(shown.transcript).back());
+  if (step.sign == Step::Sign::encoding) {
+    const std::vector<std::string> lists = encodings_in(shown.transcript);
+    wrong = fmt::format("encoding: [{}]", fmt::join(lists, "] encoding: ["));
+    // A prefix may have a line of its own, and the last line alone may be right.
+    if (lists.size() > 1)
+      check = "sed -n 's/.*encoding:/encoding:/p' %t | xargs | FileCheck --allow-empty %s";
+  }
+  test.runs.push_back(std::move(check));
   // The right text may begin with the wrong one. FileCheck reads {{ and [[ as its own syntax.
   const bool whole = step.sign == Step::Sign::line && has_line(shown.transcript, wrong) &&
                      !wrong.contains("{{") && !wrong.contains("[[");

@@ -86,8 +86,11 @@ void label_rows(const Target& target, std::span<const RowId> asked,
     std::erase_if(features, [&](const std::string& name) {
       return matches_any_glob(target.profile.fixed_features, name);
     });
+    const bool is_asked = std::ranges::binary_search(asked, id);
+    // A stray neighbour of another row's case is too little to say that this one conforms.
+    if (!is_asked && !asked.empty()) report.rows[id].compared = 0;
     report.rows[report.labels.size()] = report.rows[id];
-    report.labels.push_back({row.name, "", row.partial, std::ranges::binary_search(asked, id),
+    report.labels.push_back({row.name, "", row.partial, is_asked,
                              mnemonics[id].empty() ? row.mnemonic : mnemonics[id],
                              fmt::to_string(fmt::join(features, ","))});
   }

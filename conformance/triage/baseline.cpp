@@ -90,8 +90,9 @@ bool Baseline::identify(size_t index, const Triaged& example) {
          oracles[judgement.owner].series() == entry.oracle))
       ids.insert(judgement.cause->id);
   }
-  // Under unchanged grouping another id is another fault, which happens to share the example.
-  if (!is_regrouped(entry)) ids.clear();
+  // Under unchanged grouping another id is another fault, which happens to share the example. So is
+  // any that shows without what the entry's was found against.
+  if (!is_regrouped(entry) || lacks_counterpart(entry, oracles, example.seen.target)) ids.clear();
   for (const std::string& id : ids)
     if (const auto [first, end] = by_id_.equal_range(id);
         std::none_of(first, end, [&](const auto& each) { return each.second == index; }))

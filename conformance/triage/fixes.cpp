@@ -47,6 +47,11 @@ bool is_refused(const BaselineEntry& entry, const Observations& seen, uint32_t o
 
 }  // namespace
 
+bool lacks_counterpart(const BaselineEntry& entry, const Oracles& oracles, const Target& target) {
+  return !entry.against.empty() && entry.against != "itself" && entry.source.empty() &&
+         entry.against != target.table_name && oracle_of(oracles, entry.against) == kNone;
+}
+
 bool is_gone(const BaselineEntry& entry, const Triaged& example,
              const std::function<bool(size_t)>& is_known) {
   const Observations& seen = example.seen;

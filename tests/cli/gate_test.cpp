@@ -13,7 +13,7 @@ using testing::SizeIs;
 // sources, which no case without a seed has.
 constexpr const char* kWrongAdd = "fe00707f 33 flip 0x80";
 constexpr const char* kWrongSub = "fe00707f 40000033 flip 0x80";
-constexpr const char* kRareSub = "ffc8707f 41480033 flip 0x80";
+constexpr const char* kRareSub = "ffc8707f 41400033 flip 0x80";
 
 class Gating : public testing::Test {
  protected:

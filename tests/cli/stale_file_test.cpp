@@ -56,7 +56,7 @@ TEST(Cache, HasATableOnlyOfTheBuildInUseAndOfALiftThatSucceeded) {
       "build 1; lift; head -1 cache/*/table.tbl >first; touch mine.so; lift; "
       "head -1 cache/*/table.tbl | cmp - first; build 2; lift; "
       "head -1 cache/*/table.tbl | cmp -s - first; echo $?; "
-      "build 3; ENCFUZZ_PLANTED='0 0 refuse' lift; echo $?; ls -A cache");
+      "build 3; ENCFUZZ_PLANTED='0 0 refuse' lift; echo $?; ls -A cache | grep -vx programs");
   EXPECT_EQ(ran.out, "1\n2\n") << ran.err;
 }
 

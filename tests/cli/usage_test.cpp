@@ -110,7 +110,7 @@ TEST(Completion, FollowsTheCommandLine) {
       {"check --seed 1 arm gfx9", "gfx900 gfx942"},
       {"decode amd", "amd64"},
       {"check arm --oracle = pt", "ptxas"},
-      {"repro arm 00 --emit ''", "lit cstest markdown"},
+      {"repro arm 00 --emit ''", "issue lit cstest program markdown"},
       {"encode riscv64 BGE", "BGE BGEU"},
       {"check arm --table ''", ""}};
   for (const auto& [words, names] : lines)

@@ -1,5 +1,6 @@
 // What findings say of planted faults, whose right words are known from the plant.
 #include "tables/io/file.h"
+#include "tables/io/text.h"
 #include "tests/support.h"
 
 namespace encfuzz {
@@ -113,8 +114,11 @@ TEST_F(PlantedFault, OnTwoTargetsHasOneCauseAndIsListedOnce) {
   EXPECT_NE(only_fault("riscv32").value("cause", ""), "");
   EXPECT_EQ(only_fault("riscv32")["cause"], only_fault("riscv64")["cause"]);
   const std::string_view title = "LLVM decodes operand 1 of";
-  for (const std::string& listing : {ran.out, must(read_file(scratch / "encfuzz-out/summary.md")),
-                                     must(read_file(scratch / "encfuzz-out/index.html"))}) {
+  // The index has a list for each suspect.
+  const std::string index = must(read_file(scratch / "encfuzz-out/index.html"));
+  const std::string of_llvm(cut(cut(index, "id=\"suspect-llvm\"").second, "</section>").first);
+  for (const std::string& listing :
+       {ran.out, must(read_file(scratch / "encfuzz-out/summary.md")), of_llvm}) {
     const size_t first = listing.find(title);
     ASSERT_NE(first, std::string::npos) << listing;
     EXPECT_EQ(listing.rfind(title), first) << listing;

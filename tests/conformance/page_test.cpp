@@ -98,7 +98,7 @@ TEST_F(Page, ARowWithAFaultAndANoteIsAmongThoseWithANote) {
   run_in(scratch, "encfuzz check riscv64 --only ADD_UW --oracle ./fork.so --oracle capstone -j1");
   EXPECT_EQ(
       on("riscv64", "const faulty = rows(); set('level', 'note'); return faulty + ' ' + rows();",
-         "level=fault"),
+         "level=fault&search=ADD_UW"),
       "ADD_UW ADD_UW");
 }
 
@@ -117,7 +117,7 @@ TEST_F(Page, AFindingHasItsExpectedValueAndMarksTheOperandThatDiffers) {
   plant_build(scratch, "fork", "capstone", "0 0 digit");
   run_in(scratch, "encfuzz check mips32 --only SLL --oracle llvm --oracle ./fork.so -j1");
   EXPECT_EQ(on("mips32", R"(
-      const finding = $('.finding.new');
+      const finding = shown('.finding.new').find((e) => /sll .26, .gp, 0/.test(e.firstChild.textContent));
       const marks = [...finding.querySelectorAll('mark')];
       return [/expected: /.test(finding.textContent), finding.querySelector('summary').textContent.includes('`'),
               marks.length, marks.every((mark) => mark.nextSibling === null)].join(' ');)"),
@@ -137,8 +137,7 @@ TEST_F(Page, ACopyButtonHasALabelAndGivesASign) {
 }
 
 TEST_F(Page, TheIndexListsOneOraclesCausesOverAllTargetsOnce) {
-  run_in(scratch,
-         "encfuzz check riscv32 riscv64 sparcv9 --only CSRRC --only MOVRri --samples 8 -j1");
+  run_in(scratch, "encfuzz check riscv32 riscv64 sparcv9 --only CSRRC --only MOVRri -j1");
   const std::string script = R"(
       return [...document.querySelectorAll('.suspect-list')].filter((list) => list.offsetParent !== null)
           .map((list) => list.id + ' ' + [...list.querySelectorAll('li')].filter((li) => /pmpaddr14/.test(li.textContent))

@@ -5,6 +5,7 @@
 #include "conformance/run/diff_run.h"
 #include "conformance/triage/change_causes.h"
 #include "tables/io/file.h"
+#include "tables/io/text.h"
 
 namespace encfuzz {
 namespace {
@@ -38,6 +39,8 @@ Result<std::set<std::string>> find_spoilt(const Installation& installation,
           rows.insert(setup.target->table.rows[seen.ours[i].row].name);
     }
   }
+  // The rows next to the chosen ones get a stray case at most.
+  std::erase_if(rows, [&](const std::string& name) { return !allows(options.only, name); });
   return rows;
 }
 
