@@ -138,7 +138,9 @@ TEST_F(Page, ACopyButtonHasALabelAndGivesASign) {
 
 TEST_F(Page, TheIndexListsOneOraclesCausesOverAllTargetsOnce) {
   run_in(scratch, "encfuzz check riscv32 riscv64 sparcv9 --only CSRRC --only MOVRri -j1");
+  // The browser chooses the address's target only once the page has loaded.
   const std::string script = R"(
+      await new Promise((done) => addEventListener('load', done));
       return [...document.querySelectorAll('.suspect-list')].filter((list) => list.offsetParent !== null)
           .map((list) => list.id + ' ' + [...list.querySelectorAll('li')].filter((li) => /pmpaddr14/.test(li.textContent))
                    .map((li) => [...li.querySelectorAll('a')].map((a) => a.textContent).join('+')).join(' ')).join(', ');)";
