@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "conformance/report/wording.h"
 #include "oracle/item.h"
 #include "tables/hex.h"
 #include "tables/io/text.h"
@@ -433,9 +434,9 @@ class Composer {
                       say("{} decodes {} as {}; {} has {} in the field {}", who_, hex_, it_, other_,
                           want(), d_.place.type));
       case ignored_field:
-        return values("bits " + want() + " decoded", "ignored",
-                      say("{} ignores bits {} of {}, which {} has as the field {}", who_, want(),
-                          theirs, other_, d_.place.type));
+        return values(bits_named(want()) + " decoded", "ignored",
+                      say("{} ignores {} of {}, which {} has as the field {}", who_,
+                          bits_named(want()), theirs, other_, d_.place.type));
       case vector_refusal:
         return values(text_.empty() ? "valid" : text_, "refused",
                       say("{} refuses {}, which {} holds valid", who_, hex_, d_.source));

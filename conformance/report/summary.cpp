@@ -129,7 +129,7 @@ std::string format_summary(const Report& report, size_t limit) {
                                    report.count_verdicts(Status::not_checked)));
   for (const std::string& remark : remarks_of(report)) text += line("  ", remark);
   if (!report.fixed.empty())
-    text += fmt::format("  {} in the baseline no longer reproduce; see \"fixed\" in the report\n",
+    text += fmt::format("  no longer reproduced: {} of the baseline; see \"fixed\" in the report\n",
                         counted(report.fixed.size(), "fault"));
   std::set<std::string_view> families;
   for (const Identity& oracle : report.participants.oracles) families.insert(oracle.family);

@@ -54,8 +54,8 @@ std::string clause_text(const Clause& clause) {
   using enum Clause::Test;
   std::string subject = clause.bits.empty()
                             ? fmt::format("operand {}", clause.operand + 1)
-                            : fmt::format("the {} in bits {}",
-                                          clause.is_register ? "register" : "value", clause.bits);
+                            : fmt::format("the {} in {}", clause.is_register ? "register" : "value",
+                                          bits_named(clause.bits));
   if (!clause.field.empty()) subject = clause.field;
   const std::vector<std::string>& values = clause.values;
   switch (clause.test) {
@@ -160,6 +160,10 @@ void word_verdicts(Report& report) {
 
 std::string counted(size_t count, std::string_view noun) {
   return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
+}
+
+std::string bits_named(std::string_view bits) {
+  return fmt::format("bit{} {}", bits.find_first_of(":, ") == bits.npos ? "" : "s", bits);
 }
 
 void word_finding(Finding& finding, const Participants& participants) {

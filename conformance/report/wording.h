@@ -10,6 +10,9 @@ namespace encfuzz {
 // `1 fault`, `2 faults`.
 std::string counted(size_t count, std::string_view noun);
 
+// `bit 7`, `bits 11:7`.
+std::string bits_named(std::string_view bits);
+
 // The first dozen, and how many more there are.
 template <typename Names>
 std::string some_of(const Names& names) {
