@@ -103,8 +103,8 @@ Result<> update(const Installation& installation, const Report& report,
     return {};
   }
   ENCFUZZ_TRY(table, load_table(installation, {report.target, {}}));
-  const Accepted accepted = accept(report, table, arguments, content.entries);
   record_run(report, arguments, content.runs);
+  const Accepted accepted = accept(report, table, arguments, content.entries, content.runs);
   ENCFUZZ_CHECK(files.write(content));
   fmt::print("{}: {} added, {} updated in {}\n", report.target, accepted.added, accepted.updated,
              files.names());

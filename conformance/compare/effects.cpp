@@ -184,16 +184,17 @@ void EffectsComparer::compare_registers(const Observations& seen, size_t oracle,
         (extra ? seen.oracles[oracle] : *reference_).description.registers.name(whole);
     if (place.type == "other register") place.name = without_numbers(name);
     place.name.append(" ").append(kRelationNames[static_cast<size_t>(relation)]);
+    const int wrong = relation == Relation::swapped ? 2 : 1;  // One is missing, and one is extra.
     for (Difference& other : std::span(out.differences).subspan(first)) {
       if (other.sort != sort || other.place.type != place.type || other.place.name != place.name)
         continue;
-      other.registers = std::min(other.registers + 1, UINT8_MAX);
+      other.registers = std::min(other.registers + wrong, UINT8_MAX);
       return;
     }
     Difference& difference = add_effect(seen, oracle, index, sort, out);
     difference.place = std::move(place);
     difference.relation = relation;
-    difference.registers = 1;
+    difference.registers = wrong;
     difference.actual.operands = accesses_of(seen.oracles[oracle], theirs);
     (extra ? difference.actual : difference.expected).datum = {Datum::Type::reg, 0, name};
   };

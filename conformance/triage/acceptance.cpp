@@ -21,14 +21,24 @@ bool is_of(const BaselineEntry& entry, const Finding& finding, const std::string
           has_name(reach.baseline_ids, entry.id));
 }
 
-void add_opcodes(const Reach& reach, const std::vector<std::string>& all, BaselineEntry& entry) {
+// `checked` says that a whole check has been accepted. Its cases without a seed were sound on the
+// rows that it did not list, and a rare fault there must not excuse them.
+void add_opcodes(const Reach& reach, bool checked, const std::vector<std::string>& all,
+                 BaselineEntry& entry) {
   std::set<std::string> names;
-  for (const auto& [name, seeded] : reach.opcodes)
-    if (!entry.lists(name)) names.insert(name);
+  std::set<std::string> random;
+  for (const auto& [name, seeded] : reach.opcodes) {
+    if (seeded && checked && reach.source.empty() && name != entry.opcode) {
+      if (!entry.lists(name)) random.insert(name);
+    } else if (!entry.expects_on(name)) {
+      names.insert(name);
+    }
+  }
   // A pattern would also cover rows of the specification, which are not at hand here.
   std::ranges::copy(
       reach.source.empty() ? abbreviate(names, all) : std::vector(names.begin(), names.end()),
       std::back_inserter(entry.opcodes));
+  std::ranges::copy(abbreviate(random, all), std::back_inserter(entry.random_opcodes));
   std::map<int64_t, std::set<std::string>> raised;
   for (const auto& [name, count] : reach.wrong_registers)
     if (count > entry.wrong_registers_on(name)) raised[count].insert(name);
@@ -52,8 +62,9 @@ void review(const AcceptOptions& options, BaselineEntry& entry) {
 
 class Acceptor {
  public:
-  Acceptor(const Verdict& run, const Table& table, std::vector<BaselineEntry>& entries)
-      : run_(run), entries_(entries), stored_(entries.size()) {
+  Acceptor(const Verdict& run, const Table& table, std::vector<BaselineEntry>& entries,
+           std::span<const BaselineRun> runs)
+      : run_(run), runs_(runs), entries_(entries), stored_(entries.size()) {
     names_.reserve(table.rows.size());
     for (const Row& row : table.rows) names_.push_back(row.name);
   }
@@ -88,7 +99,10 @@ class Acceptor {
     review(options, entry);
     entry.kinds |= finding.kinds;
     entry.repeatable = finding.repeatable;
-    add_opcodes(reach, names_, entry);
+    const bool checked = std::ranges::any_of(runs_, [&](const BaselineRun& each) {
+      return each.target == run_.target && each.oracle == entry.oracle;
+    });
+    add_opcodes(reach, checked, names_, entry);
   }
 
   // The ids of the older entries stay, for `repro` and `baseline` to look up. The first heir in the
@@ -129,6 +143,7 @@ class Acceptor {
   }
 
   const Verdict& run_;
+  std::span<const BaselineRun> runs_;
   std::vector<BaselineEntry>& entries_;
   size_t stored_;
   std::vector<std::string> names_;
@@ -177,10 +192,10 @@ bool has_fixed_id(const Verdict& run, const std::string& glob,
 }
 
 Accepted accept(const Verdict& run, const Table& table, const AcceptOptions& options,
-                std::vector<BaselineEntry>& entries) {
+                std::vector<BaselineEntry>& entries, std::span<const BaselineRun> runs) {
   const std::vector<BaselineEntry> before =
       options.ids.empty() ? std::vector<BaselineEntry>{} : entries;
-  Acceptor acceptor(run, table, entries);
+  Acceptor acceptor(run, table, entries, runs);
   for (const Finding& finding : run.findings)
     if (is_fault(finding.grade) &&
         std::ranges::count(run.answered, finding.id, &Verdict::Answered::finding) == 0 &&

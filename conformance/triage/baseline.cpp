@@ -34,7 +34,7 @@ bool covers(const BaselineEntry& entry, const std::string& opcode, bool seeded, 
   if (opcode.empty() || seeded) return true;
   // A row with one wrong access would otherwise be free to lose all the others.
   const int64_t most = registers > 1 ? entry.wrong_registers_on(opcode) : 0;
-  return (most == 0 || registers <= most) && entry.lists(opcode);
+  return (most == 0 || registers <= most) && entry.expects_on(opcode);
 }
 
 }  // namespace
@@ -171,7 +171,8 @@ void Baseline::judge(Finding& finding, std::string_view grouping) const {
       };
       if (is_covered(false)) continue;
       if (is_covered(seeded)) {
-        reach.unlisted_opcodes.insert(opcode);
+        if (std::ranges::none_of(entries, [&](const auto* entry) { return entry->lists(opcode); }))
+          reach.unlisted_opcodes.insert(opcode);
         continue;
       }
       const BaselineEntry* entry = entry_for_row(sighting, opcode);

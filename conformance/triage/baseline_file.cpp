@@ -50,7 +50,6 @@ Result<> read_table(const toml::table& table, BaselineEntry& entry) {
   std::string kind;
   bool sampled = false;  // Files of release 0.1.0 have it, and it means nothing.
   std::string bytes;
-  std::vector<std::string> opcodes;
   int64_t lead = 0;
   keys.get("id", entry.id);
   keys.get("former_ids", entry.former_ids);
@@ -69,7 +68,14 @@ Result<> read_table(const toml::table& table, BaselineEntry& entry) {
   keys.get("grouping", entry.grouping);
   keys.get("repeatable", entry.repeatable);
   keys.get("sampled", sampled);
-  keys.get("opcodes", opcodes);
+  const auto get_names = [&](const char* key, std::vector<std::string>& names) {
+    std::vector<std::string> lines;
+    keys.get(key, lines);
+    for (const std::string& line : lines)
+      for (const std::string_view name : split(line, " \t\r\n")) names.emplace_back(name);
+  };
+  get_names("opcodes", entry.opcodes);
+  get_names("random_opcodes", entry.random_opcodes);
 
   std::vector<std::string> limits;
   keys.get("wrong_registers", limits);
@@ -83,8 +89,6 @@ Result<> read_table(const toml::table& table, BaselineEntry& entry) {
   }
   entry.input.lead = lead;
   entry.place = place_of(table);
-  for (const std::string& line : opcodes)
-    for (const std::string_view name : split(line, " \t\r\n")) entry.opcodes.emplace_back(name);
   entry.kind = named<Kind>(kKindNames, kind).value_or(Kind::crash);
   entry.kinds = read_kinds(keys, "kind") | read_kinds(keys, "also");
   if (std::ranges::find(kVerdicts, entry.verdict) == kVerdicts.end())
@@ -135,6 +139,8 @@ TomlValues values_of(const BaselineEntry& entry) {
   const auto text = [](const std::string& value) { return value.empty() ? "" : quote(value); };
   std::vector<std::string> opcodes;
   add_lines("", entry.opcodes, opcodes);
+  std::vector<std::string> random_opcodes;
+  add_lines("", entry.random_opcodes, random_opcodes);
   std::vector<std::string> limits;
   for (const auto& [count, names] : entry.wrong_registers)
     add_lines(fmt::format("{}:", count), names, limits);
@@ -156,6 +162,7 @@ TomlValues values_of(const BaselineEntry& entry) {
           {"grouping", text(entry.grouping)},
           {"repeatable", entry.repeatable ? "" : "false"},
           {"opcodes", format_lines(opcodes)},
+          {"random_opcodes", format_lines(random_opcodes)},
           {"wrong_registers", format_lines(limits)}};
 }
 
@@ -203,19 +210,22 @@ Result<> edit_tables(TomlEditor& editor, const toml::table& part, std::string_vi
   return {};
 }
 
+bool matches_any(const std::vector<std::string>& patterns, std::string_view name) {
+  return std::ranges::any_of(
+      patterns, [&](const std::string& pattern) { return matches_pattern(pattern, name); });
+}
+
 }  // namespace
 
 bool BaselineEntry::lists(std::string_view name) const {
-  return std::ranges::any_of(
-      opcodes, [&](const std::string& pattern) { return matches_pattern(pattern, name); });
+  return expects_on(name) || matches_any(random_opcodes, name);
 }
+
+bool BaselineEntry::expects_on(std::string_view name) const { return matches_any(opcodes, name); }
 
 int64_t BaselineEntry::wrong_registers_on(std::string_view name) const {
   for (auto each = wrong_registers.rbegin(); each != wrong_registers.rend(); ++each)
-    if (std::ranges::any_of(each->second, [&](const std::string& pattern) {
-          return matches_pattern(pattern, name);
-        }))
-      return each->first;
+    if (matches_any(each->second, name)) return each->first;
   return 0;
 }
 

@@ -18,7 +18,10 @@ inline constexpr std::array<std::string_view, 4> kVerdicts = {"unreviewed", "rea
 
 struct BaselineEntry {
   bool lists(std::string_view name) const;
-  // The most registers that it has seen wrong at once on that row; 0 if it does not say.
+  // Whether a case without a seed may show it on that row.
+  bool expects_on(std::string_view name) const;
+  // The most accesses of registers that it has seen wrong at once on that row; 0 if it does not
+  // say.
   int64_t wrong_registers_on(std::string_view name) const;
 
   std::string id;
@@ -37,7 +40,8 @@ struct BaselineEntry {
   std::string opcode;
   bool repeatable = true;  // The example shows the fault by itself.
   std::string grouping;    // The version of the checker and the rules that `id` comes from.
-  std::vector<std::string> opcodes;                             // Names and patterns.
+  std::vector<std::string> opcodes;         // Names and patterns.
+  std::vector<std::string> random_opcodes;  // Likewise, where only random cases have shown it.
   std::map<int64_t, std::vector<std::string>> wrong_registers;  // Likewise, by that number.
   std::string place;  // `file:line` of its table, if it was read.
 };

@@ -126,6 +126,23 @@ TEST_F(Gating, AListedCauseIsNewOnAnotherRowOnlyByACaseWithoutASeed) {
   EXPECT_THAT(dump(report_in(scratch, "riscv64")), HasSubstr(R"("unlisted_opcodes":["SUB"])"));
 }
 
+TEST_F(Gating, ARareFaultOnARowDoesNotExcuseItsOtherCases) {
+  const std::string rare = fmt::format("{};{}", kWrongAdd, kRareSub);
+  with(rare, "", "encfuzz check riscv64 $now --no-baseline; encfuzz baseline $known");
+  const std::string check = "encfuzz check $rows $now $known";
+  EXPECT_EQ(with(rare, "", check).status, 0);
+  EXPECT_THAT(dump(report_in(scratch, "riscv64")), testing::Not(HasSubstr("unlisted_opcodes")));
+  EXPECT_EQ(with(fmt::format("{};{}", kWrongAdd, kWrongSub), "", check).status, 1);
+}
+
+TEST_F(Gating, ARegisterThatIsWronglyReadCannotLoseItsWrite) {
+  // Capstone lists the register that `ld1` loads as read too.
+  const std::string check = "encfuzz check aarch64 --only LD1Onev2d --samples 0 $now ";
+  with("", "", check + "--no-baseline; encfuzz baseline $known");
+  EXPECT_EQ(with("", "", check + "$known").status, 0);
+  EXPECT_EQ(with("fffffc00 4c407c00 unwrite", "", check + "$known").status, 1);
+}
+
 TEST_F(Gating, ARowWithKnownWrongAccessesCannotLoseAnother) {
   const std::string check = "encfuzz check aarch64 --only LDPXi --samples 0 $now ";
   with("0 0 unwrite", "", check + "--no-baseline; encfuzz baseline $known");
