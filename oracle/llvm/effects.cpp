@@ -17,6 +17,11 @@ void export_effects(const BackEnd& back_end, const llvm::MCInstrAnalysis* analys
     add(register_of(operand), i < desc.getNumDefs() ||
                                   (i < declared && operand_infos(desc)[i].isOptionalDef()) ||
                                   (desc.variadicOpsAreDefs() && i + 1 >= declared));
+    // The tie says which register a result is, also where the decoder has put a number there.
+    if (const int tie = desc.getOperandConstraint(i, llvm::MCOI::TIED_TO);
+        tie >= 0 && tie < std::min<int>(i, desc.getNumDefs()) &&
+        !instruction.getOperand(tie).isReg())
+      add(register_of(operand), true);
   }
   for (const llvm::MCPhysReg id : implicit_uses(desc)) add(id, false);
   for (const llvm::MCPhysReg id : implicit_defs(desc)) add(id, true);

@@ -82,6 +82,10 @@ struct Show {
       const bool written = i < desc.getNumDefs() || (info != nullptr && info->isOptionalDef()) ||
                            (desc.variadicOpsAreDefs() && i + 1 >= declared);
       if (id != 0) accessed[written ? 1 : 0].push_back(id);
+      if (const int tie = desc.getOperandConstraint(i, MCOI::TIED_TO);
+          id != 0 && tie >= 0 && tie < std::min<int>(i, desc.getNumDefs()) &&
+          !inst.getOperand(tie).isReg())
+        accessed[1].push_back(id);
       outs() << "operand " << i + 1 << ": "
              << (operand.isImm() ? itostr(operand.getImm()) : registers->getName(id));
       if (info != nullptr) outs() << ", declared " << declaration(desc, i);

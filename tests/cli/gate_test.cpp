@@ -143,6 +143,15 @@ TEST_F(Gating, ARegisterThatIsWronglyReadCannotLoseItsWrite) {
   EXPECT_EQ(with("fffffc00 4c407c00 unwrite", "", check + "$known").status, 1);
 }
 
+TEST_F(Gating, AWritebackThatLlvmKnowsOnlyByATieCannotBeLost) {
+  EXPECT_EQ(with("ffb00fcf f400070d unwrite", "",
+                 "encfuzz check arm --only VST1d8wb_fixed --samples 0 $now")
+                .status,
+            1);
+  ASSERT_THAT(news("arm"), SizeIs(1));
+  EXPECT_EQ(news("arm")[0]["expected"], "R4 written");
+}
+
 TEST_F(Gating, ARowWithKnownWrongAccessesCannotLoseAnother) {
   const std::string check = "encfuzz check aarch64 --only LDPXi --samples 0 $now ";
   with("0 0 unwrite", "", check + "--no-baseline; encfuzz baseline $known");
