@@ -84,8 +84,15 @@ Judgement Triage::grade(const Difference& difference) {
 void Triage::give_cause(const Difference& difference, Judgement& judgement) {
   const bool fault = is_fault(judgement.grade);
   const uint32_t reference = participants_.reference_for(difference);
-  if (judgement.suspicion.blame == Blame::reference && reference != kNone)
-    judgement.owner = reference;
+  if (judgement.suspicion.blame == Blame::reference && reference != kNone) {
+    // A rule blames a library, and cannot say which of two builds of it has the fault.
+    if (judgement.suspicion.evidence == Evidence::rule && reference != difference.oracle &&
+        participants_.oracles[reference].family == participants_.oracles[difference.oracle].family)
+      judgement.suspicion.blame =
+          difference.against() == Against::oracle ? Blame::both : Blame::oracle;
+    else
+      judgement.owner = reference;
+  }
 
   // Evidence may differ from case to case, so only a rule's word on the owner goes into a cause.
   const bool ruled = judgement.rule != kNone;

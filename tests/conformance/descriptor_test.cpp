@@ -160,6 +160,16 @@ TEST(Versions, AFindingSaysWhichHaveIt) {
               HasSubstr("6 where 4"));
 }
 
+TEST(Versions, ARuleThatBlamesLlvmDoesNotGiveOneBuildTheFaultOfAnother) {
+  if (!installation().has_oracle("llvm-19")) GTEST_SKIP() << "not checked without LLVM 19";
+  // Only LLVM 19 reads a REX prefix before a segment prefix as an instruction.
+  const Json report =
+      Json::parse(run("encfuzz repro x86-64 4f3e01cb --oracle llvm --oracle llvm-19 --json").out);
+  const Json fault = findings_of(report, "fault", "loses bits").at(0);
+  ASSERT_EQ(fault["seen_in"].size(), 1);
+  EXPECT_EQ(fault["seen_in"][0]["oracle"], "llvm-19");
+}
+
 TEST(Versions, AProcessorThatOneLacksIsNotChecked) {
   if (!installation().has_oracle("llvm-14")) GTEST_SKIP() << "not checked without LLVM 14";
   const Json report = Json::parse(
