@@ -51,6 +51,7 @@ Json to_json(const Finding& finding, const std::string& series, const Reach& rea
   }
   if (finding.reaches.size() > 1) json["opcodes"] = all;
   json["sampled"] = !seeded.empty();
+  if (!seeded.empty()) json["random_opcodes"] = seeded;
   if (reach.kind != finding.kind()) json["kind"] = name_of(reach.kind);
   if (!reach.against.empty()) json["against"] = reach.against;
   if (!reach.source.empty()) json["source"] = reach.source;
@@ -61,9 +62,8 @@ Json to_json(const Finding& finding, const std::string& series, const Reach& rea
   if (!reach.wrong_registers.empty()) json["wrong_registers"] = reach.wrong_registers;
   json["oracle_bits"] = reach.oracles;
   if (!worded)
-    json.update({{"seeded", seeded},
-                 {"unseeded_kinds", names_of(reach.unseeded_kinds)},
-                 {"example", to_json(reach.example)}});
+    json.update(
+        {{"unseeded_kinds", names_of(reach.unseeded_kinds)}, {"example", to_json(reach.example)}});
   return json;
 }
 
@@ -133,9 +133,11 @@ Reach reach_of(const Json& json, const Json& whole, const Finding& finding) {
   if (!typed && (difference.opcode != whole.at("opcode").get<std::string>() ||
                  difference.input != input_of(whole)))
     reach.example.rank = 1;
+  // Without the list, any of the rows may be the one that `sampled` speaks of.
+  const bool all_random = json.at("sampled").get<bool>() && !json.contains("random_opcodes");
   for (const Json& name : (json.contains("opcodes") ? json : whole).at("opcodes"))
-    reach.opcodes.emplace_hint(reach.opcodes.end(), name, !typed && json.at("sampled").get<bool>());
-  for (const Json& name : json.value("seeded", Json::array())) reach.opcodes[name] = true;
+    reach.opcodes.emplace_hint(reach.opcodes.end(), name, all_random);
+  for (const Json& name : json.value("random_opcodes", Json::array())) reach.opcodes[name] = true;
   return reach;
 }
 

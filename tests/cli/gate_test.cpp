@@ -127,9 +127,9 @@ TEST_F(Gating, AListedCauseIsNewOnAnotherRowOnlyByACaseWithoutASeed) {
 }
 
 TEST_F(Gating, ARareFaultOnARowDoesNotExcuseItsOtherCases) {
-  const std::string rare = fmt::format("{};{}", kWrongAdd, kRareSub);
+  const std::string rare = fmt::format("{};{};fe00707f 4033 flip 0x80", kWrongAdd, kRareSub);
   with(rare, "", "encfuzz check riscv64 $now --no-baseline; encfuzz baseline $known");
-  const std::string check = "encfuzz check $rows $now $known";
+  const std::string check = "encfuzz check $rows --only XOR $now $known";
   EXPECT_EQ(with(rare, "", check).status, 0);
   EXPECT_THAT(dump(report_in(scratch, "riscv64")), testing::Not(HasSubstr("unlisted_opcodes")));
   EXPECT_EQ(with(fmt::format("{};{}", kWrongAdd, kWrongSub), "", check).status, 1);
