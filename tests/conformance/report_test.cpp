@@ -211,8 +211,8 @@ TEST(Report, KeepsAFaultThatBothBytesAndTextShow) {
 TEST(KnownFaults, ThePageIsThatOfTheBaselines) {
   if (!has_capstone_5() || !has_origin_llvm() || !has_program("ptxas"))
     GTEST_SKIP() << "not checked with other oracles than the baselines'";
-  EXPECT_TRUE(run("encfuzz faults --top 14").out == must(read_file(source_path("docs/faults.md"))))
-      << "run: build/encfuzz faults --top 14 >docs/faults.md";
+  EXPECT_TRUE(run("encfuzz faults --top 15").out == must(read_file(source_path("docs/faults.md"))))
+      << "run: build/encfuzz faults --top 15 >docs/faults.md";
 }
 
 }  // namespace
