@@ -45,6 +45,8 @@ TEST_F(KnownFault, IsFoundByItsExampleAfterRegrouping) {
   EXPECT_EQ(check({"MOVIv2i32"}).count_faults(false), 1) << "the same grouping, so another fault";
   entries[0].grouping = "0.earlier";
   EXPECT_EQ(check({"MOVIv2i32"}).count_faults(false), 0);
+  entries[0].grouping = "2.other-rules";
+  EXPECT_EQ(check({"MOVIv2i32"}).count_faults(false), 0);
   entries[0].against = "binutils-2";
   EXPECT_EQ(check({"MOVIv2i32"}).count_faults(false), 1) << "this one shows without binutils";
 }
