@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "conformance/run/setup.h"
+#include "conformance/run/table_review.h"
 #include "conformance/triage/acceptance.h"
 #include "oracle/installation.h"
 #include "oracle/lift/unlisted.h"
@@ -26,9 +27,6 @@ struct TableArguments {
 };
 // The target's table, or the file in its place.
 Result<Table> load_table(const Installation& installation, const TableArguments& arguments);
-
-// A target's table, or a file.
-Result<Table> load_named_table(const Installation& installation, const std::string& name);
 
 struct RunArguments {
   SetupOptions setup_for(const std::string& target) const {
@@ -169,11 +167,11 @@ struct ImportArguments {
 Result<Outcome> table_import_command(const Installation& installation,
                                      const ImportArguments& arguments);
 
-struct TableDiffArguments {
-  std::string before;
-  std::string after;
-  std::string target;
+struct TableDiffArguments : TableReviewOptions {
+  std::filesystem::path out;
   bool json = false;
+  bool markdown = false;
+  bool sarif = false;
   bool all = false;
 };
 Result<Outcome> table_diff_command(const Installation& installation,

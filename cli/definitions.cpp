@@ -261,14 +261,30 @@ class Definitions {
               "Whose rules apply (default: the target with most of its rows)");
     lint.add_flag("--json", linting.json, "Write JSON");
 
-    auto [diff, diffing] = add(table, "diff", "List what changed between two tables",
-                               table_diff_command, {"encfuzz table diff arm@llvm-19 arm@llvm"});
-    diff.add_option("BEFORE", diffing.before, "A target, a file, or TARGET@ORACLE")->required();
+    auto [diff, diffing] =
+        add(table, "diff", "List what changed between two tables, and the faults that it brings",
+            table_diff_command,
+            {"encfuzz table diff arm@llvm-19 arm@llvm",
+             "encfuzz table diff main/llvm/lib/Target/ARM/ARM.td llvm/lib/Target/ARM/ARM.td"});
+    diff.add_option(
+            "BEFORE", diffing.before,
+            "A top .td file, a folder of TableGen's output, a table, a target, or TARGET@ORACLE")
+        ->required();
     diff.add_option("AFTER", diffing.after, "Another")->required();
     add_value(diff, "--target", "TARGET", diffing.target,
-              "The target for an oracle that is named alone");
+              "The target for an oracle that is named alone, and for rules");
+    add_value(diff, "-I,--include", "DIR", diffing.tblgen.includes,
+              "A further folder of .td files; repeat for more");
+    add_value(diff, "--tblgen", "PROGRAM", diffing.tblgen.program,
+              "The llvm-tblgen to run (default: that of the sources' version)");
     diff.add_flag("--all", diffing.all, "List every row");
-    diff.add_flag("--json", diffing.json, "Write JSON");
+    diff.add_flag("--renumbering", diffing.renumbering,
+                  "Count new numbers for the same scheduling classes and the like as changes");
+    CLI::Option* json = diff.add_flag("--json", diffing.json, "Write JSON");
+    CLI::Option* markdown =
+        diff.add_flag("--markdown", diffing.markdown, "Write Markdown")->excludes(json);
+    diff.add_flag("--sarif", diffing.sarif, "Write SARIF")->excludes(json, markdown);
+    add_value(diff, "-o,--out", "DIR", diffing.out, "Also write all three into this folder");
 
     auto [import, importing] =
         add(table, "import", "Write a file of another format as a table", table_import_command,

@@ -32,13 +32,6 @@ Result<Table> load_table(const Installation& installation, const TableArguments&
                                  : import_table_for(arguments.table, profile);
 }
 
-Result<Table> load_named_table(const Installation& installation, const std::string& name) {
-  std::error_code error;
-  const bool is_file = std::filesystem::is_regular_file(name, error) || name.contains('/') ||
-                       (name.contains('.') && !installation.profile(name));
-  return is_file ? import_table(name) : load_table(installation, {name, {}});
-}
-
 Result<Outcome> table_show_command(const Installation& installation,
                                    const ShowArguments& arguments) {
   ENCFUZZ_TRY(table, load_named_table(installation, arguments.table));

@@ -23,6 +23,9 @@ struct PluginConfig {
   Instrumentation instrumentation = {};
 };
 
+// With it, an LLVM that lacks the target's processor takes the nearest that it knows.
+inline constexpr std::string_view kNearestCpuOption = "llvm.nearest_cpu=yes";
+
 // The options as encfuzz_config has them. They point into `config`.
 std::vector<const char*> option_pointers(const PluginConfig& config);
 

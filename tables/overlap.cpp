@@ -6,7 +6,7 @@
 
 namespace encfuzz {
 
-std::vector<Overlap> find_overlaps(const Table& table) {
+std::vector<Overlap> find_overlaps(const Table& table, const std::vector<bool>& chosen) {
   std::vector<std::vector<Constraint>> constraints;
   constraints.reserve(table.layouts.size());
   for (const Layout& layout : table.layouts) constraints.push_back(constraints_of(table, layout));
@@ -25,7 +25,9 @@ std::vector<Overlap> find_overlaps(const Table& table) {
 
   std::vector<Overlap> overlaps;
   std::vector<const Constraint*> both;
-  for (auto first = entries.begin(); first != entries.end(); ++first) {
+  const auto others = std::ranges::stable_partition(
+      entries, [&](const Entry& entry) { return chosen.empty() || chosen[entry.id.row]; });
+  for (auto first = entries.begin(); first != others.begin(); ++first) {
     for (auto second = first + 1; second != entries.end(); ++second) {
       if (((first->value ^ second->value) & first->mask & second->mask) != 0) continue;
       const Form& a = table.rows[first->id.row].forms[first->id.form];

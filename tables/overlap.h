@@ -18,7 +18,8 @@ struct Overlap {
   Encoding witness;  // Both accept it.
 };
 
-// Every overlapping pair, whether or not a fallback declares it.
-std::vector<Overlap> find_overlaps(const Table& table);
+// Every overlapping pair, whether or not a fallback declares it. If `chosen` is not empty, one of
+// the two is of a row that it marks.
+std::vector<Overlap> find_overlaps(const Table& table, const std::vector<bool>& chosen = {});
 
 }  // namespace encfuzz

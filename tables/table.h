@@ -3,6 +3,7 @@
 
 #include <array>
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -48,6 +49,7 @@ struct OperandInfo {
   uint32_t tied_to = kNone;
   bool predicate = false;
   bool optional_def = false;
+  bool early_clobber = false;  // A result that may not share a register with a source.
 };
 
 // The declared operands of a row, the results first.
@@ -189,6 +191,14 @@ struct Match {
   // A class's name, such as `QPR`, or a token after an apostrophe, such as `'.f16`.
   std::vector<std::string> operands;
   uint32_t line = 0;
+  // Where each operand of the opcode comes from, as in `Convert__Reg1_0__Imm1_1`. May be empty.
+  std::string conversion = {};
+};
+
+// What a TableGen record says beyond descriptors and forms, in its own words. See definition.h.
+struct Definition {
+  std::vector<std::string> places;  // `ARMInstrInfo.td:4366`; then the `defm`s that led there.
+  std::map<std::string, std::string, std::less<>> fields;  // Those that are not empty or 0.
 };
 
 struct Table {
@@ -196,6 +206,8 @@ struct Table {
   std::string origin;  // The oracle that the table was lifted from, if any.
   std::string origin_version;
   bool complete = false;  // It claims every instruction, so that any other encoding is invalid.
+  bool shows_early_clobber = false;  // Or else its operands may have it unsaid.
+  std::string processor;  // Of an oracle's description: what it took for one that it lacks.
   Units units;
   const Scheme* scheme = nullptr;  // Without one, a word is the bytes themselves.
   Registers registers;
@@ -209,6 +221,8 @@ struct Table {
   std::vector<Row> rows;
   NameIndex row_index;
   std::vector<Match> matches;
+  // Of rows, and of the operand types, classes, registers and predicates that they use.
+  std::map<std::string, Definition, std::less<>> definitions;
 
   // False if the name is taken.
   bool add_row(Row row);

@@ -5,6 +5,7 @@
 #include "conformance/compare/comparison.h"
 #include "conformance/compare/messages.h"
 #include "conformance/observe/tokens.h"
+#include "tables/io/text.h"
 
 namespace encfuzz {
 namespace {
@@ -13,13 +14,29 @@ Datum datum_of(const Token& token) {
   return {Datum::Type::number, token.integer, std::string(token.text)};
 }
 
-// The two integers, if the texts differ in one and nothing else. An assembler may rightly answer
+struct ChangedNumber {
+  Datum given;
+  Datum printed;
+  std::string label;
+};
+
+// What the text calls the number: `dmask` in `dmask:15`, and `op_sel` in `op_sel:[1,0]`.
+std::string label_of(std::span<const Token> before) {
+  const bool bracketed =
+      std::ranges::count(before, "[", &Token::text) > std::ranges::count(before, "]", &Token::text);
+  while (bracketed && before.back().text != "[") before = before.first(before.size() - 1);
+  if (bracketed) before = before.first(before.size() - 1);
+  if (before.size() < 2 || before.back().text != ":") return "";
+  const Token& word = before[before.size() - 2];
+  return word.type == Token::Type::word ? lower_case(word.text) : "";
+}
+
+// The integer, if the texts differ in one and nothing else. An assembler may rightly answer
 // with an alias or a shifted immediate, but then more than that changes.
-std::optional<std::pair<Datum, Datum>> changed_number(std::string_view given,
-                                                      std::string_view printed) {
+std::optional<ChangedNumber> changed_number(std::string_view given, std::string_view printed) {
   const std::vector<Token> before = tokenise(given);
   const std::vector<Token> after = tokenise(printed);
-  std::optional<std::pair<Datum, Datum>> changed;
+  std::optional<ChangedNumber> changed;
   if (before.size() != after.size()) return changed;
   for (size_t i = 0; i < before.size(); ++i) {
     if (same_token(before[i], after[i])) continue;
@@ -29,7 +46,7 @@ std::optional<std::pair<Datum, Datum>> changed_number(std::string_view given,
         differ_in_sign_only(before[i].integer, after[i].integer))
       continue;
     if (changed) return std::nullopt;
-    changed = {datum_of(before[i]), datum_of(after[i])};
+    changed = {datum_of(before[i]), datum_of(after[i]), label_of(std::span(before).first(i))};
   }
   return changed;
 }
@@ -55,14 +72,17 @@ void compare_given_text(const Observations& seen, size_t oracle, size_t index, C
   difference.expected.text = text;
   difference.actual = side_of(*again);
   difference.input.bytes = difference.actual.bytes = bytes_of(*again);
-  // A parser that keeps a number in 32 bits does so for every field.
-  const int64_t given = numbers->first.number;
-  difference.place = {.type = "number",
-                      .name = given <= INT32_MIN || given > UINT32_MAX
-                                  ? "beyond 32 bits"
-                                  : widest_number(seen.target.table, seen.target.decoder.decode(
-                                                                         difference.actual.bytes))};
-  set_data(difference, std::move(numbers->first), std::move(numbers->second));
+  // Each labelled number has its own parser, but a segment register is no label. A parser that
+  // keeps the others in 32 bits does so for every field.
+  const int64_t given = numbers->given.number;
+  difference.place = {.type = "number", .name = std::move(numbers->label)};
+  if (difference.place.name.empty() ||
+      seen.target.table.registers.find(upper_case(difference.place.name)) != kNone)
+    difference.place.name =
+        given <= INT32_MIN || given > UINT32_MAX
+            ? "beyond 32 bits"
+            : widest_number(seen.target.table, seen.target.decoder.decode(difference.actual.bytes));
+  set_data(difference, std::move(numbers->given), std::move(numbers->printed));
   if (const OracleFacts& facts = seen.oracles[oracle]; facts.has_opcodes())
     difference.opcode = facts.row_of(*again).name;
 }

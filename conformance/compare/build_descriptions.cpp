@@ -38,16 +38,22 @@ void BuildComparer::compare_descriptions(const Target& target, const Table& befo
                           .opcode = opcode});
   };
   const TableDiff diff = diff_tables(before, after);
-  for (const std::string& name : diff.added)
-    add(Turn::opcode_added, name, "", "no such opcode", name);
-  for (const std::string& name : diff.removed)
-    add(Turn::opcode_removed, name, "", name, "no such opcode");
-  for (const TableDiff::Change& change : diff.changes) {
-    add(change.hint ? Turn::hint : Turn::descriptor, change.opcode, change.property, change.before,
+  for (const RecordLabel& row : diff.added)
+    add(Turn::opcode_added, row.name(), "", "no such opcode", row.name());
+  for (const RecordLabel& row : diff.removed)
+    add(Turn::opcode_removed, row.name(), "", row.name(), "no such opcode");
+  std::vector<bool> changed(after.rows.size());
+  for (const TableChange& change : diff.changes) {
+    const std::string& name = change.subject.name();
+    add(change.hint ? Turn::hint : Turn::descriptor, name, change.property, change.before,
         change.after);
-    if (!change.hint && change.property != "features" && change.property != "mnemonic")
-      redescribed_[before.row_index.find(change.opcode)] = true;
+    if (const RowId row = after.row_index.find(name); row != kNoRow && !change.hint &&
+                                                      change.property != "features" &&
+                                                      change.property != "mnemonic")
+      changed[row] = true;
   }
+  for (RowId row = 0; row < diff.pairs.size(); ++row)
+    redescribed_[row] = diff.pairs[row] != kNoRow && changed[diff.pairs[row]];
 
   const auto members = [](const Table& table, const RegisterClass& each) {
     std::set<std::string_view> names;

@@ -44,9 +44,21 @@ struct Declared {
   std::string operands() const {
     std::vector<std::string> words;
     words.reserve(signature().operands.size());
-    for (const OperandInfo& info : signature().operands)
+    for (OperandInfo info : signature().operands) {
+      info.early_clobber = false;
       words.push_back(format_operand_info(info, table));
+    }
     return fmt::to_string(fmt::join(words, " "));
+  }
+
+  // By their places from 1. Nothing if an excerpt hides some operand.
+  std::optional<std::string> early_clobbers() const {
+    std::vector<size_t> places;
+    for (size_t i = 0; i < signature().operands.size(); ++i) {
+      if (!table.shows_early_clobber || signature().operands[i].type == kUnseenType) return {};
+      if (signature().operands[i].early_clobber) places.push_back(i + 1);
+    }
+    return fmt::format("{{{}}}", fmt::join(places, ","));
   }
 
   const std::string& unseen(bool defs) const { return defs ? row.unseen_defs : row.unseen_uses; }
@@ -147,6 +159,10 @@ std::vector<DescriptorDifference> compare_descriptors(const Table& first_table, 
     if (const auto weight = compare_operands(a, b))
       found.push_back({*weight, *weight == Weight::hint ? "names of classes" : "operands",
                        a.operands(), b.operands()});
+  // Only a pseudo meets the register allocator, so its real opcode need not agree.
+  if (const auto ours = a.early_clobbers(), theirs = b.early_clobbers();
+      ours && theirs && ours != theirs && &first_table != &second_table)
+    found.push_back({Weight::meaning, "early-clobber operands", *ours, *theirs});
   for (const bool defs : {false, true})
     if (!same_implicit(a, b, defs))
       found.push_back(

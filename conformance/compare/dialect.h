@@ -26,6 +26,8 @@ struct Dialect {
   std::vector<Rewrite> rewrites;            // From the oracle's text to the reference's syntax.
   std::map<std::string, std::string, std::less<>> registers;  // For effects; `#` is a number.
   Globs ignored_registers;                                    // For effects.
+  std::vector<std::string> implied_writes;  // The reference's descriptors leave them unsaid.
+  bool register_lists = false;  // The reference has one operand for all that its text lists.
 };
 
 }  // namespace encfuzz

@@ -32,6 +32,19 @@ Difference& add_effect(const Observations& seen, size_t oracle, size_t index, So
   return difference;
 }
 
+// Whether the two texts have one mnemonic and the same registers in the same places, so that only
+// a number or a size is in doubt.
+bool keeps_registers(const Difference& difference, const Registers& known) {
+  if (difference.sort != Sort::operand && difference.sort != Sort::punctuation) return false;
+  const auto registers_in = [&](std::string_view text) {
+    std::vector<RegisterId> ids;
+    for (const Token& token : tokenise(text)) ids.push_back(known.find(upper_case(token.text)));
+    return ids;
+  };
+  return difference.actual.datum.type != Datum::Type::reg &&
+         registers_in(difference.expected.text) == registers_in(difference.actual.text);
+}
+
 }  // namespace
 
 std::string_view flow_of(const Item& item) {
@@ -74,7 +87,20 @@ EffectsComparer::Register EffectsComparer::resolve(RegisterId id, std::span<cons
 
 EffectsComparer::EffectsComparer(std::span<const Dialect> dialects, const OracleFacts& reference,
                                  const OracleFacts& oracle, std::span<uint64_t> hits)
-    : reference_(&reference), hits_(hits) {
+    : reference_(&reference), dialects_(dialects), hits_(hits) {
+  const std::vector<Row>& rows = reference.description.rows;
+  implying_.resize(rows.size());
+  for (uint32_t i = 0; i < dialects.size(); ++i) {
+    const Dialect& dialect = dialects[i];
+    if ((dialect.implied_writes.empty() && !dialect.register_lists) ||
+        !allows(dialect.oracles, oracle))
+      continue;
+    for (size_t row = 0; row < rows.size(); ++row)
+      if (allows(dialect.opcodes, rows[row].name) &&
+          !matches_any_glob(dialect.exceptions, rows[row].name))
+        implying_[row].push_back(i);
+  }
+
   const Registers& known = reference.description.registers;
   for (RegisterId id = 0; id < known.size(); ++id)
     expected_registers_.push_back(resolve(id, dialects, oracle));
@@ -121,7 +147,8 @@ Place EffectsComparer::place_of(const Item& item, RegisterId part, bool as_resul
                                          : "source",
             .operand = static_cast<int>(i)};
   }
-  return {.type = "other register"};
+  return {.type = std::ranges::any_of(implied_[as_result ? 1 : 0], has_part) ? "implied register"
+                                                                             : "other register"};
 }
 
 void EffectsComparer::gather(const Item& item, const std::vector<Register>& registers,
@@ -136,9 +163,40 @@ void EffectsComparer::gather(const Item& item, const std::vector<Register>& regi
   }
 }
 
+// The others in braces are accessed as the first is, which is the operand.
+void EffectsComparer::add_listed(std::string_view text) {
+  const Registers& known = reference_->description.registers;
+  std::vector<RegisterId> listed;
+  for (const Token& token : tokenise(cut(cut(text, "{").second, "}").first))
+    if (const RegisterId id = known.find(upper_case(token.text)); id != kNone) listed.push_back(id);
+  if (listed.empty() || expected_registers_[listed[0]].parts.empty()) return;
+  const RegisterId first = expected_registers_[listed[0]].parts[0];
+  std::ranges::copy(listed, std::back_inserter(implied_[contains(expected_[1], first) ? 1 : 0]));
+}
+
+void EffectsComparer::add_implied(const Item& item) {
+  implied_[0].clear();
+  implied_[1].clear();
+  for (const uint32_t id : implying_[item.opcode]) {
+    ++hits_[id];
+    if (dialects_[id].register_lists) add_listed(item.text);
+    for (const std::string& name : dialects_[id].implied_writes)
+      if (const RegisterId known = reference_->description.registers.find(name); known != kNone)
+        implied_[1].push_back(known);
+  }
+  for (const size_t side : {0, 1})
+    for (const RegisterId id : implied_[side])
+      for (const RegisterId part : expected_registers_[id].parts)
+        if (!contains(expected_[side], part)) expected_[side].push_back(part);
+}
+
 // Whether a register has two roles by chance, in which case one access could hide the lack of
-// another.
-bool EffectsComparer::has_coinciding_registers(const Item& item) {
+// another. It is no chance where the encoding leaves next to no choice, as with `add sp, sp, #4`.
+bool EffectsComparer::has_coinciding_registers(const Observations& seen, size_t index) {
+  const Item& item = seen.decoded(seen.oracles.reference, index);
+  const Table& table = seen.target.table;
+  std::span<const Field> fields;
+  if (seen.ours[index].valid()) fields = table.layout_of(table.form_of(seen.ours[index])).fields;
   const Row& row = reference_->description.rows[item.opcode];
   if (row.signature == kNone) return false;
   const auto& declared = reference_->description.signatures[row.signature].operands;
@@ -148,6 +206,7 @@ bool EffectsComparer::has_coinciding_registers(const Item& item) {
       std::ranges::copy(expected_registers_[id].parts, std::back_inserter(seen_));
   for (size_t i = 0; i < item.operand_count; ++i) {
     if (item.operands[i].kind != ENCFUZZ_REGISTER || item.operands[i].value == kNoRegister ||
+        (i < fields.size() && fields[i].bits.width() <= 1) ||
         (i < declared.size() &&
          (declared[i].tied_to != kNone || declared[i].predicate || declared[i].optional_def)))
       continue;
@@ -165,6 +224,7 @@ void EffectsComparer::compare_registers(const Observations& seen, size_t oracle,
   const Item& theirs = seen.decoded(oracle, index);
   gather(expected, expected_registers_, expected_);
   gather(theirs, their_registers_, theirs_);
+  add_implied(expected);
 
   const size_t first = out.differences.size();
   const auto add = [&](RegisterId part, bool written, Relation relation) {
@@ -177,9 +237,11 @@ void EffectsComparer::compare_registers(const Observations& seen, size_t oracle,
         (place.type == "operand" || place.type == "list"))
       sort = Sort::no_access;
     const std::vector<Register>& registers = extra ? their_registers_ : expected_registers_;
+    const auto has_part = [&](RegisterId id) { return contains(registers[id].parts, part); };
+    const std::span<const uint16_t> listed = accessed(extra ? theirs : expected, written);
+    const auto found = std::ranges::find_if(listed, has_part);
     const RegisterId whole =
-        *std::ranges::find_if(accessed(extra ? theirs : expected, written),
-                              [&](RegisterId id) { return contains(registers[id].parts, part); });
+        found != listed.end() ? *found : *std::ranges::find_if(implied_[written ? 1 : 0], has_part);
     const std::string& name =
         (extra ? seen.oracles[oracle] : *reference_).description.registers.name(whole);
     if (place.type == "other register") place.name = without_numbers(name);
@@ -217,7 +279,8 @@ void EffectsComparer::compare(const Observations& seen, size_t oracle, Compariso
   std::vector<bool> differs(seen.cases.size());
   for (const Difference& difference : out.differences)
     if (difference.oracle == oracle && difference.against() == Against::oracle &&
-        is_between_decodes(difference.sort))
+        is_between_decodes(difference.sort) &&
+        !keeps_registers(difference, reference_->description.registers))
       differs[*difference.index] = true;
 
   for (size_t i = 0; i < seen.cases.size(); ++i) {
@@ -229,7 +292,7 @@ void EffectsComparer::compare(const Observations& seen, size_t oracle, Compariso
       continue;
     for (const size_t side : {oracle, seen.oracles.reference}) out.ran(i, side, Kind::effects);
     if ((known & ENCFUZZ_KNOWS_REGISTERS) != 0 &&
-        (seen.cases[i].whole_row || !has_coinciding_registers(expected)))
+        (seen.cases[i].whole_row || !has_coinciding_registers(seen, i)))
       compare_registers(seen, oracle, i, out);
     const auto compare_word = [&](Sort sort, std::string_view (*word_of)(const Item&)) {
       if (word_of(expected) == word_of(theirs)) return;

@@ -24,7 +24,7 @@ class EffectsComparer {
   EffectsComparer(std::span<const Dialect> dialects, const OracleFacts& reference,
                   const OracleFacts& oracle, std::span<uint64_t> hits);
 
-  // After the oracle's other comparisons, to pass over the cases that it decoded differently.
+  // After the oracle's other comparisons, to pass over the cases that it took for something else.
   void compare(const Observations& seen, size_t oracle, Comparison& out);
 
  private:
@@ -39,12 +39,17 @@ class EffectsComparer {
 
   Register resolve(RegisterId id, std::span<const Dialect> dialects, const Identity& oracle) const;
   void gather(const Item& item, const std::vector<Register>& registers, Accesses& accesses);
-  bool has_coinciding_registers(const Item& item);
+  void add_implied(const Item& item);
+  void add_listed(std::string_view text);
+  bool has_coinciding_registers(const Observations& seen, size_t index);
   void compare_registers(const Observations& seen, size_t oracle, size_t index, Comparison& out);
   Place place_of(const Item& item, RegisterId part, bool as_result) const;
 
   const OracleFacts* reference_;
+  std::span<const Dialect> dialects_;
   std::span<uint64_t> hits_;
+  std::vector<std::vector<uint32_t>> implying_;     // The dialects, by the reference's opcodes.
+  std::array<std::vector<RegisterId>, 2> implied_;  // Whole registers that they add to this case.
   std::vector<Register> expected_registers_;
   std::vector<Register> their_registers_;
   Accesses expected_;

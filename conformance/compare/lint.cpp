@@ -1,11 +1,14 @@
 #include "conformance/compare/lint.h"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <map>
 #include <set>
+
+#include "conformance/compare/definition_lint.h"
 #include "conformance/compare/descriptors.h"
 #include "tables/constraints.h"
+#include "tables/definition.h"
 #include "tables/format/table_writer.h"
 #include "tables/io/text.h"
 #include "tables/overlap.h"
@@ -16,45 +19,96 @@ namespace {
 
 class Linter {
  public:
-  Linter(const Table& table, std::span<const std::string> suffixes)
-      : table_(table), suffixes_(suffixes) {}
+  Linter(const Table& table, std::span<const std::string> suffixes, const std::vector<bool>& chosen)
+      : table_(table), suffixes_(suffixes), chosen_(chosen) {
+    for (const Match& match : table.matches) first_matches_.try_emplace(match.opcode, &match);
+  }
 
   std::vector<Difference> run() {
-    for (const Overlap& overlap : find_overlaps(table_)) check_overlap(overlap);
+    for (const Overlap& overlap : find_overlaps(table_, chosen_)) check_overlap(overlap);
     for (const Layout& layout : table_.layouts)
       constraints_.push_back(constraints_of(table_, layout));
-    for (const Row& row : table_.rows) {
-      for (const Form& form : row.forms) check_form(row, form);
-      if (row.signature != kNone) check_signature(row, table_.signatures[row.signature]);
-      check_size(row);
-      check_flags(row);
-      if (const RowId pseudo = pseudo_of(table_, row, suffixes_); pseudo != kNoRow)
+    for (RowId id = 0; id < table_.rows.size(); ++id) {
+      const Row& row = table_.rows[id];
+      if (const RowId pseudo = pseudo_of(table_, row, suffixes_);
+          pseudo != kNoRow && (is_chosen(id) || is_chosen(pseudo)))
         for (Difference& each : compare_with_pseudo(table_, row, table_.rows[pseudo]))
           add(row, std::move(each));
+      if (!is_chosen(id)) continue;
+      for (const Form& form : row.forms) check_form(row, form);
+      if (row.signature != kNone) check_signature(row, table_.signatures[row.signature]);
+      if (table_.origin != kTableGenOrigin) check_size(row);
+      check_flags(row);
+    }
+    for (Difference& each : lint_definitions(table_)) {
+      const RowId id = each.row;
+      if (is_chosen(id)) add(table_.rows[id], std::move(each));
     }
     check_matches();
     return std::move(found_);
   }
 
  private:
+  bool is_chosen(RowId row) const { return chosen_.empty() || (row != kNoRow && chosen_[row]); }
+
+  // As R600 has 0xffffffff for what it expands before encoding.
+  bool is_placeholder(const Row& row, const Form& form) const {
+    return table_.layout_of(form).fields.empty() &&
+           (form.value == form.mask || (!form.value.any() && is_undeclared(row)));
+  }
+
+  // No decoder is known to have the row, so nothing says which rows it must differ from.
+  bool is_undeclared(const Row& row) const {
+    return table_.origin_version == kEmitter || is_never_decoded(table_, row);
+  }
+
+  // Whether two such rows are other instructions of the same processors, and no mere twins.
+  bool are_rivals(const Row& first, const Row& second) const {
+    const auto predicates = [&](const Row& row) {
+      const auto match = first_matches_.find(row.name);
+      return has_dump(table_) || match == first_matches_.end()
+                 ? field_of(table_, row, "Predicates")
+                 : fmt::to_string(fmt::join(match->second->predicates, ", "));
+    };
+    return is_undeclared(first) && is_undeclared(second) && !first.mnemonic.empty() &&
+           !second.mnemonic.empty() && first.mnemonic != second.mnemonic &&
+           (predicates(first).contains(predicates(second)) ||
+            predicates(second).contains(predicates(first)));
+  }
+
+  // Nothing if the overlap is in order. TableGen's decoders are tried one at a time, and within
+  // one it takes the row with more fixed bits.
+  std::optional<Allowance> judge_overlap(const Row& first, const Form& a, const Row& second,
+                                         const Form& b) const {
+    if (table_.origin != kTableGenOrigin)
+      return a.fallback == b.fallback ? std::optional(Allowance::none) : std::nullopt;
+    const Layout& one = table_.layout_of(a);
+    const Layout& other = table_.layout_of(b);
+    if (decoder_of(one) != decoder_of(other) || one.size != other.size ||
+        is_placeholder(first, a) || is_placeholder(second, b))
+      return std::nullopt;
+    if (is_undeclared(first) || is_undeclared(second))
+      return a.mask == b.mask && are_rivals(first, second) ? std::optional(Allowance::hint)
+                                                           : std::nullopt;
+    if (a.mask == b.mask && a.fallback == b.fallback) return Allowance::none;
+    if (chosen_.empty()) return std::nullopt;
+    return (a.mask & b.mask) == a.mask || (a.mask & b.mask) == b.mask ? Allowance::alias
+                                                                      : Allowance::hint;
+  }
+
   void check_overlap(const Overlap& overlap) {
     const Row& first = table_.rows[overlap.first.row];
     const Row& second = table_.rows[overlap.second.row];
-    if (first.forms[overlap.first.form].fallback != second.forms[overlap.second.form].fallback)
-      return;
-    // TableGen's decoders are tried one at a time, and a layout's name begins with its own.
-    // Within one, it takes the row with more fixed bits.
-    const auto decoder_of = [&](const Row& row, const FormId& id) {
-      return cut(table_.layout_of(row.forms[id.form]).name, ".").first;
-    };
-    if (table_.origin == "tablegen" &&
-        (decoder_of(first, overlap.first) != decoder_of(second, overlap.second) ||
-         first.forms[overlap.first.form].mask != second.forms[overlap.second.form].mask))
-      return;
+    const auto allowance = judge_overlap(first, first.forms[overlap.first.form], second,
+                                         second.forms[overlap.second.form]);
+    if (!allowance) return;
     for (const auto& [row, other] : {std::pair{&second, &first}, {&first, &second}})
-      add(*row, {.sort = Sort::overlap,
-                 .expected = {.datum = Datum::of(other->line), .opcode = other->name},
-                 .input = {.bytes = overlap.witness}});
+      if (is_chosen(row - table_.rows.data()))
+        add(*row, {.sort = Sort::overlap,
+                   .place = {.type = table_.origin == kTableGenOrigin ? "record" : ""},
+                   .expected = {.datum = Datum::of(source_of(*other)), .opcode = other->name},
+                   .allowance = *allowance,
+                   .input = {.bytes = overlap.witness}});
   }
 
   void check_form(const Row& row, const Form& form) {
@@ -101,10 +155,11 @@ class Linter {
       Match syntax = match;
       syntax.opcode.clear();
       const Match& earlier = *first.try_emplace(format_match(syntax), &match).first->second;
-      if (earlier.opcode != match.opcode)
+      if (earlier.opcode != match.opcode && is_chosen(table_.row_index.find(match.opcode)))
         add({.name = match.opcode, .line = match.line},
             {.sort = Sort::repeated_match,
-             .expected = {.datum = Datum::of(earlier.line), .opcode = earlier.opcode}});
+             .expected = {.datum = Datum::of(fmt::format("line {}", earlier.line)),
+                          .opcode = earlier.opcode}});
     }
   }
 
@@ -112,24 +167,32 @@ class Linter {
     if (!holds) add(row, {.sort = Sort::unsound_row, .place = {.name = otherwise}});
   }
 
+  std::string source_of(const Row& row) const {
+    const std::vector<std::string>& places = definition_of(table_, row.name).places;
+    return places.empty() ? fmt::format("line {}", row.line) : printable(places[0]);
+  }
+
   void add(const Row& row, Difference difference) {
     difference.opcode = row.name;
     difference.row = table_.row_index.find(row.name);
-    difference.source = fmt::format("line {}", row.line);
+    difference.source = source_of(row);
     difference.index = 0;
     found_.push_back(std::move(difference));
   }
 
   const Table& table_;
   std::span<const std::string> suffixes_;
+  const std::vector<bool>& chosen_;
+  std::map<std::string_view, const Match*> first_matches_;
   std::vector<std::vector<Constraint>> constraints_;
   std::vector<Difference> found_;
 };
 
 }  // namespace
 
-std::vector<Difference> lint(const Table& table, std::span<const std::string> opcode_suffixes) {
-  return Linter(table, opcode_suffixes).run();
+std::vector<Difference> lint(const Table& table, std::span<const std::string> opcode_suffixes,
+                             const std::vector<bool>& chosen) {
+  return Linter(table, opcode_suffixes, chosen).run();
 }
 
 }  // namespace encfuzz

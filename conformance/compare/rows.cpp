@@ -2,6 +2,7 @@
 // with the pseudo that it is a real form of.
 #include "conformance/compare/comparison.h"
 #include "conformance/compare/descriptors.h"
+#include "tables/definition.h"
 #include "tables/pseudo.h"
 
 namespace encfuzz {
@@ -12,8 +13,8 @@ Allowance allowance_for(const OracleFacts& oracle, const Table& table, const Row
   using enum DescriptorDifference::Weight;
   // TableGen infers flags from patterns only after it has dumped the records.
   if (difference.weight == memory)
-    return table.origin == "tablegen" && !ours.has(*difference.flag) ? Allowance::hint
-                                                                     : Allowance::none;
+    return table.origin_version == kDumpAlone && !ours.has(*difference.flag) ? Allowance::hint
+                                                                             : Allowance::none;
   if (oracle.is_older) return Allowance::older_version;
   // A lifted table has nothing that its origin did not say.
   return difference.weight == meaning || oracle.is_origin ? Allowance::none : Allowance::hint;
@@ -43,7 +44,7 @@ void compare_rows(const Observations& seen, size_t oracle, Comparison& out) {
       set_data(difference, Datum::of(each.first), Datum::of(each.second));
     }
     const RowId pseudo = pseudo_of(facts.description, theirs, seen.target.profile.opcode_suffixes);
-    if (pseudo == kNoRow) continue;
+    if (pseudo == kNoRow || (!seen.target.foreign.empty() && seen.target.foreign[id])) continue;
     for (Difference& difference :
          compare_with_pseudo(facts.description, theirs, facts.description.rows[pseudo])) {
       difference.oracle = oracle;

@@ -80,6 +80,7 @@ constexpr std::array kSorts = {
   ENCFUZZ_SORT(witness_length,          length,     length,     DECODE,   witness, high),
   ENCFUZZ_SORT(witness_mnemonic,        decode,     mnemonic,   DECODE,   witness, high),
   ENCFUZZ_SORT(witness_operand,         decode,     operand,    DECODE,   witness, high),
+  ENCFUZZ_SORT(misplaced_field,         decode,     operand,    DECODE,   witness, high),
   ENCFUZZ_SORT(ignored_field,           decode,     operand,    DECODE,   witness, high),
   ENCFUZZ_SORT(vector_refusal,          validity,   validity,   DECODE,   vector,  skew),
   ENCFUZZ_SORT(vector_text,             decode,     text,       DECODE,   vector,  skew),

@@ -115,6 +115,7 @@ enum class Sort : uint8_t {
   witness_length,
   witness_mnemonic,
   witness_operand,
+  misplaced_field,
   ignored_field,
   // A decode against what a test expects.
   vector_refusal,

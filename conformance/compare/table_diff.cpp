@@ -3,148 +3,173 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
-#include <map>
 #include <set>
 
-#include "conformance/compare/descriptors.h"
+#include "conformance/compare/row_changes.h"
+#include "tables/definition.h"
 #include "tables/format/table_writer.h"
-#include "tables/format/value_text.h"
-#include "tables/hex.h"
-#include "tables/random.h"
+#include "tables/io/text.h"
+#include "tables/row_pairs.h"
 
 namespace encfuzz {
 namespace {
 
-// Describes a row's encodings without the names of types and layouts, which say nothing.
-class EncodingText {
- public:
-  explicit EncodingText(const Table& table) : table_(table) {
-    for (const Type& type : table.types) types_.push_back(stable_hash(meaning_of(type)) & 0xffffff);
-    for (const NamedSet& set : table.sets) {
-      std::string text;
-      for (const ValueSet::Range& range : set.values.ranges())
-        text += fmt::format("{}-{} ", range.first, range.last);
-      sets_.push_back(stable_hash(text) & 0xffffff);
+// TableGen numbers anonymous records, and the classes of registers that its matcher makes up.
+std::string without_serials(std::string text) {
+  for (const std::string_view stem : {"anonymous_", " Reg"}) {
+    for (size_t at = text.find(stem); at != std::string::npos; at = text.find(stem, at)) {
+      at += stem.size();
+      const size_t end = std::min(text.find_first_not_of("0123456789", at), text.size());
+      if (end > at && (stem[0] != ' ' || end == text.size() || text[end] == ' '))
+        text.replace(at, end - at, "N");
     }
   }
-
-  std::string fixed_bits(const Row& row) const {
-    return each_form(row, [&](const Form& form, const Layout& layout) {
-      return to_hex(Encoding::of(form.value, layout.size)) + " under " +
-             to_hex(Encoding::of(form.mask, layout.size));
-    });
-  }
-
-  std::string fields(const Row& row) const {
-    return each_form(row, [&](const Form&, const Layout& layout) {
-      std::string text;
-      for (const Field& field : layout.fields)
-        text += fmt::format("[{}]={:06x} ", format_bits(field.bits, table_.units, layout.size),
-                            types_[field.type]);
-      for (const Guard& guard : layout.guards)
-        text += fmt::format("if[{}]={:06x} ", format_bits(guard.bits, table_.units, layout.size),
-                            sets_[guard.set]);
-      return text;
-    });
-  }
-
- private:
-  std::string meaning_of(const Type& type) const {
-    std::string text = fmt::format("{} {}", fmt::join(type.weights, " "),
-                                   fmt::join(format_runs(type.members, table_.registers), " "));
-    for (const Value& entry : type.entries)
-      text +=
-          entry.kind == Value::Kind::list
-              ? fmt::format("{{{}}}",
-                            fmt::join(format_runs(type.lists[entry.number], table_.registers), ","))
-              : fmt::format(" {}:{}", static_cast<int>(entry.kind),
-                            format_operand(entry, table_.registers));
-    return text;
-  }
-
-  template <typename Format>
-  std::string each_form(const Row& row, const Format& format) const {
-    std::set<std::string> texts;
-    for (const Form& form : row.forms) texts.insert(format(form, table_.layout_of(form)));
-    return fmt::to_string(fmt::join(texts, "; "));
-  }
-
-  const Table& table_;
-  std::vector<uint64_t> types_;
-  std::vector<uint64_t> sets_;
-};
-
-std::string sorted(const std::vector<std::string>& names) {
-  return fmt::format("{{{}}}", fmt::join(std::set(names.begin(), names.end()), ","));
+  return text;
 }
 
-// By each row without its predicates.
-std::map<std::string, std::pair<std::string, std::set<std::string>>> gates_of(const Table& table) {
-  std::map<std::string, std::pair<std::string, std::set<std::string>>> gates;
-  for (Match match : table.matches) {
-    const std::string gate = sorted(std::exchange(match.predicates, {}));
-    auto& [opcode, all] = gates[format_match(match)];
-    opcode = match.opcode;
-    all.insert(gate);
+// The matcher rows that differ only in their predicates and conversions.
+struct Syntax {
+  const Match* first = nullptr;
+  std::set<std::string> gates;
+  std::set<std::string> conversions;
+};
+
+std::map<std::string, Syntax> syntaxes_of(const Table& table) {
+  std::map<std::string, Syntax> syntaxes;
+  for (const Match& match : table.matches) {
+    Syntax& syntax = syntaxes[without_serials(format_match(
+        {.opcode = match.opcode, .mnemonic = match.mnemonic, .operands = match.operands}))];
+    if (syntax.first == nullptr) syntax.first = &match;
+    std::set<std::string> names;
+    for (const std::string& name : match.predicates) names.insert(without_serials(name));
+    syntax.gates.insert(fmt::format("{{{}}}", fmt::join(names, ",")));
+    if (!match.conversion.empty()) syntax.conversions.insert(without_serials(match.conversion));
   }
-  return gates;
+  return syntaxes;
 }
 
 void diff_matches(const Table& before, const Table& after, TableDiff& diff) {
-  const auto old_gates = gates_of(before);
-  const auto new_gates = gates_of(after);
-  for (const auto& [text, gate] : old_gates) {
-    const auto other = new_gates.find(text);
-    if (other == new_gates.end()) {
-      diff.removed.push_back(text);
+  const auto olds = syntaxes_of(before);
+  const auto news = syntaxes_of(after);
+  const auto places = [](const Table& table, const Syntax& syntax) {
+    return definition_of(table, syntax.first->opcode).places;
+  };
+  for (const auto& [text, old] : olds) {
+    const auto found = news.find(text);
+    if (found == news.end()) {
+      diff.removed.push_back({text, old.first->opcode, places(before, old)});
       continue;
     }
     ++diff.shared;
-    if (gate != other->second)
-      diff.changes.push_back({gate.first, "predicates",
-                              fmt::to_string(fmt::join(gate.second, " or ")),
-                              fmt::to_string(fmt::join(other->second.second, " or "))});
+    const Syntax& now = found->second;
+    for (const auto& [property, values] :
+         {std::pair{"predicates", &Syntax::gates}, {"conversion", &Syntax::conversions}})
+      if (old.*values != now.*values && !(old.*values).empty() && !(now.*values).empty())
+        diff.changes.push_back({.property = property,
+                                .before = fmt::to_string(fmt::join(old.*values, " or ")),
+                                .after = fmt::to_string(fmt::join(now.*values, " or ")),
+                                .part = std::string(cut(cut(text, " ").second, " ").second),
+                                .subject = {now.first->opcode, "", places(after, now)}});
   }
-  for (const auto& [text, gate] : new_gates)
-    if (!old_gates.contains(text)) diff.added.push_back(text);
+  for (const auto& [text, now] : news)
+    if (!olds.contains(text)) diff.added.push_back({text, now.first->opcode, places(after, now)});
+}
+
+// Operand types, classes, registers and predicates. One that only a side has shows in its rows.
+void diff_definitions(const Table& before, const Table& after, TableDiff& diff) {
+  for (const auto& [name, now] : after.definitions) {
+    const auto old = before.definitions.find(name);
+    if (old == before.definitions.end() || after.row_index.find(name) != kNoRow) continue;
+    std::set<std::string_view> fields;
+    for (const Definition* definition : {&old->second, &now})
+      for (const auto& [field, value] : definition->fields) fields.insert(field);
+    for (const std::string_view field : fields)
+      if (field_of(old->second, field) != field_of(now, field))
+        diff.changes.push_back({.property = std::string(field),
+                                .before = field_of(old->second, field),
+                                .after = field_of(now, field),
+                                .subject = {name, "", now.places}});
+  }
+}
+
+bool has_features(const Table& table) {
+  return has_dump(table) ||
+         std::ranges::any_of(table.rows, [](const Row& row) { return !row.features.empty(); });
+}
+
+bool hides_operands(const Table& table, const Row& row) {
+  return !row.unseen_uses.empty() || !row.unseen_defs.empty() ||
+         (row.signature != kNone && std::ranges::count(table.signatures[row.signature].operands,
+                                                       kUnseenType, &OperandInfo::type) > 0);
+}
+
+void list_omissions(const Table& before, const Table& after, TableDiff& diff) {
+  const auto omit_unless = [&](Uncompared omission, const auto& shows) {
+    if (!shows(before) || !shows(after)) diff.omissions[omission] = 0;
+  };
+  omit_unless(Uncompared::descriptors,
+              [](const Table& table) { return !table.signatures.empty(); });
+  if (!diff.omissions.contains(Uncompared::descriptors)) {
+    omit_unless(Uncompared::early_clobber,
+                [](const Table& table) { return table.shows_early_clobber; });
+    omit_unless(Uncompared::inferred_flags,
+                [](const Table& table) { return table.origin_version != kDumpAlone; });
+  }
+  omit_unless(Uncompared::matcher, [](const Table& table) { return !table.matches.empty(); });
+  if (diff.omissions.contains(Uncompared::matcher)) omit_unless(Uncompared::features, has_features);
+  omit_unless(Uncompared::text, has_dump);
+  if (!has_dump(after)) diff.omissions[Uncompared::record_checks] = 0;
+  if (before.origin == kTableGenOrigin || after.origin == kTableGenOrigin)
+    diff.omissions[Uncompared::code] = 0;
+}
+
+void diff_rows(const Table& before, const Table& after, bool by_forms, TableDiff& diff) {
+  const bool features = has_features(before) && has_features(after);
+  const bool forms = by_forms && !before.layouts.empty() && !after.layouts.empty();
+  if (by_forms && !forms) diff.omissions[Uncompared::encodings] = 0;
+  std::vector<bool> paired(after.rows.size());
+  for (RowId id = 0; id < before.rows.size(); ++id) {
+    const Row& old = before.rows[id];
+    if (diff.pairs[id] == kNoRow) {
+      diff.removed.push_back(RecordLabel::of(before, old));
+      continue;
+    }
+    ++diff.shared;
+    paired[diff.pairs[id]] = true;
+    const Row& now = after.rows[diff.pairs[id]];
+    std::vector<TableChange> changes;
+    add_row_changes({before, old}, {after, now}, features, changes);
+    const bool comparable =
+        old.forms.empty() == now.forms.empty() || before.origin_version == after.origin_version;
+    if (forms && comparable) add_form_changes({before, old}, {after, now}, changes);
+    if (forms && !now.has(Flag::pseudo) && (old.forms.empty() || now.forms.empty()))
+      ++diff.omissions[Uncompared::some_encodings];
+    if (hides_operands(before, old) || hides_operands(after, now))
+      ++diff.omissions[Uncompared::hidden_operands];
+    for (TableChange& change : changes) {
+      change.subject = RecordLabel::of(after, now);
+      diff.changes.push_back(std::move(change));
+    }
+  }
+  for (RowId id = 0; id < after.rows.size(); ++id)
+    if (!paired[id]) diff.added.push_back(RecordLabel::of(after, after.rows[id]));
 }
 
 }  // namespace
 
-TableDiff diff_tables(const Table& before, const Table& after) {
-  TableDiff diff;
-  const EncodingText old_text(before);
-  const EncodingText new_text(after);
-  const auto has_features = [](const Table& table) {
-    return std::ranges::any_of(table.rows, [](const Row& row) { return !row.features.empty(); });
-  };
-  const bool features = has_features(before) && has_features(after);
-  for (const Row& row : before.rows) {
-    const RowId id = after.row_index.find(row.name);
-    if (id == kNoRow) {
-      diff.removed.push_back(row.name);
-      continue;
-    }
-    ++diff.shared;
-    const Row& other = after.rows[id];
-    const auto compare = [&](const char* property, std::string first, std::string second) {
-      if (first != second)
-        diff.changes.push_back({row.name, property, std::move(first), std::move(second)});
-    };
-    for (DescriptorDifference& each : compare_descriptors(before, row, after, other))
-      diff.changes.push_back({row.name, std::move(each.property), std::move(each.first),
-                              std::move(each.second),
-                              each.weight == DescriptorDifference::Weight::hint});
-    if (!row.mnemonic.empty() && !other.mnemonic.empty())
-      compare("mnemonic", row.mnemonic, other.mnemonic);
-    if (features) compare("features", sorted(row.features), sorted(other.features));
-    if (row.forms.empty() || other.forms.empty()) continue;
-    compare("fixed bits", old_text.fixed_bits(row), new_text.fixed_bits(other));
-    compare("fields", old_text.fields(row), new_text.fields(other));
-  }
-  for (const Row& row : after.rows)
-    if (before.row_index.find(row.name) == kNoRow) diff.added.push_back(row.name);
-  diff_matches(before, after, diff);
+RecordLabel RecordLabel::of(const Table& table, const Row& row) {
+  std::string label = label_of(table, row);
+  const bool renamed = label != row.name;
+  return {std::move(label), renamed ? row.name : "", definition_of(table, row.name).places};
+}
+
+TableDiff diff_tables(const Table& before, const Table& after, bool forms) {
+  TableDiff diff{.pairs = pair_rows(before, after)};
+  list_omissions(before, after, diff);
+  // A side without any rows, or any matcher rows, does not say that they are gone.
+  if (before.rows.empty() == after.rows.empty()) diff_rows(before, after, forms, diff);
+  if (!diff.omissions.contains(Uncompared::matcher)) diff_matches(before, after, diff);
+  diff_definitions(before, after, diff);
   return diff;
 }
 

@@ -168,6 +168,7 @@ class WitnessedCase {
     } else if (whole.has_row()) {
       for (const IdleField& field : *whole.idle_fields)
         if (field.ignored.any()) add_ignored(row, field);
+      if (!whole.misplaced_fields.empty()) add_misplaced(row, whole.misplaced_fields[0]);
     } else if (whole.is_of_another_mode) {
       add_row(Sort::witness_refusal, Allowance::other_mode);
     } else if (whole.outcome == Outcome::refused) {
@@ -191,6 +192,17 @@ class WitnessedCase {
           return decodes_alike(seen_.target, field.example, field.example.flipped(bit));
         }))
       difference.place.name = "table";  // It ignores them too.
+  }
+
+  void add_misplaced(RowId row, const MisplacedField& field) {
+    const auto size = static_cast<uint8_t>(specification_.length_in(row, field.example));
+    Difference& difference = add(Sort::misplaced_field, Allowance::none, row, field.example,
+                                 {.length = size, .text = field.text});
+    difference.place.type = field.name;
+    difference.expected.datum =
+        Datum::of(format_bits(field.bits, specification_.table.units, size));
+    difference.actual.datum = Datum::of(field.instead);
+    difference.relation = Relation::swapped;
   }
 
   Difference& add_case(Sort sort, Allowance allowance = Allowance::none) {

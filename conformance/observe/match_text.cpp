@@ -84,11 +84,14 @@ void MatchText::take_example(std::string_view example) {
 }
 
 RegisterId MatchText::chosen(size_t variation, size_t operand) const {
-  // Apart and even, which suits pairs; all the same, which suits ties; and in a row.
+  // Apart and even, which suits pairs; all the same, which suits ties; in a row; and from the
+  // middle of the class, since an assembler's own code may keep the first ones for another opcode.
   const auto place = static_cast<size_t>(std::count_if(
       parts_.data(), &parts_[operand], [](const Part& part) { return !part.members.empty(); }));
-  const std::array<size_t, kVariations> steps = {2, 0, 1};
-  return members(operand)[(2 + (place * steps[variation])) % members(operand).size()];
+  const std::array<size_t, kVariations> steps = {2, 0, 1, 1};
+  const size_t size = members(operand).size();
+  const size_t first = variation + 1 == kVariations ? size / 2 : 2;
+  return members(operand)[(first + (place * steps[variation])) % size];
 }
 
 bool MatchText::could_match(const MatchText& other, size_t variation) const {

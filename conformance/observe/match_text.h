@@ -10,7 +10,7 @@ namespace encfuzz {
 
 class MatchText {
  public:
-  static constexpr size_t kVariations = 3;
+  static constexpr size_t kVariations = 4;
 
   // `description` has the oracle's register classes. `example` is any text of the row's opcode, or
   // empty; it supplies the operands whose classes only the assembler's own code defines.

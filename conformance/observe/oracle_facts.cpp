@@ -1,6 +1,7 @@
 // Joins an oracle to the target's table, by the names of opcodes and registers.
 #include "conformance/observe/oracles.h"
 #include "tables/io/text.h"
+#include "tables/row_pairs.h"
 
 namespace encfuzz {
 namespace {
@@ -16,10 +17,10 @@ std::vector<RegisterId> join_by_name(const Registers& from, const Registers& to)
   return ids;
 }
 
-std::vector<uint32_t> join_by_name(const Table& from, const Table& to) {
-  std::vector<uint32_t> ids;
-  ids.reserve(from.rows.size());
-  for (const Row& row : from.rows) ids.push_back(to.row_index.find(row.name));
+std::vector<uint32_t> reversed(const std::vector<uint32_t>& pairs, size_t size) {
+  std::vector<uint32_t> ids(size, kNone);
+  for (uint32_t id = 0; id < pairs.size(); ++id)
+    if (pairs[id] != kNoRow) ids[pairs[id]] = id;
   return ids;
 }
 
@@ -33,8 +34,8 @@ OracleFacts::OracleFacts(Identity identity, const Oracle& oracle, Table its_desc
       is_older(family == target.table.origin && major_of(version) &&
                major_of(version) < major_of(target.table.origin_version)),
       description(std::move(its_description)),
-      row_of_opcode(join_by_name(description, target.table)),
-      opcode_of_row(join_by_name(target.table, description)),
+      row_of_opcode(pair_rows(description, target.table)),
+      opcode_of_row(reversed(row_of_opcode, target.table.rows.size())),
       table_register(join_by_name(description.registers, target.table.registers)),
       own_register(join_by_name(target.table.registers, description.registers)) {
   const Registers& registers = description.registers;

@@ -10,6 +10,7 @@ namespace {
 Result<OpenOracles::One> open_one(const std::string& name, const Installation& installation,
                                   const Profile& profile, const OracleChoice& choice) {
   ENCFUZZ_TRY(config, installation.configure(name, profile));
+  if (choice.any_processor) config.options.emplace_back(kNearestCpuOption);
   std::vector<std::unique_ptr<Oracle>> copies;
   while (copies.size() < choice.jobs) {
     ENCFUZZ_TRY(oracle, choice.in_process && !config.instrumentation.needs_worker

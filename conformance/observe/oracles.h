@@ -54,6 +54,7 @@ struct OracleChoice {
   size_t jobs = 1;
   bool in_process = false;
   bool may_lack_target = false;  // A named oracle that does is left out, if another has it.
+  bool any_processor = false;    // The table is the user's, and may be of an older LLVM.
 };
 
 // An oracle that was to take part, and does not.

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "tables/definition.h"
 #include "tables/import/pattern.h"
 #include "tables/io/text.h"
 #include "tables/io/toml_file.h"
@@ -9,7 +10,6 @@
 namespace encfuzz {
 namespace {
 
-constexpr std::string_view kTableGenOrigin = "tablegen";
 constexpr unsigned kMaxEndings = 3;  // As in `addseq.w`.
 
 Result<> read_aliases(const toml::table& table, SpecificationSettings& settings) {
@@ -40,7 +40,7 @@ bool is_specification_origin(std::string_view origin) {
 // TableGen's generated C++ has descriptors, to be compared as any table's. Its JSON has raw fields.
 bool is_specification(const Table& table) {
   return is_specification_origin(table.origin) &&
-         (table.origin != kTableGenOrigin || table.origin_version == "json");
+         (table.origin != kTableGenOrigin || has_dump(table));
 }
 
 Result<SpecificationSettings> read_specification_settings(const Profile& profile) {
@@ -54,6 +54,7 @@ Result<SpecificationSettings> read_specification_settings(const Profile& profile
     TomlKeys keys(part);
     keys.get("witnesses", witnesses);
     keys.get("endings", settings.endings);
+    keys.get("field_orders", settings.field_orders);
     if (const toml::table* aliases = keys.table("aliases"))
       ENCFUZZ_CHECK(read_aliases(*aliases, settings));
     ENCFUZZ_CHECK(keys.finish());
@@ -77,9 +78,11 @@ Result<std::shared_ptr<const Specification>> Specification::open(
   if (table.origin == kPatternListOrigin)
     for (Row& row : table.rows)
       for (Form& form : row.forms) form.fallback = (kMaxBytes * 8) - form.mask.count();
-  for (Row& row : table.rows)
+  for (Row& row : table.rows) {
+    if (is_never_decoded(table, row)) row.forms.clear();
     for (Form& form : row.forms)
       if (is_unlisted(table, row, own.table)) form.fallback = kNone;
+  }
   const std::filesystem::path whole = std::filesystem::absolute(path).lexically_normal();
   const std::string name = (whole.has_filename() ? whole : whole.parent_path()).filename();
   return std::make_shared<const Specification>(printable(name, 60), std::move(table), own,
@@ -95,7 +98,8 @@ Specification::Specification(std::string its_name, Table its_table, const Target
       exact(table.origin == kManualOrigin),
       max_length(std::max(own.max_length, table.max_length())),
       names_opcodes(table.origin == kTableGenOrigin),
-      endings_(settings.endings) {
+      endings_(settings.endings),
+      field_orders_(settings.field_orders) {
   for (const Row& row : table.rows) {
     unlisted.push_back(is_unlisted(table, row, own.table));
     std::vector<std::string>& names = mnemonics_.emplace_back();
@@ -176,6 +180,22 @@ Specification::Naming Specification::naming(RowId row, const std::string& mnemon
 
 bool Specification::is_instruction(std::string_view mnemonic) const {
   return listed_mnemonics_.contains(mnemonic) || target_mnemonics_.contains(mnemonic);
+}
+
+std::vector<std::string_view> Specification::field_orders(RowId row) const {
+  const std::string name(mnemonics_[row].empty() ? table.rows[row].name : mnemonics_[row][0]);
+  std::vector<std::string_view> general;
+  for (const std::string& order : field_orders_) {
+    const auto [globs, names] = cut(order, ":");
+    if (!order.contains(':')) {
+      general.emplace_back(order);
+    } else if (std::ranges::any_of(split(globs, " "), [&](std::string_view glob) {
+                 return matches_glob(std::string(glob), name);
+               })) {
+      return {names};
+    }
+  }
+  return general;
 }
 
 bool Specification::may_read_as(RowId row, RowId other) const {

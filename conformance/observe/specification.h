@@ -25,6 +25,9 @@ struct SpecificationSettings {
   std::vector<std::filesystem::path> witnesses;  // Those that every run has.
   Globs endings;                                 // What a printer may add to a mnemonic.
   std::multimap<std::string, std::string> aliases;
+  // Names of fields in the order of the text, as in `rd rs1 rs2`, or for some rows `sb sh: rs2
+  // rs1`.
+  std::vector<std::string> field_orders;
 };
 Result<SpecificationSettings> read_specification_settings(const Profile& profile);
 
@@ -53,6 +56,8 @@ class Specification {
   Naming naming(RowId row, const std::string& mnemonic) const;
   // Whether the mnemonic is some row's own, here or in the target's table.
   bool is_instruction(std::string_view mnemonic) const;
+  // Lists of the names of fields, in the order in which the row's text has them.
+  std::vector<std::string_view> field_orders(RowId row) const;
   // Whether an oracle may rightly give `other` for all of the row's encodings.
   bool may_read_as(RowId row, RowId other) const;
   // A feature of this row of the target's table that a complete source lacks, if any.
@@ -75,6 +80,7 @@ class Specification {
   Naming naming(RowId row, const std::string& mnemonic, unsigned endings_left) const;
 
   Globs endings_;
+  std::vector<std::string> field_orders_;
   std::vector<std::vector<std::string>> mnemonics_;  // By row, its own first.
   std::set<std::string, std::less<>> listed_mnemonics_;
   std::set<std::string, std::less<>> target_mnemonics_;

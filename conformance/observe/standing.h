@@ -17,6 +17,15 @@ struct IdleField {
   Word example;
 };
 
+// A field whose bits change another operand than the one that it is named for.
+struct MisplacedField {
+  std::string name;
+  BitField bits;
+  std::string instead;  // The name of the operand or the field that they stand for.
+  Word example;
+  std::string text;
+};
+
 struct Standing {
   // The best that any of the row's encodings got, the worst first.
   enum class Outcome : uint8_t {
@@ -49,6 +58,8 @@ struct Standing {
   // The reference describes the row's opcode, but does not decode it on this target.
   bool is_of_another_mode = false;
   std::optional<std::vector<IdleField>> idle_fields;  // Known for the rows of plain cases.
+  std::vector<MisplacedField> misplaced_fields;       // Likewise.
+  std::vector<std::string> unplaced_fields;           // Nothing told which operand they are.
 };
 
 }  // namespace encfuzz

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "conformance/observe/field_places.h"
 #include "tables/import/pattern.h"
 #include "tables/io/text.h"
 
@@ -194,8 +195,9 @@ void Survey::complete(RowId row, bool with_fields) {
     whole.missing_feature = missing_feature(row);
     whole.is_of_another_mode = is_of_another_mode(row);
   }
-  if (with_fields && !whole.idle_fields)
-    whole.idle_fields = whole.has_row() ? find_idle_fields(row, whole) : std::vector<IdleField>{};
+  if (!with_fields || whole.idle_fields) return;
+  whole.idle_fields = whole.has_row() ? find_idle_fields(row, whole) : std::vector<IdleField>{};
+  if (whole.has_row()) place_fields(*inquiry_, *specification_, row, whole);
 }
 
 // An alias proves nothing: RISC-V's `zext.h` is a case of `packw`, of another extension.

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "tables/definition.h"
 #include "tables/import/import.h"
 #include "tables/io/file.h"
 #include "tables/io/text.h"
@@ -36,11 +37,19 @@ Result<std::unique_ptr<const Target>> Target::load(const Installation& installat
   if (table.rows.empty())
     return bad_input("{}: the table has no rows, so there is nothing to compare",
                      (table_file.empty() ? profile.folder / "table.tbl" : table_file).string());
+  // An emitter's fields are not operands, and it is the descriptors that such a folder is for.
+  if (table.origin_version == kEmitter) {
+    for (Row& row : table.rows) row.forms.clear();
+    table.layouts.clear();
+  }
   auto target = std::make_unique<Target>(std::move(profile), std::move(table));
   if (table_file.empty()) ENCFUZZ_CHECK(read_omissions(*target));
   if (!table_file.empty()) target->table_name += " " + table_file.filename().string();
-  if (target->table.matches.empty() || table_file.empty()) return target;
+  if (table_file.empty() || (target->table.matches.empty() && !target->table.shows_early_clobber))
+    return target;
   ENCFUZZ_TRY(own, load(installation, name));
+  target->foreign = own->foreign_rows(target->table);
+  if (target->table.matches.empty()) return target;
   for (RowId id = 0; id < own->table.rows.size(); ++id) {
     const Row& row = own->table.rows[id];
     target->own_features.insert(row.features.begin(), row.features.end());
@@ -67,6 +76,18 @@ Target::Target(Profile its_profile, Table its_table)
 
 bool Target::omits(const std::string& opcode) const {
   return omitted_opcodes.contains(opcode) || matches_any_glob(omitted_globs, opcode);
+}
+
+std::vector<bool> Target::foreign_rows(const Table& whole) const {
+  std::vector<bool> rows;
+  size_t shared = 0;
+  for (const Row& row : whole.rows) {
+    const bool is_own = table.row_index.find(row.name) != kNoRow;
+    shared += is_own ? 1 : 0;
+    rows.push_back(!is_own && !row.has(Flag::pseudo) && omits(row.name));
+  }
+  if (shared * 2 < table.rows.size()) rows.clear();
+  return rows;
 }
 
 Input Target::input_of(const Encoding& bytes) const {

@@ -52,6 +52,10 @@ struct Target {
   // Whether the table says that it has no row for this opcode of its origin's.
   bool omits(const std::string& opcode) const;
 
+  // For each row of a table of this target's whole back end, whether it is one that `omits`. Empty
+  // for an excerpt, whose rows someone chose.
+  std::vector<bool> foreign_rows(const Table& whole) const;
+
   // Of a row that has forms.
   Encoding plain_encoding(RowId row) const {
     return table.pack(generator.plain(row, table.rows[row].forms[0]), max_length);
@@ -70,6 +74,9 @@ struct Target {
   unsigned max_length;            // Of profile and table.
   std::vector<bool> opens_block;  // By row.
   bool has_encodings;
+
+  // By row, of a user's table of a whole back end: the target does not have it. Else empty.
+  std::vector<bool> foreign;
 
   // For a table with matcher rows, in which each of their opcodes has a row.
   std::vector<std::vector<const Match*>> matches_of_row;

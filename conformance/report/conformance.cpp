@@ -56,8 +56,7 @@ Conformance conformance_of(const Report& report) {
       if (conformity == Conformity::faulty && !rows.alone.contains(label.name)) ++its.disputed;
       if (conformity != Conformity::conforms) continue;
       for (const std::string_view name : report.accepting(row))
-        if (const auto other = std::ranges::find(oracles, name, &Identity::label);
-            (other == oracles.end() || other->lineage() != oracles[oracle].lineage()) &&
+        if (report.participants.lineage_of(name) != oracles[oracle].lineage() &&
             !suspected[std::string(name)].of_misreading.contains(label.name))
           ++its.confirmed_by[std::string(name)];
     }

@@ -37,10 +37,21 @@ std::string notice_of(const Absence& absence) {
       absence.refusal.empty() ? "this encfuzz was built without it" : absence.refusal);
 }
 
+std::string stand_in_notice(std::string_view oracle, std::string_view processor) {
+  return fmt::format("{} does not know the target's processor, so it took the nearest, {}", oracle,
+                     processor);
+}
+
 std::vector<std::string> notices_of(const Report& report) {
   const Report::Gaps& gaps = report.gaps;
   std::vector<std::string> notices;
   std::ranges::transform(gaps.absences, std::back_inserter(notices), notice_of);
+  for (const auto& [oracle, processor] : gaps.stand_ins)
+    notices.push_back(stand_in_notice(oracle, processor));
+  if (gaps.foreign_rows > 0)
+    notices.push_back(
+        fmt::format("not counted: {} of other generations or modes, or that no decoder has",
+                    counted(gaps.foreign_rows, "row")));
   if (std::string kinds = unchecked_kinds(report); !kinds.empty())
     notices.push_back(std::move(kinds));
   if (gaps.agreed_inputs)
@@ -53,6 +64,9 @@ std::vector<std::string> notices_of(const Report& report) {
     notices.push_back(fmt::format(
         "no second decoder: the table comes from {}, which is checked only against itself",
         report.origin));
+  if (gaps.only_llvm)
+    notices.emplace_back(
+        "no independent source: the table and the oracles all come from LLVM's sources");
   for (const std::string& series : gaps.without_baseline)
     notices.push_back(
         fmt::format("{} has no baseline for this target, so all its faults are new", series));

@@ -1,25 +1,15 @@
 // SARIF 2.1.0, twice: in full, with the known faults suppressed, and in the part of it that GitHub
 // reads.
+#include "conformance/report/sarif.h"
+
 #include "conformance/report/escape.h"
 #include "conformance/report/formats.h"
-#include "conformance/report/json.h"
 #include "conformance/report/notices.h"
 #include "conformance/report/summary.h"
 #include "tables/io/text.h"
 
 namespace encfuzz {
 namespace {
-
-// A viewer takes brackets for a link, and braces for a placeholder.
-Json message_of(std::string_view text) {
-  std::string plain;
-  for (const char c : text) {
-    if (c == '[' || c == ']' || c == '\\') plain += '\\';
-    if (c == '{' || c == '}') plain += c;
-    plain += c;
-  }
-  return {{"text", plain}};
-}
 
 Json result_of(const Report& report, const Finding& finding) {
   // Code scanning wants a file, and the target's profile is the nearest thing to one.
@@ -29,20 +19,21 @@ Json result_of(const Report& report, const Finding& finding) {
          {{"uri", fmt::format("tables/data/{}/profile.toml", url_escaped(report.target))}}},
         {"region", {{"startLine", 1}}}}},
       {"logicalLocations", Json::array({{{"name", finding.opcode()}}})}};
-  Json result = {{"ruleId", name_of(finding.kind())},
-                 {"level", finding.known                 ? "note"
-                           : finding.grade == Grade::low ? "warning"
-                                                         : "error"},
-                 {"message", message_of(fmt::format("{}: {}\n{}", report.target,
-                                                    finding.words.summary, finding_text(finding)))},
-                 {"locations", Json::array({location})},
-                 {"partialFingerprints", {{"encfuzz/v1", finding.id}}},
-                 {"baselineState", finding.known ? "unchanged" : "new"},
-                 {"suppressions", Json::array()},
-                 {"properties",
-                  {{"target", report.target},
-                   {"severity", name_of(finding.grade)},
-                   {"input", input_text(finding)}}}};
+  Json result = {
+      {"ruleId", name_of(finding.kind())},
+      {"level", finding.known                 ? "note"
+                : finding.grade == Grade::low ? "warning"
+                                              : "error"},
+      {"message", sarif_message(fmt::format("{}: {}\n{}", report.target, finding.words.summary,
+                                            finding_text(finding)))},
+      {"locations", Json::array({location})},
+      {"partialFingerprints", {{"encfuzz/v1", finding.id}}},
+      {"baselineState", finding.known ? "unchanged" : "new"},
+      {"suppressions", Json::array()},
+      {"properties",
+       {{"target", report.target},
+        {"severity", name_of(finding.grade)},
+        {"input", input_text(finding)}}}};
   if (finding.known)
     result["suppressions"].push_back({{"kind", "external"}, {"justification", finding.comment}});
   return result;
@@ -52,11 +43,11 @@ Json result_of(const Report& report, const Finding& finding) {
 Json alert_rule_of(const std::string& id, const Report& report, const Finding& finding) {
   // It takes 1,024 characters, and escaping may double them.
   const Json title =
-      message_of(printable(fmt::format("{}: {}", report.target, finding.words.summary), 500));
+      sarif_message(printable(fmt::format("{}: {}", report.target, finding.words.summary), 500));
   return {{"id", id},
           {"shortDescription", title},
           {"fullDescription", title},
-          {"help", message_of(finding_text(finding))},
+          {"help", sarif_message(finding_text(finding))},
           {"properties", {{"tags", Json::array({report.target, name_of(finding.kind())})}}}};
 }
 
@@ -74,12 +65,31 @@ Json alert_of(const std::string& id, const Report& report, const Finding& findin
 }
 
 std::string sarif_of(std::span<const Report> reports, const Json& rules, const Json& results) {
-  Json notifications = Json::array();
+  std::vector<std::string> notices;
   for (const Report& report : reports)
     for (const std::string& notice : remarks_of(report))
-      notifications.push_back(
-          {{"level", "note"},
-           {"message", message_of(fmt::format("{}: {}", report.target, notice))}});
+      notices.push_back(fmt::format("{}: {}", report.target, notice));
+  return sarif_text(rules, results, notices);
+}
+
+}  // namespace
+
+// A viewer takes brackets for a link, and braces for a placeholder.
+Json sarif_message(std::string_view text) {
+  std::string plain;
+  for (const char c : text) {
+    if (c == '[' || c == ']' || c == '\\') plain += '\\';
+    if (c == '{' || c == '}') plain += c;
+    plain += c;
+  }
+  return {{"text", plain}};
+}
+
+std::string sarif_text(const Json& rules, const Json& results,
+                       std::span<const std::string> notices) {
+  Json notifications = Json::array();
+  for (const std::string& notice : notices)
+    notifications.push_back({{"level", "note"}, {"message", sarif_message(notice)}});
   const Json run = {{"tool", {{"driver", {{"name", "encfuzz"}, {"rules", rules}}}}},
                     {"invocations", Json::array({{{"executionSuccessful", true},
                                                   {"toolExecutionNotifications", notifications}}})},
@@ -90,8 +100,6 @@ std::string sarif_of(std::span<const Report> reports, const Json& rules, const J
               1) +
          "\n";
 }
-
-}  // namespace
 
 std::string sarif_log(std::span<const Report> reports) {
   Json rules = Json::array();

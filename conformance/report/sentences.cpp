@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "conformance/report/table_review_wording.h"
 #include "conformance/report/wording.h"
 #include "oracle/item.h"
 #include "tables/hex.h"
@@ -243,6 +244,10 @@ class Composer {
     const bool missing = d_.relation == Relation::missing;
     const std::string listed = name + " " + access;
     const std::string unlisted = name + " not " + access;
+    if (missing && d_.place.type == "implied register")
+      return values(
+          listed, unlisted,
+          say("{} does not list {} as {} by {}, although it is", who_, name, access, it_));
     return values(
         missing ? listed : unlisted, missing ? unlisted : listed,
         missing != mirrored_
@@ -433,6 +438,10 @@ class Composer {
         return values(want(), text_,
                       say("{} decodes {} as {}; {} has {} in the field {}", who_, hex_, it_, other_,
                           want(), d_.place.type));
+      case misplaced_field:
+        return values(fmt::format("{} in {}", d_.place.type, bits_named(want())), got(),
+                      say("{} has {} in {} of {}, but {} reads those bits as {} in {}", other_,
+                          d_.place.type, bits_named(want()), theirs, who_, got(), it_));
       case ignored_field:
         return values(bits_named(want()) + " decoded", "ignored",
                       say("{} ignores {} of {}, which {} has as the field {}", who_,
@@ -447,12 +456,12 @@ class Composer {
   }
 
   Sentence of_table() const {
-    const std::string row = fmt::format("The table's {} ({})", d_.opcode, d_.source);
-    const std::string twin = fmt::format("{} (line {})", expected_.opcode, want());
+    const std::string row = fmt::format("The table's {} ({})", plain(d_.opcode), d_.source);
+    const std::string twin = fmt::format("{} ({})", expected_.opcode, want());
     if (d_.sort == Sort::overlap)
-      return values(
-          "one row", d_.opcode + " and " + expected_.opcode,
-          say("{} and {} both accept {}; add a guard, or mark one as fallback", row, twin, hex_));
+      return values("one row", d_.opcode + " and " + expected_.opcode,
+                    say("{} and {} both accept {}{}", row, twin, hex_,
+                        d_.place.type.empty() ? "; add a guard, or mark one as fallback" : ""));
     if (d_.sort == Sort::repeated_match)
       return values("one row", d_.opcode + " and " + expected_.opcode,
                     say("{} has the syntax and the features of the earlier {}", row, twin));
@@ -461,7 +470,7 @@ class Composer {
           "an encoding", "none",
           say("{} has a form with no encoding: its fixed bits, types and guards exclude each other",
               row));
-    return values("a sound descriptor", d_.place.name, say("{} {}", row, d_.place.name));
+    return values("a sound descriptor", d_.place.name, say("{} {}", row, flaw_of(d_)));
   }
 
   const Difference& d_;

@@ -98,6 +98,7 @@ std::vector<BaselineEntry> identify_baseline(Checker& checker, bool all) {
   for (size_t i = 0; i < baseline.entries().size(); ++i)
     if (const BaselineEntry& entry = baseline.entries()[i];
         (all || baseline.is_regrouped(entry)) &&
+        (checker.target().has_encodings || entry.input.bytes.size == 0) &&
         baseline.identify(i, checker.check_afresh(entry.input, entry.opcode)))
       sound.push_back(entry);
   return sound;

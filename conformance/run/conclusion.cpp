@@ -81,7 +81,7 @@ void label_rows(const Target& target, std::span<const RowId> asked,
   report.rows.resize(table.rows.size());
   for (RowId id = 0; id < table.rows.size(); ++id) {
     const Row& row = table.rows[id];
-    if (row.has(Flag::pseudo)) continue;
+    if (row.has(Flag::pseudo) || (!target.foreign.empty() && target.foreign[id])) continue;
     std::vector<std::string> features = row.features;
     std::erase_if(features, [&](const std::string& name) {
       return matches_any_glob(target.profile.fixed_features, name);
@@ -121,6 +121,18 @@ void list_gaps(const Setup& setup, Report& report) {
           .only_witnesses = setup.only_witnesses,
           .second_decoder = !setup.witnesses.empty() ||
                             !std::ranges::all_of(setup.oracles.facts, &OracleFacts::is_origin)};
+  gaps.foreign_rows = std::ranges::count(setup.target->foreign, true);
+  const Table& subject = setup.only_witnesses ? setup.witnesses[0]->table : setup.target->table;
+  gaps.only_llvm =
+      !setup.choices.table.empty() &&
+      (subject.origin == kTableGenOrigin || subject.shows_early_clobber ||
+       !subject.matches.empty()) &&
+      std::ranges::all_of(setup.oracles.facts,
+                          [](const Identity& each) { return each.lineage() == kLlvm; }) &&
+      std::ranges::all_of(setup.witnesses, [](const auto& each) { return has_dump(each->table); });
+  for (const OracleFacts& oracle : setup.oracles.facts)
+    if (!oracle.description.processor.empty())
+      gaps.stand_ins[oracle.label] = oracle.description.processor;
   for (size_t oracle = 0; oracle < setup.oracles.size(); ++oracle)
     if (((report.compared >> oracle) & 1) == 0)
       gaps.unanswering.push_back(setup.oracles[oracle].label);

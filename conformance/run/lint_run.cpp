@@ -1,6 +1,8 @@
 #include "conformance/run/lint_run.h"
 
+#include "conformance/compare/definition_lint.h"
 #include "conformance/compare/lint.h"
+#include "tables/definition.h"
 #include "tables/io/file.h"
 #include "tables/io/text.h"
 
@@ -25,10 +27,10 @@ Kinship kinship_of(const Table& table, const Profile& profile) {
   return kinship;
 }
 
-}  // namespace
+using Lint = std::function<std::vector<Difference>(std::span<const std::string> suffixes)>;
 
-Result<Report> run_lint(const Installation& installation, const Table& table,
-                        const std::string& target) {
+Result<Report> triage_lint(const Installation& installation, const Table& table,
+                           const std::string& target, const Lint& find) {
   // A suffix counts only where a pseudo has the rest, so those of all targets may be tried.
   std::set<std::string> suffixes;
   Profile profile{.name = table.target};
@@ -53,7 +55,7 @@ Result<Report> run_lint(const Installation& installation, const Table& table,
   report.target = profile.name;
   report.participants.oracles = {closest.origin};
   Triage triage(profile, table, rules, report.participants);
-  for (const Difference& difference : lint(table, std::vector(suffixes.begin(), suffixes.end()))) {
+  for (const Difference& difference : find(std::vector(suffixes.begin(), suffixes.end()))) {
     Judgement judgement = triage.grade(difference);
     judgement.suspicion = {Blame::table, Evidence::contradiction};
     triage.give_cause(difference, judgement);
@@ -61,6 +63,70 @@ Result<Report> run_lint(const Installation& installation, const Table& table,
   }
   report.sort();
   return report;
+}
+
+// What stays the same of a row's fault while other rows change.
+std::string essence_of(const Difference& difference, RowId row) {
+  return fmt::format("{} {} {} {}", row, difference.facts().name, difference.place.name,
+                     difference.sort == Sort::unsound_row ? "" : difference.expected.opcode);
+}
+
+std::string oddity_of(const Difference& difference) {
+  return fmt::format("{} {} {}", difference.place.name, difference.message,
+                     difference.actual.datum.text);
+}
+
+}  // namespace
+
+Result<Report> run_lint(const Installation& installation, const Table& table,
+                        const std::string& target) {
+  return triage_lint(installation, table, target, [&](std::span<const std::string> suffixes) {
+    std::vector<Difference> found = lint(table, suffixes);
+    for (Difference& difference : found)
+      if (difference.row != kNoRow) difference.opcode = label_of(table, table.rows[difference.row]);
+    return found;
+  });
+}
+
+Result<Report> lint_patch(const Installation& installation, const Table& before, const Table& after,
+                          const TableDiff& diff, const std::string& target) {
+  std::vector<bool> touched(after.rows.size());
+  const auto touch = [&](const RecordLabel& subject) {
+    const RowId row = after.row_index.find(subject.name());
+    if (row != kNoRow) touched[row] = true;
+  };
+  std::ranges::for_each(diff.added, touch);
+  std::ranges::for_each(diff.changes, touch, &TableChange::subject);
+  if (std::ranges::count(touched, true) == 0) return Report{};
+  std::vector<bool> were;
+  were.reserve(diff.pairs.size());
+  for (const RowId row : diff.pairs) were.push_back(row != kNoRow && touched[row]);
+
+  return triage_lint(installation, after, target, [&](std::span<const std::string> suffixes) {
+    std::multiset<std::string> known;
+    for (const Difference& difference : lint(before, suffixes, were))
+      if (difference.row != kNoRow)
+        known.insert(essence_of(difference, diff.pairs[difference.row]));
+    std::vector<Difference> found = lint(after, suffixes, touched);
+    std::erase_if(found, [&](const Difference& difference) {
+      const auto old = known.find(essence_of(difference, difference.row));
+      return old != known.end() && (known.erase(old), true);
+    });
+    std::set<std::string> precedents;
+    for (const Difference& difference : lint_definitions(after))
+      if (!touched[difference.row]) precedents.insert(oddity_of(difference));
+    for (Difference& difference : found) {
+      // A new row may be odd as an older one is. A row that was not odd before has no such excuse.
+      if (difference.allowance == Allowance::hint && difference.sort >= Sort::overlap &&
+          (!precedents.contains(oddity_of(difference)) ||
+           std::ranges::count(diff.pairs, difference.row) > 0))
+        difference.allowance = Allowance::none;
+      // Each line of the patch has its own findings.
+      difference.place.field = has_dump(after) ? difference.source : difference.opcode;
+      difference.opcode = label_of(after, after.rows[difference.row]);
+    }
+    return found;
+  });
 }
 
 }  // namespace encfuzz

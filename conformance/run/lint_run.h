@@ -1,6 +1,7 @@
 // The run behind `encfuzz table lint`.
 #pragma once
 
+#include "conformance/compare/table_diff.h"
 #include "conformance/run/report.h"
 
 namespace encfuzz {
@@ -9,5 +10,10 @@ namespace encfuzz {
 // rows, as `check` would to the oracle that the table is of.
 Result<Report> run_lint(const Installation& installation, const Table& table,
                         const std::string& target = "");
+
+// The same for the faults that a patch brings: those of the new table's rows that `diff` names,
+// where the old table lacks them. Here it is enough that a row is unlike its siblings.
+Result<Report> lint_patch(const Installation& installation, const Table& before, const Table& after,
+                          const TableDiff& diff, const std::string& target = "");
 
 }  // namespace encfuzz

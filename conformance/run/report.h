@@ -39,7 +39,10 @@ struct Report : Verdict {
     bool outside_witness = false;  // The encodings that the specification does not cover.
     bool agreed_inputs = false;    // The table was not asked where the oracles agree.
     bool second_decoder = false;
-    bool unknown_builds = false;  // Of the oracles that its shards ran with.
+    bool unknown_builds = false;                        // Of the oracles that its shards ran with.
+    std::map<std::string, std::string> stand_ins = {};  // By oracle: the processor that it took.
+    size_t foreign_rows = 0;
+    bool only_llvm = false;  // The user's table is TableGen's, and no source is of another lineage.
   };
 
   void count_rows(std::span<const RowLabel> row_labels, std::span<const RowUse> uses);

@@ -79,9 +79,9 @@ Result<Setup> Setup::open(const Installation& installation, const SetupOptions& 
     ENCFUZZ_TRY(read, Target::load(installation, options.target, options.choices.table));
     return std::move(read);
   });
-  auto opening = OpenOracles::open(
-      installation, profile,
-      {options.choices.oracles, options.jobs, options.in_process, options.may_lack_target});
+  auto opening = OpenOracles::open(installation, profile,
+                                   {options.choices.oracles, options.jobs, options.in_process,
+                                    options.may_lack_target, !options.choices.table.empty()});
   ENCFUZZ_TRY(target, loading.get());
   ENCFUZZ_TRY(opened, std::move(opening));
   ENCFUZZ_TRY(rules, read_rules(profile));

@@ -19,8 +19,10 @@ class SpecificationRun {
         table_(specification_.table),
         options_(options),
         samples_(options.samples.value_or(kDefaultSamples)) {
+    if (specification_.names_opcodes && options.only.empty())
+      foreign_ = target_.foreign_rows(table_);
     for (RowId row = 0; row < table_.rows.size(); ++row) {
-      if (table_.rows[row].has(Flag::pseudo)) continue;
+      if (table_.rows[row].has(Flag::pseudo) || (!foreign_.empty() && foreign_[row])) continue;
       labels_.push_back(
           {.name = table_.rows[row].name, .asked = allows(options.only, table_.rows[row].name)});
       if (labels_.back().asked) asked_.emplace_back(row, labels_.size() - 1);
@@ -52,8 +54,9 @@ class SpecificationRun {
     std::erase_if(report.fixed, [&](const Verdict::Fixed& fixed) {
       const BaselineEntry& entry =
           *std::ranges::find(setup_.baseline.entries(), fixed.id, &BaselineEntry::id);
-      return std::ranges::any_of(
-          entry.opcodes, [&](const std::string& name) { return !allows(options_.only, name); });
+      const auto left_out = [&](const std::string& name) { return !allows(options_.only, name); };
+      return std::ranges::any_of(entry.opcodes, left_out) ||
+             std::ranges::any_of(entry.random_opcodes, left_out);
     });
     for (const Finding& finding : report.findings) apply(finding);
     report.verdicts = std::move(verdicts_);
@@ -61,6 +64,7 @@ class SpecificationRun {
     report.count_rows(labels_, uses_);
     report.complete = options_.only.empty() && !options_.samples;
     report.is_void |= report.counts.exercised == 0;
+    report.gaps.foreign_rows = std::ranges::count(foreign_, true);
     report.gaps.outside_witness = !outside && options_.only.empty();
     return std::move(report);
   }
@@ -122,6 +126,9 @@ class SpecificationRun {
         opinion.unchecked.emplace_back("mnemonic");
       for (const IdleField& field : *standing.idle_fields)
         opinion.unchecked.push_back("field " + field.name);
+      for (const std::string& name : standing.unplaced_fields)
+        if (std::ranges::count(*standing.idle_fields, name, &IdleField::name) == 0)
+          opinion.unchecked.push_back("the operand of field " + name);
     }
     return verdict;
   }
@@ -154,6 +161,7 @@ class SpecificationRun {
   const Table& table_;
   const CheckOptions& options_;
   uint64_t samples_;
+  std::vector<bool> foreign_;
   std::vector<Report::RowLabel> labels_;  // The report counts the specification's rows.
   std::vector<Tally::RowUse> uses_;
   std::vector<std::pair<RowId, size_t>> asked_;  // With their places in those.

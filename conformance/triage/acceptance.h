@@ -31,7 +31,7 @@ bool has_fixed_id(const Verdict& run, const std::string& glob,
 // `entries` are those of all the run's oracles. An entry keeps its verdict, and its rows only grow.
 // One of older checks is rewritten once a complete run shows which of today's causes it held.
 Accepted accept(const Verdict& run, const Table& table, const AcceptOptions& options,
-                std::vector<BaselineEntry>& entries, std::span<const BaselineRun> runs = {});
+                std::vector<BaselineEntry>& entries, std::span<const BaselineRun> runs);
 
 // Records for how many rows the run's oracles answer, if it shows that. This accepts a fault of too
 // few answers, for which there is no entry: one would excuse any further fall.

@@ -86,6 +86,8 @@ Result<Dialect> read_dialect(const toml::table& table) {
   keys.get("except_opcodes", dialect.exceptions);
   get_parsed(keys, "rewrite", dialect.rewrites);
   keys.get("ignored_registers", dialect.ignored_registers);
+  keys.get("implied_writes", dialect.implied_writes);
+  keys.get("register_lists", dialect.register_lists);
   ENCFUZZ_CHECK(keys.finish());
   return dialect;
 }

@@ -268,6 +268,8 @@ std::string shape_of(const Difference& d, const Participants& participants) {
       return "gives another mnemonic than the specification";
     case witness_operand:
       return "gives another operand than the specification";
+    case misplaced_field:
+      return "has a field in another operand than the specification";
     case ignored_field:
       return fmt::format("ignores {}a field{}", missing ? "" : "some bits of ",
                          d.place.name.empty() ? "" : ", as the target's table does");
@@ -343,9 +345,9 @@ std::string detail_of(const Difference& d, const Participants& participants) {
   if (within(vector_refusal, vector_text))
     return fmt::format("{}; {} has {}", text_or_nothing(actual, false), d.source,
                        expected.text.empty() ? "these bytes" : in_quotes(expected.text));
-  return d.source + (expected.opcode.empty() ? ""
-                                             : fmt::format(": beside {} on line {}",
-                                                           expected.opcode, expected.datum.text));
+  return d.source + (expected.opcode.empty()
+                         ? ""
+                         : fmt::format(": beside {} on {}", expected.opcode, expected.datum.text));
 }
 
 }  // namespace encfuzz

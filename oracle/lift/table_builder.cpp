@@ -139,6 +139,8 @@ class Builder {
 
   uint32_t signature(const Row& row) {
     Signature signature = description_.signatures[row.signature];
+    // No encoding depends on it, and the oracle's own descriptor is always at hand.
+    for (OperandInfo& info : signature.operands) info.early_clobber = false;
     std::string key = std::to_string(signature.defs);
     for (const OperandInfo& info : signature.operands)
       key += " " + format_operand_info(info, description_);

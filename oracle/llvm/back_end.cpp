@@ -1,5 +1,6 @@
 #include "oracle/llvm/back_end.h"
 
+#include <llvm/ADT/StringExtras.h>
 #include <llvm/MC/MCDisassembler/MCDisassembler.h>
 #include <llvm/Support/CommandLine.h>
 #include <llvm/Support/TargetSelect.h>
@@ -31,6 +32,24 @@ void register_back_ends() {
   llvm::InitializeAllDisassemblers();
 }
 
+namespace {
+
+// Processors are numbered in the order of their age: sm_90a comes before sm_100a.
+std::string nearest_cpu(const llvm::MCSubtargetInfo& subtarget, llvm::StringRef cpu) {
+  const llvm::StringRef stem = cpu.take_until(llvm::isDigit);
+  llvm::StringRef ending = cpu.drop_front(stem.size());
+  uint16_t number = 0;
+  if (ending.consumeInteger(10, number)) return "";
+  for (; number > 0; --number)
+    for (const llvm::StringRef each : {ending, llvm::StringRef()})
+      if (std::string name = (stem + llvm::Twine(number) + each).str();
+          subtarget.isCPUStringValid(name))
+        return name;
+  return "";
+}
+
+}  // namespace
+
 std::unique_ptr<BackEnd> BackEnd::open(const PluginOptions& options, std::string& error) {
   register_back_ends();
   if (!set_flags(options.list("flags"), error)) return nullptr;
@@ -47,11 +66,20 @@ std::unique_ptr<BackEnd> BackEnd::open(const PluginOptions& options, std::string
   self->umbrella_feature = options.get("umbrella_feature");
   self->target = llvm::TargetRegistry::lookupTarget("", self->triple, error);
   if (self->target == nullptr) return nullptr;
-  self->subtarget.reset(self->target->createMCSubtargetInfo(triple_argument(self->triple),
-                                                            self->cpu, self->features));
+  const auto make_subtarget = [&] {
+    self->subtarget.reset(self->target->createMCSubtargetInfo(triple_argument(self->triple),
+                                                              self->cpu, self->features));
+  };
+  make_subtarget();
   if (!self->cpu.empty() && !self->subtarget->isCPUStringValid(self->cpu)) {
-    error = "it does not know the CPU " + self->cpu;
-    return nullptr;
+    const std::string nearest = nearest_cpu(*self->subtarget, self->cpu);
+    if (options.get("nearest_cpu").empty() || nearest.empty()) {
+      error = "it does not know the CPU " + self->cpu;
+      return nullptr;
+    }
+    self->cpu = nearest;
+    self->is_stand_in = true;
+    make_subtarget();
   }
   self->registers.reset(self->target->createMCRegInfo(triple_argument(self->triple)));
   self->asm_info.reset(self->target->createMCAsmInfo(

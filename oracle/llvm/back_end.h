@@ -39,6 +39,7 @@ struct BackEnd {
   const llvm::Target* target = nullptr;
   llvm::Triple triple;
   std::string cpu;
+  bool is_stand_in = false;  // For one that this LLVM lacks, as the option `nearest_cpu` allows.
   std::string features;
   std::string assembler_features;
   std::string assembler_directives;  // The target's own, which come before every statement.

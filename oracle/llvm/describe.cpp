@@ -76,7 +76,9 @@ class Describer {
         out_(text_) {}
 
   std::string run() {
-    out_ << "encfuzz-table 1\nregisters";
+    out_ << "encfuzz-table 1\nshows early-clobber\n";
+    if (back_end_.is_stand_in) out_ << "processor " << back_end_.cpu << '\n';
+    out_ << "registers";
     for (unsigned id = 1; id < registers_.getNumRegs(); ++id) out_ << ' ' << registers_.getName(id);
     out_ << '\n';
     for (unsigned id = 1; id < registers_.getNumRegs(); ++id) write_parts(id);
@@ -130,6 +132,8 @@ class Describer {
         operands += ":tied=" + std::to_string(tied);
       if (info.isPredicate()) operands += ":predicate";
       if (info.isOptionalDef()) operands += ":optional-def";
+      if (desc.getOperandConstraint(i, llvm::MCOI::EARLY_CLOBBER) >= 0)
+        operands += ":early-clobber";
     }
     out_ << "operands s" << known->second << " defs=" << desc.getNumDefs() << operands << '\n';
     return known->second;

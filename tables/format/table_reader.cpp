@@ -133,6 +133,9 @@ class TableReader {
     if (keyword == "row") return row(name, rest);
     if (keyword == "also") return also(words.subspan(1));
     if (keyword == "match") return match(name, rest);
+    if (keyword == "converts" && rest.empty()) return converts(name);
+    if (keyword == "definition") return definition(name, rest);
+    if (keyword == "says") return says(name, rest);
     if (keyword == "type") return encodings_.read_type(name, rest);
     if (keyword == "set") return encodings_.read_set(name, rest);
     if (keyword == "layout") return encodings_.read_layout(name, rest);
@@ -148,6 +151,10 @@ class TableReader {
       table_.target = name;
     } else if (keyword == "covers" && name == "all" && rest.empty()) {
       table_.complete = true;
+    } else if (keyword == "shows" && name == "early-clobber" && rest.empty()) {
+      table_.shows_early_clobber = true;
+    } else if (keyword == "processor" && rest.empty()) {
+      table_.processor = name;
     } else if (keyword == "origin" && rest.size() == 1) {
       table_.origin = name;
       table_.origin_version = rest[0];
@@ -219,6 +226,8 @@ class TableReader {
         info.predicate = true;
       } else if (piece == "optional-def") {
         info.optional_def = true;
+      } else if (piece == "early-clobber") {
+        info.early_clobber = true;
       } else if (piece.starts_with("tied=")) {
         ENCFUZZ_TRY(index, read_count(piece.substr(5), 0xffff));
         info.tied_to = index;
@@ -341,6 +350,29 @@ class TableReader {
     return {};
   }
 
+  Result<> converts(std::string_view conversion) {
+    if (table_.matches.empty()) return bad_input("'converts' needs a match before it");
+    table_.matches.back().conversion = conversion;
+    return {};
+  }
+
+  Result<> definition(std::string_view name, Words places) {
+    const auto [entry, fresh] = table_.definitions.try_emplace(unescape_text(name));
+    if (!fresh) return bad_input("{} has a definition already", name);
+    definition_ = &entry->second;
+    for (const std::string_view place : places) definition_->places.push_back(unescape_text(place));
+    return {};
+  }
+
+  Result<> says(std::string_view field, Words words) {
+    if (definition_ == nullptr) return bad_input("'says' needs a definition before it");
+    if (words.empty()) return bad_input("{} needs a value", field);
+    const std::string_view value(words[0].begin(), words.back().end());
+    if (!definition_->fields.emplace(field, unescape_text(value)).second)
+      return bad_input("{} is given twice; give it once", field);
+    return {};
+  }
+
   Result<> also(Words words) {
     if (current_ == kNoRow) return bad_input("'also' needs a row before it");
     Row& row = table_.rows[current_];
@@ -361,6 +393,7 @@ class TableReader {
   NameIndex signatures_;
   std::string erratum_;  // The reason for the next row.
   RowId current_ = kNoRow;
+  Definition* definition_ = nullptr;
   uint32_t line_ = 0;
 };
 

@@ -137,7 +137,15 @@ std::string format_signature(const Signature& signature, const Table& table) {
   return text;
 }
 
-// The definitions that some rows need.
+std::string format_definition(const std::string& name, const Definition& definition) {
+  std::string text = "definition " + escape_text(name, true);
+  for (const std::string& place : definition.places) text += " " + escape_text(place, true);
+  for (const auto& [field, value] : definition.fields)
+    text += fmt::format("\n  says {} {}", field, escape_text(value, false));
+  return text;
+}
+
+// The declarations that some rows need.
 struct Used {
   std::set<uint32_t> classes, signatures, types, sets, layouts;
 
@@ -193,6 +201,7 @@ std::string format_operand_info(const OperandInfo& info, const Table& table) {
   if (info.tied_to != kNone) text += fmt::format(":tied={}", info.tied_to);
   if (info.predicate) text += ":predicate";
   if (info.optional_def) text += ":optional-def";
+  if (info.early_clobber) text += ":early-clobber";
   return text;
 }
 
@@ -202,6 +211,7 @@ std::string format_table(const Table& table, std::span<const RowId> rows) {
   if (!table.origin.empty())
     text += fmt::format("origin {} {}\n", table.origin, table.origin_version);
   if (table.complete) text += "covers all\n";
+  if (table.shows_early_clobber) text += "shows early-clobber\n";
   text +=
       fmt::format("units {} {} {}\n", table.units.size, table.units.big_endian ? "big" : "little",
                   table.units.high_first ? "high-first" : "low-first");
@@ -227,7 +237,13 @@ std::string format_table(const Table& table, std::span<const RowId> rows) {
     return "set " + table.sets[id].name + format_set(table.sets[id].values);
   });
   section(used.layouts, [&](uint32_t id) { return format_layout(table.layouts[id], table); });
-  section(rows, [&](uint32_t id) { return format_row(table.rows[id], table); });
+  section(rows, [&](uint32_t id) {
+    const auto definition = table.definitions.find(table.rows[id].name);
+    return format_row(table.rows[id], table) +
+           (definition == table.definitions.end()
+                ? ""
+                : "\n" + format_definition(definition->first, definition->second));
+  });
   return text;
 }
 
@@ -235,8 +251,13 @@ std::string format_table(const Table& table) {
   std::vector<RowId> rows(table.rows.size());
   std::iota(rows.begin(), rows.end(), 0);
   std::string text = format_table(table, rows);
+  for (const auto& [name, definition] : table.definitions)
+    if (table.row_index.find(name) == kNoRow) text += format_definition(name, definition) + '\n';
   if (!table.matches.empty()) text += '\n';
-  for (const Match& match : table.matches) text += format_match(match) + '\n';
+  for (const Match& match : table.matches) {
+    text += format_match(match) + '\n';
+    if (!match.conversion.empty()) text += fmt::format("  converts {}\n", match.conversion);
+  }
   return text;
 }
 

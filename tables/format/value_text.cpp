@@ -210,4 +210,28 @@ std::vector<std::string> format_runs(std::span<const RegisterId> ids, const Regi
   return format_runs(values, registers);
 }
 
+std::string escape_text(std::string_view text, bool one_word) {
+  std::string escaped;
+  for (size_t i = 0; i < text.size(); ++i) {
+    const auto c = static_cast<uint8_t>(text[i]);
+    const bool outer = one_word || i == 0 || i + 1 == text.size();
+    escaped += c < ' ' || c > '~' || c == '#' || c == '%' || (c == ' ' && outer)
+                   ? fmt::format("%{:02x}", c)
+                   : std::string(1, text[i]);
+  }
+  return escaped;
+}
+
+std::string unescape_text(std::string_view text) {
+  std::string plain;
+  for (size_t i = 0; i < text.size(); ++i) {
+    const auto code = text[i] == '%' && i + 2 < text.size()
+                          ? parse_integer(fmt::format("0x{}", text.substr(i + 1, 2)))
+                          : std::nullopt;
+    plain += code ? static_cast<char>(*code) : text[i];
+    if (code) i += 2;
+  }
+  return plain;
+}
+
 }  // namespace encfuzz

@@ -23,4 +23,8 @@ Result<std::vector<Value>> parse_run(std::string_view text, Registers& registers
 std::vector<std::string> format_runs(std::span<const Value> values, const Registers& registers);
 std::vector<std::string> format_runs(std::span<const RegisterId> ids, const Registers& registers);
 
+// Free text on one line of a table, with `%23` for `#` and the like. `one_word` hides spaces too.
+std::string escape_text(std::string_view text, bool one_word);
+std::string unescape_text(std::string_view text);
+
 }  // namespace encfuzz

@@ -10,6 +10,7 @@
 #include "tables/import/pattern.h"
 #include "tables/import/pattern_list.h"
 #include "tables/import/riscv_opcodes.h"
+#include "tables/import/tablegen/outputs.h"
 #include "tables/import/tablegen/tablegen.h"
 #include "tables/import/unpack.h"
 #include "tables/io/text.h"
@@ -29,13 +30,24 @@ constexpr std::array<Architecture, 2> kArchitectures = {
     {{kArmOrigin, EM_AARCH64, "of Arm's Instructions.json encfuzz reads only the A64 set"},
      {kRiscvOrigin, EM_RISCV, "riscv-opcodes describes RISC-V"}}};
 
-Result<Table> import_folder(const fs::path& folder, const std::optional<Units>& units) {
+// Of several back ends in a folder, it takes the one with the target's name, or else the folder's.
+Result<Table> import_folder(const fs::path& folder, const std::optional<Units>& units,
+                            const std::string& target = "") {
   std::error_code error;
   for (const char* name : {"Instructions.json", "Instructions.json.xz"})
     if (fs::is_regular_file(folder / name, error)) return import_table(folder / name, units);
   if (is_riscv_opcodes(folder)) return read_riscv_opcodes(folder);
-  return bad_input("{}: the folder holds neither Arm's Instructions.json nor riscv-opcodes",
-                   folder.string());
+  ENCFUZZ_TRY(back_ends, tablegen::find_outputs(folder));
+  if (back_ends.empty())
+    return bad_input(
+        "{}: the folder holds neither TableGen's output, Arm's Instructions.json nor riscv-opcodes",
+        folder.string());
+  for (const std::string& wanted : {target, fs::canonical(folder, error).filename().string()})
+    for (const auto& [name, outputs] : back_ends)
+      if (back_ends.size() == 1 || lower_case(name) == lower_case(wanted))
+        return tablegen::import_outputs(outputs, units);
+  return bad_input("{}: the folder has {} and {}; name a file, or a folder with one back end",
+                   folder.string(), back_ends.begin()->first, back_ends.rbegin()->first);
 }
 
 }  // namespace
@@ -56,7 +68,10 @@ Result<Table> import_table(const fs::path& path, const std::optional<Units>& uni
 }
 
 Result<Table> import_table_for(const fs::path& path, const Profile& profile) {
-  ENCFUZZ_TRY(table, import_table(path, profile.units));
+  std::error_code error;
+  ENCFUZZ_TRY(table, fs::is_directory(path, error)
+                         ? import_folder(path, profile.units, profile.name)
+                         : import_table(path, profile.units));
   const auto* source = std::ranges::find(kArchitectures, table.origin, &Architecture::origin);
   if (source == kArchitectures.end() ||
       std::ranges::count(profile.elf.machines, source->machine) > 0)

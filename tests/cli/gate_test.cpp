@@ -1,4 +1,6 @@
 // What makes `check`, `sweep` and `fuzz` red: against an older build, and against a baseline.
+#include <algorithm>
+
 #include "tables/io/file.h"
 #include "tests/support.h"
 
@@ -53,6 +55,31 @@ TEST_F(Gating, SinceCallsNewOnlyWhatTheOlderBuildDoesNotDo) {
   EXPECT_EQ(news()[0]["opcodes"], Json::array({"ADD", "SUB"}));
   EXPECT_EQ(news()[0]["opcode"], "SUB");
   EXPECT_EQ(news()[0]["seen_in"][0]["new_opcodes"], Json::array({"SUB"}));
+}
+
+TEST_F(Gating, ALostWriteIsNewThoughTheReferenceOnlyImpliesIt) {
+  for (const auto& [target, row] :
+       {std::tuple{"arm", "Bcc"}, {"arm", "VLD1d8Q"}, {"x86-64", "RET64"}, {"x86-64", "STOSB"}}) {
+    const std::string check = fmt::format("encfuzz check {} --only {} $now", target, row);
+    EXPECT_EQ(with("", "", check).status, 0) << row;
+    const Ran ran = with("0 0 share 4 unwrite", "", check);
+    EXPECT_EQ(ran.status, 1) << row;
+    const auto faults = news(target);
+    EXPECT_TRUE(std::ranges::any_of(faults, [&](const Json& fault) {
+      return fault["kind"] == "effects" && std::ranges::count(fault["opcodes"], row) > 0;
+    })) << ran.out;
+  }
+}
+
+TEST(Causes, ANumberThatTheTextLabelsHasOneCauseWhateverItsSize) {
+  const auto id = [](const std::string& text) {
+    return run("encfuzz repro gfx900 --no-baseline --text '" + text + "' | grep -o 'Fault [^ ]*'")
+        .out;
+  };
+  const std::string small = id("image_load v[0:3], v0, s[0:7] dmask:31");
+  EXPECT_THAT(small, HasSubstr("reassemble-"));
+  EXPECT_EQ(id("image_store_pck v3, v161, s[92:99] dmask:0x100000001"), small);
+  EXPECT_NE(id("v_interp_p2_f16 v196, v109, attr17.y, v156 op_sel:[1,1,1,1]"), small);
 }
 
 TEST_F(Gating, SinceSeesAnotherWrongValueAnAnswerThatHasGoneAndARareCase) {

@@ -14,7 +14,7 @@ class KnownFault : public testing::Test {
   }
   void SetUp() override {
     accept(check({"MOVIv2i32"}), bench.target->table,
-           {.verdict = "real", .comment = "It is \"wrong\".\n"}, entries);
+           {.verdict = "real", .comment = "It is \"wrong\".\n"}, entries, {});
     ASSERT_EQ(entries.size(), 1);
   }
 
@@ -35,7 +35,7 @@ TEST_F(KnownFault, IsNewOnAnotherRowUntilAccepted) {
   const Report report = check({"MOVIv2i32", "MVNIv4i16"});
   EXPECT_EQ(report.count_faults(false), 1);
   EXPECT_THAT(report.findings[0].reaches.at("llvm-22").new_opcodes, testing::Contains("MVNIv4i16"));
-  accept(report, bench.target->table, {}, entries);
+  accept(report, bench.target->table, {}, entries, {});
   EXPECT_EQ(entries.at(0).verdict, "real");
   EXPECT_EQ(check({"MOVIv2i32", "MVNIv4i16"}).count_faults(false), 0);
 }

@@ -191,7 +191,7 @@ TEST(TableDiff, ListsWhatChangedBetweenOracleVersions) {
   if (!installation().has_oracle("llvm-19")) GTEST_SKIP() << "not checked without LLVM 19";
   const Ran ran = run("encfuzz table diff arm@llvm-19 llvm --all");
   EXPECT_EQ(ran.status, 1);
-  EXPECT_THAT(ran.out, HasSubstr("STRH_PRE: clear -> set"));
+  EXPECT_THAT(ran.out, HasSubstr("STRH_PRE: gains the flag `may-store`"));
 }
 
 TEST(TableDiff, ListsRowsAndEncodingsAndIsCleanOnEqualTables) {

@@ -55,10 +55,13 @@ Result<std::string> read_array_name(std::string_view text, std::string_view stem
   return std::string(text);
 }
 
+bool is_early_clobber(std::string_view text) {
+  return text == "MCOI_EARLY_CLOBBER" || text == "(1<<MCOI::EARLY_CLOBBER)";
+}
+
 // Up to LLVM 11 a tie is `((0 << 16) | (1 << MCOI::TIED_TO))`, and later `MCOI_TIED_TO(0)`.
 Result<uint32_t> read_tie(std::string_view text) {
-  if (text == "0" || text == "MCOI_EARLY_CLOBBER" || text == "(1<<MCOI::EARLY_CLOBBER)")
-    return kNone;
+  if (text == "0" || is_early_clobber(text)) return kNone;
   for (const auto& [before, after] :
        {std::pair<std::string_view, std::string_view>{"MCOI_TIED_TO(", ")"},
         {"((", "<<16)|(1<<MCOI::TIED_TO))"}})
@@ -69,7 +72,8 @@ Result<uint32_t> read_tie(std::string_view text) {
 }
 
 auto content(const OperandInfo& info) {
-  return std::tie(info.type, info.register_class, info.tied_to, info.predicate, info.optional_def);
+  return std::tie(info.type, info.register_class, info.tied_to, info.predicate, info.optional_def,
+                  info.early_clobber);
 }
 
 auto content(const Row& row) {
@@ -174,6 +178,7 @@ Result<> DescriptorRows::add_operand(std::string_view array, uint32_t index, con
   ENCFUZZ_TRY(tie, read_tie(fields[3]));
   info.type = std::move(type);
   info.tied_to = tie;
+  info.early_clobber = is_early_clobber(fields[3]);
   if (content(operands_[std::string(array)].try_emplace(index, info).first->second) !=
       content(info))
     return bad_input("{}[{}] is also above, with other content", array, index);
@@ -251,6 +256,7 @@ Result<> DescriptorRows::add_to_table(Pending& pending) {
 }
 
 Result<> DescriptorRows::finish() {
+  table_.shows_early_clobber = !pending_.empty();
   for (Pending& pending : pending_)
     if (const Result<> added = add_to_table(pending); !added)
       return bad_input("{}: cannot read {}: {}", pending.row.line, pending.row.name,

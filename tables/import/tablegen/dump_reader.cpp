@@ -4,8 +4,11 @@
 #include <array>
 #include <utility>
 
+#include "tables/definition.h"
 #include "tables/format/table_writer.h"
 #include "tables/import/tablegen/names.h"
+#include "tables/import/tablegen/pattern_accesses.h"
+#include "tables/import/tablegen/record_definitions.h"
 #include "tables/import/tablegen/record_forms.h"
 #include "tables/import/tablegen/record_operands.h"
 #include "tables/import/tablegen/records.h"
@@ -58,35 +61,23 @@ constexpr auto kFlagFields = std::to_array<std::pair<std::string_view, std::stri
 });
 
 std::vector<std::string_view> instruction_fields() {
-  std::vector<std::string_view> fields = {"AsmString",    "Constraints",     "DecoderNamespace",
-                                          "Defs",         "InOperandList",   "Inst",
-                                          "Namespace",    "OutOperandList",  "Predicates",
-                                          "Size",         "SoftFail",        "TSFlags",
-                                          "Uses",         "isAsmParserOnly", "isCodeGenOnly",
-                                          "isPredicable", "isUnpredicable",  "Instruction"};
+  std::vector<std::string_view> fields = split(
+      "Defs EncodingInfos Inst Instruction Namespace PatternToMatch ResultInstrs Size SoftFail "
+      "TSFlags Uses isPredicable isUnpredicable",
+      " ");
+  std::ranges::copy(split(kDefinedFields, " "), std::back_inserter(fields));
   for (const auto& [field, flag] : kFlagFields) fields.push_back(field);
   return fields;
 }
 
-// The text before the first operand or space, in the first syntax of `{first|second}`.
+// The text before the first operand or space.
 std::string mnemonic_of(std::string_view text) {
   std::string mnemonic;
-  bool in_choice = false;
-  bool skipping = false;
   bool escaped = false;
-  for (const char c : trim(text)) {
-    const bool literal = std::exchange(escaped, false);
-    if (!literal && c == '\\') {
-      escaped = true;
-    } else if (!literal && (c == '{' || c == '}')) {
-      in_choice = c == '{';
-      skipping = false;
-    } else if (!literal && c == '|' && in_choice) {
-      skipping = true;
-    } else if (!skipping) {
-      if (c <= ' ' || c > '~' || c == '#' || (c == '$' && !literal)) break;
-      mnemonic += c;
-    }
+  for (const char c : first_syntax(trim(text))) {
+    const bool literal = std::exchange(escaped, c == '\\' && !escaped);
+    if (c <= ' ' || c > '~' || c == '#' || (c == '$' && !literal)) break;
+    if (!escaped) mnemonic += c;
   }
   return mnemonic == "-" ? "" : mnemonic;
 }
@@ -94,9 +85,18 @@ std::string mnemonic_of(std::string_view text) {
 class DumpTable {
  public:
   DumpTable(Table& table, const Records& records)
-      : table_(table), records_(records), sets_(records), forms_(table, sets_) {}
+      : table_(table),
+        records_(records),
+        sets_(records),
+        forms_(table, sets_),
+        definitions_(table, records, sets_),
+        patterns_(records) {}
 
   Result<> add(const Record& instruction) {
+    if (!instruction.is_a("Instruction")) {
+      add_pattern(instruction);
+      return {};
+    }
     if (records_.overridden.contains(instruction.name)) return {};
     const std::string& name =
         instruction.is_a(kOverrideClass) ? instruction["Instruction"].text : instruction.name;
@@ -114,7 +114,13 @@ class DumpTable {
     ENCFUZZ_CHECK(add_registers(instruction["Uses"], row.implicit_uses));
     ENCFUZZ_CHECK(add_registers(instruction["Defs"], row.implicit_defs));
     ENCFUZZ_CHECK(add_features(instruction, row));
-    ENCFUZZ_CHECK(forms_.add_form(instruction, operands, row));
+    ENCFUZZ_CHECK(add_forms(instruction, operands, row));
+    definitions_.add(instruction, operands, row);
+    const Accesses own = patterns_.of(instruction["Pattern"]);
+    inferences_.push_back(
+        {!own.is_void && !instruction["Pattern"].items.empty() ? std::optional(own) : std::nullopt,
+         instruction["mayLoad"].kind == Init::Kind::unset,
+         instruction["mayStore"].kind == Init::Kind::unset});
     const std::string& space = instruction["Namespace"].text;
     if (table_.target.empty() && space != "TargetOpcode" && is_identifier(space))
       table_.target = space;
@@ -122,9 +128,70 @@ class DumpTable {
     return {};
   }
 
-  void finish() { forms_.rank_forms(); }
+  void finish() {
+    forms_.rank_forms();
+    // A pattern that gives a single instruction speaks for it, unless that has one of its own.
+    for (Selection& selection : selections_) {
+      std::erase_if(selection.operators,
+                    [&](const std::string& name) { return table_.row_index.find(name) == kNoRow; });
+      if (selection.operators.size() == 1)
+        inferences_[table_.row_index.find(selection.operators[0])].selected |= selection.accesses;
+    }
+    for (RowId id = 0; id < table_.rows.size(); ++id)
+      infer_accesses(table_.rows[id], inferences_[id]);
+  }
 
  private:
+  struct Inference {
+    std::optional<Accesses> own;  // Of the instruction's `Pattern`.
+    bool open_load;               // The record leaves the flag unset.
+    bool open_store;
+    Accesses selected = {};
+  };
+
+  struct Selection {
+    std::vector<std::string> operators;  // Of a pattern's result.
+    Accesses accesses;
+  };
+
+  static void gather_operators(const Init& dag, std::vector<std::string>& operators) {
+    if (dag.kind == Init::Kind::dag) operators.push_back(dag.text);
+    for (const Init& item : dag.items) gather_operators(item, operators);
+  }
+
+  void add_pattern(const Record& pattern) {
+    const Accesses accesses = patterns_.of(pattern["PatternToMatch"]);
+    if (accesses.is_void || (!accesses.loads && !accesses.stores)) return;
+    gather_operators(pattern["ResultInstrs"],
+                     selections_.emplace_back(Selection{{}, accesses}).operators);
+  }
+
+  void infer_accesses(Row& row, const Inference& inference) {
+    const Accesses accesses = inference.own.value_or(inference.selected);
+    Definition& definition = table_.definitions[row.name];
+    if (accesses.loads && inference.open_load) set_flag("MayLoad", row);
+    if (accesses.stores && inference.open_store) set_flag("MayStore", row);
+    if (accesses.loads) definition.fields.emplace(kPatternLoads, "1");
+    if (accesses.stores) definition.fields.emplace(kPatternStores, "1");
+  }
+
+  Result<> add_forms(const Record& instruction, const RecordOperands& operands, Row& row) {
+    if (instruction["EncodingInfos"].kind != Init::Kind::def)
+      return forms_.add_form(instruction, operands, row);
+    const Record* by_mode = records_.find(instruction["EncodingInfos"]);
+    if (by_mode == nullptr) return bad_input("the dump lacks its EncodingInfos");
+    const std::vector<Init>& modes = (*by_mode)["Modes"].items;
+    const std::vector<Init>& encodings = (*by_mode)["Objects"].items;
+    for (size_t i = 0; i < std::min(modes.size(), encodings.size()); ++i) {
+      const Record* encoding = records_.find(encodings[i]);
+      if (encoding == nullptr)
+        return bad_input("the dump lacks its encoding '{}'", printable(encodings[i].text, 60));
+      ENCFUZZ_CHECK(forms_.add_form(*encoding, operands, row,
+                                    modes[i].text == "DefaultMode" ? "" : modes[i].text));
+    }
+    return {};
+  }
+
   Result<uint32_t> class_id(const Record& register_class) {
     const size_t known = table_.classes.size();
     ENCFUZZ_TRY(id, intern_class(register_class.name, classes_, table_));
@@ -215,6 +282,10 @@ class DumpTable {
   const Records& records_;
   RegisterSets sets_;
   RecordForms forms_;
+  RecordDefinitions definitions_;
+  PatternAccesses patterns_;
+  std::vector<Inference> inferences_;  // By row.
+  std::vector<Selection> selections_;
   NameIndex classes_;
   NameIndex signatures_;
 };
@@ -223,8 +294,9 @@ class DumpTable {
 
 Result<Table> read_dump(TableSource source, const Units& units) {
   Table table;
-  table.origin = "tablegen";
-  table.origin_version = "json";
+  table.origin = kTableGenOrigin;
+  table.origin_version = kDumpAlone;
+  table.shows_early_clobber = true;
   table.units = units;
   Records records;
   DumpTable rows(table, records);

@@ -127,6 +127,9 @@ Result<> MatcherRows::add_row(std::string_view mnemonic, const Fields& fields,
     namespace_ = namespace_of(fields[0]);
 
   Match match{std::string(unqualified(fields[0])), std::string(mnemonic), {}, {}, line};
+  if (!is_identifier(fields[1]))
+    return bad_input("'{}' is not the name of a conversion", printable(fields[1], 60));
+  match.conversion = fields[1];
   const auto [predicates, unknown] = predicates_.try_emplace(fields[2]);
   if (unknown)
     predicates->second =

@@ -6,6 +6,7 @@
 #include <bit>
 #include <vector>
 
+#include "tables/definition.h"
 #include "tables/import/tablegen/names.h"
 
 namespace encfuzz::tablegen {
@@ -13,6 +14,7 @@ namespace {
 
 constexpr unsigned kMaxFormBytes = kMaxBytes - kLiteralSize;
 constexpr int kMaxRegisterBits = 10;
+constexpr uint32_t kLastResort = 0xffff;
 
 // A variable of the record, such as `rd`, and where its bits go.
 struct Variable {
@@ -41,19 +43,25 @@ uint64_t gather(uint64_t value, uint64_t mask) {
   return gathered;
 }
 
-bool has_own_encoding(const Record& instruction) {
-  return !instruction["isPseudo"].is_set() && !instruction["isCodeGenOnly"].is_set() &&
-         !instruction["isAsmParserOnly"].is_set() && instruction["Inst"].kind == Init::Kind::list;
+// A `Size` that would cut off an operand or a 1 is the one in doubt.
+size_t size_of(const std::vector<Init>& bits, size_t declared, size_t unit) {
+  size_t needed = bits.size();
+  while (needed > 0 && !bits[needed - 1].is_set() && bits[needed - 1].kind <= Init::Kind::number)
+    --needed;
+  if (declared != 0 && needed <= declared * 8) return declared;
+  return (bits.size() + (unit * 8) - 1) / (unit * 8) * unit;
 }
 
 }  // namespace
 
-Result<> RecordForms::add_form(const Record& instruction, const RecordOperands& operands,
-                               Row& row) {
-  const std::vector<Init>& bits = instruction["Inst"].items;
-  const std::vector<Init>& soft = instruction["SoftFail"].items;
-  const size_t size = row.size != 0 ? row.size : bits.size() / 8;
-  if (!has_own_encoding(instruction) || size > kMaxFormBytes || size % table_.units.size != 0)
+Result<> RecordForms::add_form(const Record& encoding, const RecordOperands& operands, Row& row,
+                               std::string_view mode) {
+  const std::vector<Init>& bits = encoding["Inst"].items;
+  const std::vector<Init>& soft = encoding["SoftFail"].items;
+  const size_t size =
+      size_of(bits, std::clamp<int64_t>(encoding["Size"].number, 0, 0xffff), table_.units.size);
+  if (row.has(Flag::pseudo) || encoding["Inst"].kind != Init::Kind::list || size > kMaxFormBytes ||
+      size % table_.units.size != 0)
     return {};
 
   Form form;
@@ -92,9 +100,9 @@ Result<> RecordForms::add_form(const Record& instruction, const RecordOperands& 
     layout.fields.push_back({std::string(variable.name), variable.bits(),
                              type == kNone ? number_type(variable.indices()) : type});
   }
-  form.layout = intern(std::move(layout), instruction["DecoderNamespace"].text);
+  form.layout = intern(std::move(layout), encoding["DecoderNamespace"].text, mode);
   row.forms.push_back(form);
-  row.partial = partial;
+  row.partial |= partial;
   return {};
 }
 
@@ -144,8 +152,10 @@ Guard RecordForms::equal_bits(uint8_t first, uint8_t second) {
   return {BitField({first, second}), 0};
 }
 
-uint32_t RecordForms::intern(Layout layout, const std::string& decoder_namespace) {
-  const std::string_view space = is_identifier(decoder_namespace) ? decoder_namespace.c_str() : "";
+uint32_t RecordForms::intern(Layout layout, const std::string& decoder_namespace,
+                             std::string_view mode) {
+  std::string space = is_identifier(decoder_namespace) ? decoder_namespace : "default";
+  if (is_identifier(mode)) space.append("@").append(mode);
   std::string key = fmt::format("{} {}", space, layout.size);
   for (const Field& field : layout.fields)
     key += fmt::format(" {}:{}={}", field.name, field.type, fmt::join(field.bits.positions(), ","));
@@ -153,7 +163,7 @@ uint32_t RecordForms::intern(Layout layout, const std::string& decoder_namespace
     key += fmt::format(" {}", fmt::join(guard.bits.positions(), "="));
   const auto [known, fresh] = layouts_.try_emplace(std::move(key), table_.layouts.size());
   if (fresh) {
-    layout.name = fmt::format("{}.{}", space.empty() ? "default" : space, known->second);
+    layout.name = fmt::format("{}.{}", space, known->second);
     table_.layouts.push_back(std::move(layout));
   }
   return known->second;
@@ -168,6 +178,10 @@ void RecordForms::rank_forms() {
   std::vector<Fixed> all;
   for (Row& row : table_.rows) {
     for (Form& form : row.forms) {
+      if (is_never_decoded(table_, row)) {
+        form.fallback = kLastResort;
+        continue;
+      }
       const Word mask = form.mask & ~form.should_be;
       all.push_back({mask, form.value & mask, mask.count(), &form});
     }

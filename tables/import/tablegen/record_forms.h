@@ -18,8 +18,10 @@ class RecordForms {
  public:
   RecordForms(Table& table, RegisterSets& sets) : table_(table), sets_(sets) {}
 
-  // Adds nothing where the record has no encoding of its own, or one that a layout cannot hold.
-  Result<> add_form(const Record& instruction, const RecordOperands& operands, Row& row);
+  // `encoding` is the instruction, or what stands for it in one hardware mode. Adds nothing where
+  // that has no `Inst`, or one that a layout cannot hold.
+  Result<> add_form(const Record& encoding, const RecordOperands& operands, Row& row,
+                    std::string_view mode = "");
   // As in LLVM's decoders, a form yields to those that fix its bits and more.
   void rank_forms();
 
@@ -28,7 +30,7 @@ class RecordForms {
   // kNone where the members' numbers do not evidently give the field's values.
   Result<uint32_t> register_type(const Record& register_class, uint64_t indices);
   Guard equal_bits(uint8_t first, uint8_t second);
-  uint32_t intern(Layout layout, const std::string& decoder_namespace);
+  uint32_t intern(Layout layout, const std::string& decoder_namespace, std::string_view mode);
 
   Table& table_;
   RegisterSets& sets_;

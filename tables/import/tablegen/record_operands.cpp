@@ -45,9 +45,12 @@ Result<> add_operand(const Init& argument, const Records& records, RecordOperand
     operand.info.predicate = whole->is_a("PredicateOp");
     operand.info.optional_def = whole->is_a("OptionalDefOperand");
     operand.register_class = class_of(part, records);
-    if (i == 0) operand.names.push_back(argument.label);
-    if (!parts.empty()) operand.names.push_back(argument.label + "." + parts[i].label);
+    operand.whole = whole;
+    operand.names.push_back(argument.label);
+    if (!parts.empty() && !parts[i].label.empty())
+      operand.names.push_back(argument.label + "." + parts[i].label);
     if (named) operand.names.push_back(argument.items[i].label);
+    std::erase(operand.names, "");
     operand.plain_register = operand.register_class != nullptr && (parts.empty() || named) &&
                              (*part)["EncoderMethod"].text.empty() &&
                              type_of(*part).value_or("") == "reg";
@@ -59,14 +62,22 @@ Result<> add_operand(const Init& argument, const Records& records, RecordOperand
 }
 
 // `$rd = $rs, @earlyclobber $rd`. The later operand is tied to the earlier.
-Result<> add_ties(std::string_view constraints, RecordOperands& operands) {
+Result<> add_constraints(std::string_view constraints, RecordOperands& operands) {
   for (const std::string_view constraint : split(constraints, ",")) {
-    if (trim(constraint).empty() || trim(constraint).starts_with("@earlyclobber")) continue;
+    if (trim(constraint).empty()) continue;
     const auto index = [&](std::string_view side) {
       const std::vector<std::string_view> words = split(side, " \t");
       return !words.empty() && words[0].starts_with('$') ? operands.find(words[0].substr(1))
                                                          : kNone;
     };
+    if (trim(constraint).starts_with("@earlyclobber")) {
+      const uint32_t result = index(cut(constraint, "@earlyclobber").second);
+      if (result == kNone)
+        return bad_input("the constraint '{}' names none of its operands",
+                         printable(constraint, 60));
+      operands.list[result].info.early_clobber = true;
+      continue;
+    }
     const auto [left, right] = cut(constraint, "=");
     const auto [first, second] = std::minmax({index(left), index(right)});
     if (second == kNone)
@@ -93,7 +104,7 @@ Result<RecordOperands> read_operands(const Record& instruction, const Records& r
     for (const Init& argument : instruction[field].items)
       ENCFUZZ_CHECK(add_operand(argument, records, operands));
   }
-  ENCFUZZ_CHECK(add_ties(instruction["Constraints"].text, operands));
+  ENCFUZZ_CHECK(add_constraints(instruction["Constraints"].text, operands));
   return operands;
 }
 

@@ -11,10 +11,11 @@
 namespace encfuzz::tablegen {
 
 struct RecordOperand {
-  OperandInfo info;  // Without its class.
+  OperandInfo info;               // Without its class.
+  const Record* whole = nullptr;  // Its type, or that of the compound operand that it is part of.
   const Record* register_class = nullptr;
-  // What constraints and encodings call it: `addr` for a compound operand's first part, `addr.base`
-  // for any part, and a part's own name if the instruction gives it one.
+  // What constraints and encodings call it: `addr` for each part of a compound operand, `addr.base`
+  // for one, and a part's own name if the instruction gives it one.
   std::vector<std::string> names;
   // Its bits are a register's HWEncoding, with no encoder method or constant in between.
   bool plain_register = false;
@@ -25,7 +26,7 @@ struct RecordOperands {
   unsigned defs = 0;
   bool variadic = false;
 
-  // kNone if no operand has the name.
+  // The first that has the name, or kNone.
   uint32_t find(std::string_view name) const;
 };
 

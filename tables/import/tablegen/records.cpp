@@ -16,23 +16,17 @@ namespace json = simdjson::ondemand;
 using Names = std::unordered_set<std::string_view>;
 
 constexpr unsigned kMaxDepth = 64;
-constexpr std::array<std::string_view, 9> kReferredClasses = {
-    "DAGOperand",  "RegisterClassLike", "PointerLikeRegClass", "unknown_class",
-    "Register",    "Predicate",         "SubtargetFeature",    "Target",
-    kOverrideClass};
-constexpr std::array<std::string_view, 13> kReferredFields = {"OperandType",
-                                                              "OperandNamespace",
-                                                              "MIOperandInfo",
-                                                              "EncoderMethod",
-                                                              "RegClass",
-                                                              "MemberList",
-                                                              "HWEncoding",
-                                                              "Name",
-                                                              "AssemblerMatcherPredicate",
-                                                              "AssemblerCondString",
-                                                              "AssemblerCondDag",
-                                                              "AllowRegisterRenaming",
-                                                              "Instruction"};
+constexpr std::string_view kEncodingClass = "InstructionEncoding";
+constexpr auto kReferredClasses = std::to_array<std::string_view>(
+    {"DAGOperand", "RegisterClassLike", "PointerLikeRegClass", "unknown_class", "Register",
+     "Predicate", "SubtargetFeature", "Target", "SDPatternOperator", "ComplexPattern",
+     "EncodingByHwMode", "AsmOperandClass", kEncodingClass, kOverrideClass});
+constexpr std::string_view kReferredFields =
+    "AllowRegisterRenaming AsmName AssemblerCondDag AssemblerCondString AssemblerMatcherPredicate "
+    "CondString DecoderMethod DecoderNamespace DefaultOps EncoderMethod Fragments HWEncoding "
+    "ImmediateCode Inst Instruction IntrProperties MIOperandInfo MemberList Modes Name Objects "
+    "OperandNamespace OperandType ParserMatchClass ParserMethod PredicateMethod PrintMethod "
+    "Properties RegClass RenderMethod Size SoftFail";
 
 template <typename T, typename Parsed>
 Result<T> as(Parsed&& parsed) {
@@ -60,10 +54,10 @@ Result<> read_object(json::object object, unsigned depth, Init& init) {
   for (auto entry : object) {
     ENCFUZZ_TRY(field, as<json::field>(std::move(entry)));
     ENCFUZZ_TRY(key, as<std::string_view>(field.unescaped_key()));
-    if (key == "printable") continue;
+    if (key == "printable" && (init.kind != Init::Kind::expression || !init.text.empty())) continue;
     Init part;
     ENCFUZZ_CHECK(read_init(field.value(), depth + 1, part));
-    if (key == "def" || key == "var" || key == "operator") {
+    if (key == "def" || key == "var" || key == "operator" || key == "printable") {
       init.text = std::move(part.text);
     } else if (key == "index") {
       init.number = part.number;
@@ -110,8 +104,10 @@ Result<bool> read_record(json::value value, const Names& classes, const Names& w
                          Record& record) {
   ENCFUZZ_TRY(object, as<json::object>(value.get_object()));
   const auto is_wanted = [&] {
-    return std::ranges::any_of(record.superclasses,
-                               [&](const std::string& name) { return classes.contains(name); });
+    // Every instruction is an encoding too.
+    return std::ranges::any_of(record.superclasses, [&](const std::string& name) {
+      return classes.contains(name) && (name != kEncodingClass || !record.is_a("Instruction"));
+    });
   };
   bool classified = false;
   for (auto entry : object) {
@@ -123,6 +119,10 @@ Result<bool> read_record(json::value value, const Names& classes, const Names& w
       for (Init& name : names.items) record.superclasses.push_back(std::move(name.text));
       if (!is_wanted()) return false;
       classified = true;
+    } else if (key == "!locs") {
+      Init places;
+      ENCFUZZ_CHECK(read_init(field.value(), 0, places));
+      for (Init& place : places.items) record.places.push_back(std::move(place.text));
     } else if (wanted.contains(key)) {
       ENCFUZZ_CHECK(read_init(field.value(), 0, record.fields[std::string(key)] = {}));
     }
@@ -213,8 +213,9 @@ Result<> read_records(std::string_view json,
                       const std::function<Result<>(const Record&)>& visit) {
   DumpReader reader(json);
   ENCFUZZ_CHECK(reader.open());
+  const std::vector<std::string_view> referred = split(kReferredFields, " ");
   ENCFUZZ_CHECK(reader.each(Names(kReferredClasses.begin(), kReferredClasses.end()),
-                            Names(kReferredFields.begin(), kReferredFields.end()),
+                            Names(referred.begin(), referred.end()),
                             [&](Record& record) -> Result<> {
                               if (record.is_a("Target"))
                                 records.allows_renaming = record["AllowRegisterRenaming"].is_set();
@@ -224,8 +225,8 @@ Result<> read_records(std::string_view json,
                               kept = std::move(record);
                               return {};
                             }));
-  return reader.each({"Instruction"}, Names(instruction_fields.begin(), instruction_fields.end()),
-                     visit);
+  return reader.each({"Instruction", "Pattern"},
+                     Names(instruction_fields.begin(), instruction_fields.end()), visit);
 }
 
 }  // namespace encfuzz::tablegen

@@ -21,7 +21,7 @@ struct Init {
   enum class Kind : uint8_t { unset, number, string, def, variable, list, dag, expression };
   Kind kind = Kind::unset;
   int64_t number = 0;       // Also the index of a variable's bit.
-  std::string text;         // Also the name of a def, a variable or a dag's operator.
+  std::string text;         // Also a def's, a variable's or a dag's operator, or an expression.
   std::string label;        // Its `$name` as an argument of a dag.
   std::vector<Init> items;  // Of a list, or a dag's arguments.
 
@@ -34,6 +34,7 @@ struct Record {
   std::string name;
   uint32_t line = 0;
   std::vector<std::string> superclasses;
+  std::vector<std::string> places;
   std::map<std::string, Init, std::less<>> fields;
 
   bool is_a(std::string_view superclass) const;
@@ -41,7 +42,8 @@ struct Record {
   const Init& operator[](std::string_view field) const;
 };
 
-// What instructions refer to: operands, registers and their classes, predicates and features.
+// What instructions refer to: operands, registers and their classes, predicates and features,
+// encodings by mode, and the operators of patterns.
 struct Records {
   std::map<std::string, Record, std::less<>> by_name;
   std::set<std::string> overridden;  // Generic opcodes that the target has its own versions of.
@@ -51,8 +53,9 @@ struct Records {
   const Record* find(const Init& def) const;
 };
 
-// Fills `records`, and then visits the instructions one by one, since a large target's would not
-// fit in memory together. An instruction has `instruction_fields`. Errors begin with their line.
+// Fills `records`, and then visits the instructions and the patterns one by one, since a large
+// target's would not fit in memory together. An instruction has `instruction_fields`. Errors begin
+// with their line.
 Result<> read_records(std::string_view json,
                       const std::vector<std::string_view>& instruction_fields, Records& records,
                       const std::function<Result<>(const Record&)>& visit);
