@@ -21,9 +21,10 @@ struct ChangedNumber {
 };
 
 // What the text calls the number: `dmask` in `dmask:15`, and `op_sel` in `op_sel:[1,0]`.
-std::string label_of(std::span<const Token> before) {
+std::string label_before(std::span<const Token> before) {
   const bool bracketed =
       std::ranges::count(before, "[", &Token::text) > std::ranges::count(before, "]", &Token::text);
+  if (bracketed && before.back().text == ":") return "end of a range";
   while (bracketed && before.back().text != "[") before = before.first(before.size() - 1);
   if (bracketed) before = before.first(before.size() - 1);
   if (before.size() < 2 || before.back().text != ":") return "";
@@ -46,7 +47,7 @@ std::optional<ChangedNumber> changed_number(std::string_view given, std::string_
         differ_in_sign_only(before[i].integer, after[i].integer))
       continue;
     if (changed) return std::nullopt;
-    changed = {datum_of(before[i]), datum_of(after[i]), label_of(std::span(before).first(i))};
+    changed = {datum_of(before[i]), datum_of(after[i]), label_before(std::span(before).first(i))};
   }
   return changed;
 }
@@ -75,13 +76,15 @@ void compare_given_text(const Observations& seen, size_t oracle, size_t index, C
   // Each labelled number has its own parser, but a segment register is no label. A parser that
   // keeps the others in 32 bits does so for every field.
   const int64_t given = numbers->given.number;
-  difference.place = {.type = "number", .name = std::move(numbers->label)};
-  if (difference.place.name.empty() ||
-      seen.target.table.registers.find(upper_case(difference.place.name)) != kNone)
-    difference.place.name =
-        given <= INT32_MIN || given > UINT32_MAX
-            ? "beyond 32 bits"
-            : widest_number(seen.target.table, seen.target.decoder.decode(difference.actual.bytes));
+  difference.place.type = std::move(numbers->label);
+  if (difference.place.type.empty() ||
+      seen.target.table.registers.find(upper_case(difference.place.type)) != kNone)
+    difference.place = {
+        .type = "number",
+        .name = given <= INT32_MIN || given > UINT32_MAX
+                    ? "beyond 32 bits"
+                    : widest_number(seen.target.table,
+                                    seen.target.decoder.decode(difference.actual.bytes))};
   set_data(difference, std::move(numbers->given), std::move(numbers->printed));
   if (const OracleFacts& facts = seen.oracles[oracle]; facts.has_opcodes())
     difference.opcode = facts.row_of(*again).name;
