@@ -54,7 +54,7 @@ class Pairing {
     });
     const bool flags = both([](const Table& table) { return table.origin_version != kDumpAlone; });
     const bool dumps = both(has_dump);
-    const auto fields = [=](std::vector<std::string_view> names) -> Key {
+    const auto fields = [=](const std::vector<std::string_view>& names) -> Key {
       return [=](const Table& table, const Row& row) {
         std::string key;
         for (const std::string_view name : names)

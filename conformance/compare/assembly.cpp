@@ -24,7 +24,9 @@ struct ChangedNumber {
 std::string label_before(std::span<const Token> before) {
   const bool bracketed =
       std::ranges::count(before, "[", &Token::text) > std::ranges::count(before, "]", &Token::text);
-  if (bracketed && before.back().text == ":") return "end of a range";
+  if (bracketed && before.back().text == ":")
+    return std::ranges::count(before, ",", &Token::text) > 0 ? "end of a range"
+                                                             : "end of the first operand";
   while (bracketed && before.back().text != "[") before = before.first(before.size() - 1);
   if (bracketed) before = before.first(before.size() - 1);
   if (before.size() < 2 || before.back().text != ":") return "";

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <numeric>
 
 #include "conformance/compare/row_changes.h"
 #include "tables/definition.h"
@@ -189,10 +190,13 @@ void add_form_changes(const RowVersion& before, const RowVersion& after,
                       std::vector<TableChange>& changes) {
   const Renaming renaming(before, after);
   const bool by_mode = after.table.origin == kTableGenOrigin;
-  std::vector<const Form*> olds;
-  std::vector<const Form*> news;
-  for (const Form& form : before.row.forms) olds.push_back(&form);
-  for (const Form& form : after.row.forms) news.push_back(&form);
+  const auto forms_of = [](const Row& row) {
+    std::vector<const Form*> forms(row.forms.size());
+    std::iota(forms.begin(), forms.end(), row.forms.data());
+    return forms;
+  };
+  std::vector<const Form*> olds = forms_of(before.row);
+  std::vector<const Form*> news = forms_of(after.row);
   const bool mixed = by_mode && has_dump(before.table) != has_dump(after.table);
   const OperandNames old_names = mixed ? operand_names(before.table, before.row) : OperandNames{};
   const OperandNames new_names = mixed ? operand_names(after.table, after.row) : OperandNames{};

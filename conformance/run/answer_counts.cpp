@@ -39,7 +39,7 @@ std::string add_shortfall(Checker& checker, Report& report, uint32_t oracle, siz
 
 }  // namespace
 
-void count_answers(Checker& checker, Report& report) {
+void count_answers(Checker& checker, bool few_samples, Report& report) {
   const Setup& setup = checker.setup;
   report.rows.resize(checker.target().table.rows.size());
   for (size_t oracle = 0; oracle < std::min(setup.oracles.size(), sizeof(uint64_t)); ++oracle) {
@@ -49,6 +49,8 @@ void count_answers(Checker& checker, Report& report) {
       if (static_cast<Answer>(answer) == Answer::effects &&
           !checker.observer.observations().has_effects())
         continue;
+      // On many rows an older assembler is asked only about random cases.
+      if (static_cast<Answer>(answer) == Answer::assemble && few_samples) continue;
       const std::string name(kAnswerNames[answer]);
       const int64_t count = answered.rows[name] = std::ranges::count_if(
           report.rows, [&](const Tally::RowUse& use) { return has_answer(use, oracle, answer); });

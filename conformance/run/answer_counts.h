@@ -7,6 +7,6 @@ namespace encfuzz {
 
 // For a run that had every case without a seed, while its rows are still the table's. It adds a
 // fault for each oracle that has fallen far short.
-void count_answers(Checker& checker, Report& report);
+void count_answers(Checker& checker, bool few_samples, Report& report);
 
 }  // namespace encfuzz

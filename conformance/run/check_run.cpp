@@ -106,9 +106,13 @@ Result<Tally> check_shard(Setup& setup, const CheckOptions& options) {
 
 Result<Report> finish_check(Setup& setup, const CheckOptions& options, Tally tally,
                             const std::string& older_grouping) {
-  const Extent extent{options.seed, chosen_rows(setup.target->table, options),
+  const uint64_t usual = setup.target->profile.samples;
+  const Extent extent{options.seed,
+                      chosen_rows(setup.target->table, options),
                       options.shard.count == 1 && !options.samples && older_grouping.empty(),
-                      older_grouping, options.shard.count == 1 && older_grouping.empty()};
+                      older_grouping,
+                      options.shard.count == 1 && older_grouping.empty(),
+                      options.samples.value_or(usual) < usual};
   Jobs jobs(setup);
   Tally more = replay_triggers(jobs, extent.rows, tally.findings);
   // Today's checks would list the same faults again under other ids.

@@ -194,7 +194,7 @@ Result<Report> conclude(Checker& checker, Tally tally, const Extent& extent) {
   }
   if (extent.unseeded_cases && extent.rows.size() == table.rows.size() &&
       setup.choices.table.empty())
-    count_answers(checker, report);
+    count_answers(checker, extent.few_samples, report);
   report.sort();
 
   label_rows(checker.target(), extent.rows, mnemonics, report);

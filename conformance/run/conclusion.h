@@ -11,6 +11,7 @@ struct Extent {
   bool whole_rows = false;      // Each had all the cases of a default `check`.
   std::string older_grouping;   // That of the tally's findings, if an earlier release made them.
   bool unseeded_cases = false;  // Each row had at least those.
+  bool few_samples = false;     // Fewer than by default.
 };
 
 // Tries each fault again with fresh oracle state, finds its condition, and sets it against the

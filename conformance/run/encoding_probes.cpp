@@ -72,12 +72,10 @@ class Prober {
       if (((bytes.word ^ form.value) & form.mask & ~form.should_be).any()) continue;
       Read read{row.name, std::vector<std::string>(names.size())};
       for (const Field& field : table().layout_of(form).fields) {
-        for (size_t operand : operands_named(names, field.name)) {
+        for (const size_t first : operands_named(names, field.name))
           // An emitter names only the first part of a compound operand.
-          do {
-            read.operands[operand] += std::to_string(field.bits.get(bytes.word)) + " ";
-          } while (++operand < names.size() && names[operand].empty());
-        }
+          for (size_t i = first; i == first || (i < names.size() && names[i].empty()); ++i)
+            read.operands[i] += std::to_string(field.bits.get(bytes.word)) + " ";
       }
       return read;
     }

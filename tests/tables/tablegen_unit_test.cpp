@@ -256,7 +256,7 @@ TEST_P(TableGenDump, GivesDescriptorsMnemonicsAndFeatures) {
   EXPECT_EQ(row_of(table, "LOAD").mnemonic, "load");
   EXPECT_THAT(row_of(table, "MUL").features, ElementsAre("mul", "v1.1"));
   EXPECT_EQ(row_of(table, "DIV").features.size(), GetParam() == 10 ? 1 : 0);
-  EXPECT_THAT(row_of(table, "ADD_Twin").forms, IsEmpty());
+  EXPECT_EQ(row_of(table, "ADD_Twin").forms.at(0).value, row_of(table, "ADD").forms.at(0).value);
   EXPECT_THAT(row_of(table, "RET").forms, IsEmpty());
   EXPECT_EQ(row_of(import_generated(replaced(text(), "load .w", "{ld|load}.w")), "LOAD").mnemonic,
             "ld.w");
