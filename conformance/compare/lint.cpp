@@ -106,7 +106,8 @@ class Linter {
       if (is_chosen(row - table_.rows.data()))
         add(*row, {.sort = Sort::overlap,
                    .place = {.type = table_.origin == kTableGenOrigin ? "record" : ""},
-                   .expected = {.datum = Datum::of(source_of(*other)), .opcode = other->name},
+                   .expected = {.datum = Datum::of(source_of(*other)),
+                                .opcode = label_of(table_, *other)},
                    .allowance = *allowance,
                    .input = {.bytes = overlap.witness}});
   }

@@ -31,6 +31,13 @@ struct Loaded {
   std::unique_ptr<Oracle> oracle;
 };
 
+// A build's folder may have a target's name, and so may the folder of a report.
+bool holds_table(const fs::path& path) {
+  std::error_code error;
+  const auto outputs = tablegen::find_outputs(path);
+  return fs::is_regular_file(path, error) || !outputs || !outputs->empty();
+}
+
 // For each side, at the same time.
 template <typename Work>
 auto on_both(const Work& work) {
@@ -66,15 +73,14 @@ class Reviewer {
  private:
   void classify(Source& source) {
     std::error_code error;
-    if (fs::is_regular_file(source.name, error) || source.name.contains('/'))
-      source.is_td = lower_case(fs::path(source.name).extension().string()) == ".td";
+    source.is_td = lower_case(fs::path(source.name).extension().string()) == ".td";
     const auto [target, oracle] = cut(source.name, "@");
     if (installation_.has_oracle(source.name) ||
         OracleName::parse(source.name).form == OracleName::Form::prefix) {
       source.oracle = source.name;
-    } else if (oracle.empty() ? installation_.profile(target).has_value() &&
-                                    !fs::is_regular_file(source.name, error)
-                              : !fs::exists(source.name, error)) {
+    } else if (oracle.empty()
+                   ? installation_.profile(target).has_value() && !holds_table(source.name)
+                   : !fs::exists(source.name, error)) {
       source.target = target;
       source.oracle = oracle;
     }
@@ -247,7 +253,7 @@ Result<Table> load_named_table(const Installation& installation, const std::stri
                                const std::optional<Units>& units) {
   std::error_code error;
   const Result<Profile> profile = installation.profile(name);
-  if (fs::is_regular_file(name, error) || name.contains('/') ||
+  if (holds_table(name) || name.contains('/') ||
       (!profile && (name.contains('.') || fs::is_directory(name, error))))
     return import_table(name, units);
   if (!profile) return std::unexpected(profile.error());

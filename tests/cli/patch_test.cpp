@@ -246,6 +246,13 @@ TEST_F(Patch, SaysWhatTableGenRefuses) {
   EXPECT_EQ(shell("encfuzz table diff $sources --tblgen ./none").status, 2);
 }
 
+TEST_F(Patch, AFolderWithATargetsNameIsTheFolder) {
+  edit({});
+  const Ran ran =
+      shell("gen old --gen-instr-info i.inc; cp -r old arm; encfuzz table diff old arm");
+  EXPECT_EQ(ran.status, 0) << ran.out;
+}
+
 TEST_F(Patch, RefusesAFolderOfStaleOutputs) {
   edit({{"// New instructions go here.", R"(def NOR : Three<9, "nor\t$d, $n, $m">;)"}});
   const Ran ran = shell(
