@@ -1,7 +1,10 @@
 // encfuzz-bench-recall FILE [--only-its-opcode]: how many reported faults `check` finds unaided.
-// FILE is a TSV with the columns id, target, oracle, bytes, opcode and kinds.
+// FILE is a TSV with the columns id, target, oracle, bytes, opcode and kinds. With a column
+// mention, that regular expression must match the finding's words. Rows without bytes are left out.
+
 #include <fmt/ranges.h>
 
+#include <regex>
 #include <thread>
 
 #include "conformance/report/wording.h"
@@ -27,9 +30,14 @@ Result<std::vector<Fault>> read_faults(const char* path) {
       fault[std::string(column)] = cut(rest, "\t").first;
       rest = cut(rest, "\t").second;
     }
-    for (const char* column : {"id", "target", "oracle", "bytes", "opcode", "kinds"})
+    for (const char* column : {"id", "target", "oracle", "opcode", "kinds"})
       if (fault[column].empty()) return bad_input("{}:{}: it has no {}", path, line + 1, column);
   }
+  const std::vector<std::string> targets = list_targets(Installation::beside_program().data);
+  std::erase_if(faults, [&](Fault& fault) {
+    return fault["bytes"].empty() || fault["needs"] == "text" ||
+           std::ranges::count(targets, fault["target"]) == 0;
+  });
   return faults;
 }
 
@@ -52,17 +60,19 @@ struct Recalled {
 
 // Against an older version a note counts, since the fault may pass for a change. One with the cause
 // of the reported bytes comes first, and then one that the named oracle shows.
-Recalled find_fault(const Report& report, const Fault& fault, const std::string& series,
+Recalled find_fault(const Report& report, const Fault& fault, const std::string& oracle,
                     const std::set<std::string>& causes) {
   Recalled best;
+  const std::regex mention(fault.contains("mention") ? fault.at("mention") : "", std::regex::icase);
   const std::vector<std::string_view> wanted = split(fault.at("kinds"), ",");
   for (const Finding& finding : report.findings) {
     const std::vector<std::string_view> kinds = names_of(finding.kinds);
     if ((!fault.at("oracle").contains('-') && !is_fault(finding.grade)) ||
-        std::ranges::find_first_of(kinds, wanted) == kinds.end())
+        std::ranges::find_first_of(kinds, wanted) == kinds.end() ||
+        !std::regex_search(finding.words.summary + " " + finding.words.detail, mention))
       continue;
     for (const auto& [name, reach] : finding.reaches) {
-      const Recalled match{&finding, causes.contains(finding.id), name == series};
+      const Recalled match{&finding, causes.contains(finding.id), name.starts_with(oracle)};
       if (reach.opcodes.contains(fault.at("opcode")) &&
           (best.finding == nullptr || std::pair(match.same_cause, match.same_oracle) >
                                           std::pair(best.same_cause, best.same_oracle)))
@@ -75,13 +85,19 @@ Recalled find_fault(const Report& report, const Fault& fault, const std::string&
 Result<> measure(const char* path, bool only_its_opcode) {
   ENCFUZZ_TRY(faults, read_faults(path));
   std::map<std::pair<std::string, std::string>, std::vector<Fault>> runs;
-  for (const Fault& fault : faults) runs[{fault.at("target"), fault.at("oracle")}].push_back(fault);
+  for (const Fault& fault : faults) {
+    // No name stands for the default oracles.
+    const std::string& oracle = fault.at("oracle");
+    runs[{fault.at("target"), oracle.contains('-') ? oracle : ""}].push_back(fault);
+  }
   size_t found = 0;
   size_t found_for_cause = 0;
   for (const auto& [key, wanted] : runs) {
     ENCFUZZ_TRY(setup, Setup::open(Installation::beside_program(),
                                    {.target = key.first,
-                                    .choices = {.oracles = {"llvm", key.second}},
+                                    .choices = key.second.empty()
+                                                   ? Choices{}
+                                                   : Choices{.oracles = {"llvm", key.second}},
                                     .baseline = {.none = true},
                                     .jobs = std::thread::hardware_concurrency()}));
     CheckOptions check;
@@ -92,8 +108,7 @@ Result<> measure(const char* path, bool only_its_opcode) {
     for (const Fault& fault : wanted) {
       ENCFUZZ_TRY(causes, causes_of(setup, fault));
       const auto [finding, same_cause, same_oracle] =
-          report ? find_fault(*report, fault, setup.oracles.facts.back().series(), causes)
-                 : Recalled{};
+          report ? find_fault(*report, fault, fault.at("oracle"), causes) : Recalled{};
       std::string outcome = report ? "MISSED" : "NOT CHECKED: " + report.error().message;
       if (finding != nullptr) {
         ++found;

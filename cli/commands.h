@@ -30,7 +30,7 @@ Result<Table> load_table(const Installation& installation, const TableArguments&
 
 struct RunArguments {
   SetupOptions setup_for(const std::string& target) const {
-    return {target, {oracles, witnesses, table, since}, baseline, jobs};
+    return {target, {oracles, witnesses, table, since, settings}, baseline, jobs};
   }
 
   std::filesystem::path out{kDefaultOut};
@@ -38,6 +38,7 @@ struct RunArguments {
   std::vector<std::string> oracles;
   std::vector<std::string> witnesses;
   std::string since;
+  SettingChoice settings;
   uint64_t seed = 1;
   size_t jobs = 1;
   BaselineOptions baseline;
@@ -109,7 +110,15 @@ struct ReplayArguments : RunArguments {
 };
 Result<Outcome> replay_command(const Installation& installation, const ReplayArguments& arguments);
 
-struct ReproArguments : TableArguments {
+// One setting, as options give it.
+struct SettingArguments {
+  Result<Setting> setting_for(const Target& target) const;
+
+  SettingChoice settings;
+  std::string before;
+};
+
+struct ReproArguments : TableArguments, SettingArguments {
   std::vector<std::string> input;
   bool text = false;
   bool json = false;
@@ -122,12 +131,13 @@ struct ReproArguments : TableArguments {
 };
 Result<Outcome> repro_command(const Installation& installation, const ReproArguments& arguments);
 
-struct ProgramArguments {
+struct ProgramArguments : SettingArguments {
   std::string target;
   std::string oracle;
   std::string hex;
   std::vector<std::string> opcodes;
   bool detail = false;
+  bool encode = false;
 };
 Result<Outcome> program_command(const Installation& installation,
                                 const ProgramArguments& arguments);

@@ -86,6 +86,7 @@ class Definitions {
               "Its features, as for -mattr")
         ->needs(triple);
     add_cases(check, arguments);
+    add_settings(check, arguments.settings);
     add_run_options(check, arguments);
     add_since(check, arguments);
   }
@@ -125,6 +126,7 @@ class Definitions {
                                       "Also encode, assemble and compare descriptors and effects");
     sweep.add_flag("--lengths-only", arguments.lengths_only, "Compare only validity and length")
         ->excludes(all);
+    arguments.settings.any = false;
     add_shard(sweep, arguments.shard);
     add_run_options(sweep, arguments);
     add_since(sweep, arguments);
@@ -184,17 +186,21 @@ class Definitions {
   }
 
   void add_program() {
-    auto [program, arguments] = add(
-        app_, "program", "Run or print a stand-alone program on LLVM or Capstone", program_command,
-        {"encfuzz program arm capstone 040091e5 --detail",
-         "encfuzz program arm llvm --opcode LDRi12", "encfuzz program arm capstone"});
+    auto [program, arguments] =
+        add(app_, "program", "Run or print a stand-alone program on an oracle's library",
+            program_command,
+            {"encfuzz program arm capstone 040091e5 --detail",
+             "encfuzz program arm llvm --opcode LDRi12", "encfuzz program arm capstone"});
     add_target(program, arguments.target);
-    program.add_option("ORACLE", arguments.oracle, "The LLVM or Capstone to build it against")
+    program
+        .add_option("ORACLE", arguments.oracle, "The LLVM, Capstone or Zydis to build it against")
         ->required();
     program.add_option("HEX", arguments.hex, "The bytes to decode (default: print the source)");
     add_value(program, "--opcode", "NAME", arguments.opcodes,
               "Print LLVM's descriptor of it; repeat for more");
-    program.add_flag("--detail", arguments.detail, "Print Capstone's effects too");
+    program.add_flag("--detail", arguments.detail, "Print effects and detail too");
+    program.add_flag("--encode", arguments.encode, "Have Zydis encode it again");
+    add_setting(program, arguments);
   }
 
   void add_repro() {
@@ -220,6 +226,7 @@ class Definitions {
         ->excludes(json, emit);
     add_value(repro, "-o,--out", "DIR", arguments.out,
               "The run to look an id up in (default: encfuzz-out)");
+    add_setting(repro, arguments);
     add_table(repro, arguments.table);
     add_oracles(repro, arguments.oracles);
     add_witnesses(repro, arguments.witnesses);

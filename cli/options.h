@@ -49,7 +49,7 @@ inline void add_table(CLI::App& command, std::filesystem::path& table) {
 inline void add_oracles(CLI::App& command, std::vector<std::string>& oracles) {
   add_value(command, "--oracle", "ORACLE", oracles,
             "A name, llvm:PREFIX, capstone:PREFIX or a plugin's path; repeat for more (default: "
-            "llvm and capstone)");
+            "llvm, capstone and zydis)");
 }
 
 inline void add_witnesses(CLI::App& command, std::vector<std::string>& witnesses) {
@@ -77,6 +77,27 @@ inline void add_cases(CLI::App& command, CasesArguments& arguments) {
       ->check(CLI::Range(uint64_t{0}, kMaxSamples));
   add_witnesses(command, arguments.witnesses);
   add_shard(command, arguments.shard);
+}
+
+inline void add_settings(CLI::App& command, SettingChoice& settings) {
+  command
+      .add_option_function<std::string>(
+          "--address",
+          [&settings](const std::string& word) { settings.address = parse_integer(word); },
+          "Decode at this address, and at no other but 0")
+      ->option_text("N")
+      ->check([](const std::string& word) {
+        return word.starts_with('-') || !parse_integer(word)
+                   ? "it is no address; give a number such as 0x1000"
+                   : "";
+      });
+  add_value(command, "--syntax", "NAME", settings.syntax,
+            "Print in this syntax, such as att, and in no other but the usual one");
+}
+
+inline void add_setting(CLI::App& command, SettingArguments& arguments) {
+  add_settings(command, arguments.settings);
+  add_value(command, "--before", "HEX", arguments.before, "An instruction to decode first");
 }
 
 // After the run's options.

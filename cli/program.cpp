@@ -11,17 +11,23 @@ namespace encfuzz {
 
 Result<Outcome> program_command(const Installation& installation,
                                 const ProgramArguments& arguments) {
-  ENCFUZZ_TRY(setup,
-              Setup::open(installation,
-                          {arguments.target, {.oracles = {arguments.oracle}}, {.none = true}}));
+  ENCFUZZ_TRY(setup, Setup::open(installation, {arguments.target,
+                                                {.oracles = {arguments.oracle},
+                                                 .settings = {arguments.settings.address,
+                                                              arguments.settings.syntax, false}},
+                                                {.none = true}}));
   const Profile& profile = setup.target->profile;
   const Identity& oracle = setup.oracles[0];
-  ENCFUZZ_TRY(source, show_source(profile, oracle.family));
+  ENCFUZZ_TRY(source, show_source(profile, oracle));
   if (arguments.hex.empty() && arguments.opcodes.empty()) {
     fmt::print("{}", source);
     return Outcome::clean;
   }
-  Step step{.opcodes = arguments.opcodes, .detail = arguments.detail};
+  ENCFUZZ_TRY(setting, arguments.setting_for(*setup.target));
+  Step step{.opcodes = arguments.opcodes,
+            .detail = arguments.detail,
+            .encode = arguments.encode,
+            .setting = setting};
   for (const std::string& opcode : arguments.opcodes)
     if (setup.oracles[0].description.row_index.find(opcode) == kNoRow)
       return bad_input("{} has no opcode {}", oracle.label, opcode);

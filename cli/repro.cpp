@@ -5,6 +5,7 @@
 
 #include "cli/repro_subjects.h"
 #include "cli/terminal.h"
+#include "conformance/report/difference_json.h"
 #include "conformance/report/emitted.h"
 #include "conformance/report/finding_json.h"
 #include "conformance/report/notices.h"
@@ -57,8 +58,9 @@ Json to_json(const Reproduction& reproduction, const std::vector<std::string>& c
   Json json = {{"bytes", to_hex(input.text.empty() || reproduction.findings.empty()
                                     ? input.bytes
                                     : reproduction.findings[0].input().bytes)}};
-  if (input.lead > 0) json["lead"] = input.lead;
-  if (!input.text.empty()) json["text"] = input.text;
+  Json rest = to_json(input);
+  rest.erase("bytes");
+  json.update(rest);
   json["views"] = to_json(reproduction.views);
   json["findings"] = to_json(reproduction.findings);
   if (reproduction.minimised) json["minimised"] = to_hex(reproduction.minimised->bytes);
@@ -151,6 +153,14 @@ Result<Outcome> explain(const Installation& installation, const ReproArguments& 
   if (arguments.bisect) return test_build(origin, checker);
   ENCFUZZ_TRY(subjects,
               origin.subject ? std::vector{*origin.subject} : find_subjects(arguments, checker));
+  ENCFUZZ_TRY(setting, arguments.setting_for(*setup.target));
+  for (Subject& subject : subjects) {
+    if (setting.is_usual()) continue;
+    if (!subject.input.is_plain_bytes())
+      return bad_input(
+          "--address, --syntax and --before take the bytes of one instruction, outside any block");
+    subject.input.setting = setting;
+  }
   for (const Absence& absence : setup.oracles.absences)
     fmt::print(stderr, "{}\n", notice_of(absence));
 

@@ -154,7 +154,8 @@ Result<Subject> find_in_file(const fs::path& path, Checker& checker) {
 
 Result<Origin> find_origin(const Installation& installation, const ReproArguments& arguments) {
   Origin origin{.options = {.target = arguments.target,
-                            .choices = {arguments.oracles, arguments.witnesses, arguments.table},
+                            .choices = {arguments.oracles, arguments.witnesses, arguments.table, "",
+                                        arguments.settings},
                             .baseline = arguments.baseline}};
   const std::string& first = arguments.input[0];
   std::error_code error;

@@ -210,10 +210,9 @@ class Campaign {
   // A signal may end a fuzz target before it has saved one, or met it.
   Result<> save_missing_faults(const Report& report) const {
     for (const Finding& finding : report.findings) {
-      const Record record = record_of(finding.input());
       if (std::error_code error;
           is_fault(finding.grade) && !finding.known && !fs::exists(faults() / finding.id, error))
-        ENCFUZZ_CHECK(write_file(faults() / finding.id, format_records({&record, 1}, SIZE_MAX)));
+        ENCFUZZ_CHECK(write_file(faults() / finding.id, format_saved(finding.input())));
     }
     return {};
   }

@@ -11,6 +11,7 @@ void mutate(Harness& harness, Record& record, bool fresh, Random& random) {
   if (fresh || record.type != Record::Type::bytes) {
     Encoding bytes = draw_encoding(target, random);
     if (random.one_in(16)) bytes = Encoding::of(random.word(), target.max_length);
+    if (random.one_in(64)) bytes = Encoding::of(bytes.word, 1 + random.below(bytes.size));
     if (!target.profile.blocks.empty() && random.one_in(16))
       bytes = random.pick(target.profile.blocks).followed_by(bytes);
     record = bytes_record(bytes);

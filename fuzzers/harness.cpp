@@ -100,8 +100,7 @@ Result<bool> Harness::handle(Finding finding) {
   saved_.insert(finding.id);
   const std::filesystem::path file = options_.keep_going / finding.id;
   if (std::error_code error; std::filesystem::exists(file, error)) return true;
-  const Record record = record_of(minimise(checker_, finding.input(), finding.id));
-  ENCFUZZ_CHECK(write_file(file, format_records({&record, 1}, SIZE_MAX)));
+  ENCFUZZ_CHECK(write_file(file, format_saved(minimise(checker_, finding.input(), finding.id))));
   return true;
 }
 

@@ -32,7 +32,7 @@ Result<> write_seeds(const Installation& installation, const Setup& setup,
   ENCFUZZ_CHECK(add_regressions(
       installation.corpus / setup.target->profile.name / "regressions.txt", records));
   for (const BaselineEntry& entry : setup.baseline.entries())
-    records.push_back(record_of(entry.input));
+    std::ranges::move(parse_records(format_saved(entry.input)), std::back_inserter(records));
   for (size_t first = 0; first < records.size(); first += kRecordsPerInput) {
     const auto some =
         std::span(records).subspan(first, std::min(kRecordsPerInput, records.size() - first));

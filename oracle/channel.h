@@ -36,6 +36,7 @@ struct Channel {
   Error::Cause error_cause;
   std::array<char, 1024> error;  // Why the plugin could not be opened or described.
   std::array<Item, Oracle::kLanes * Oracle::kLaneSize> items;
+  std::array<Detail, Oracle::kLanes * Oracle::kLaneSize> details;  // By item.
   size_t edges;  // Of an instrumented library, as far as they have a counter each.
   std::array<uint8_t, size_t{1} << 21> coverage;
 

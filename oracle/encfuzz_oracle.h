@@ -16,7 +16,9 @@ enum {
   ENCFUZZ_MAX_OPERANDS = 40,
   ENCFUZZ_MAX_EFFECTS = 48,
   ENCFUZZ_MAX_TEXT = 384,
-  ENCFUZZ_MAX_MESSAGE = 128
+  ENCFUZZ_MAX_MESSAGE = 128,
+  ENCFUZZ_MAX_FACTS = 128,
+  ENCFUZZ_MAX_WORD = 22
 };
 
 enum encfuzz_status {
@@ -50,7 +52,9 @@ enum encfuzz_want {
   ENCFUZZ_WANT_EFFECTS = 2,
   /* Of a decode or an assembly, and only if the plugin has ENCFUZZ_CAN_VARY_FEATURES: answer with
    * no optional feature but those that `message` then switches, in order: "+neon,-fp64". */
-  ENCFUZZ_WANT_FEATURES = 4
+  ENCFUZZ_WANT_FEATURES = 4,
+  ENCFUZZ_WANT_DETAIL = 8, /* Only of encfuzz_detail_v1. */
+  ENCFUZZ_WANT_DIGEST = 16 /* With it: ENCFUZZ_FACT_DIGEST, if the keys do not cover all. */
 };
 
 enum encfuzz_ability {
@@ -60,7 +64,12 @@ enum encfuzz_ability {
   ENCFUZZ_CAN_ASSEMBLE = 1 << ENCFUZZ_ASSEMBLE,
   ENCFUZZ_CAN_FEATURES = 1 << ENCFUZZ_FEATURES,
   /* ENCFUZZ_WANT_FEATURES; `assemble` also gives the opcode; and `features` also takes text. */
-  ENCFUZZ_CAN_VARY_FEATURES = 1 << 8
+  ENCFUZZ_CAN_VARY_FEATURES = 1 << 8,
+  /* These two count only for a plugin that exports encfuzz_detail_v1. With the second, a lead may
+   * be any instruction. It is decoded as a caller would: with the same handle, and into the same
+   * structure, as the next. */
+  ENCFUZZ_CAN_DETAIL = 1 << 9,
+  ENCFUZZ_CAN_FOLLOW = 1 << 10
 };
 
 enum encfuzz_effect {
@@ -106,6 +115,70 @@ typedef struct encfuzz_item {
   uint16_t writes[ENCFUZZ_MAX_EFFECTS];
 } encfuzz_item;
 
+/* What a fact states. `word` is spelt as in the instruction's text, without marks such as %.
+ * Leave out a key that the oracle never gives. Where it has "none", give that as 0 or no word. */
+enum encfuzz_key {
+  /* Each operand begins with one of these five. */
+  ENCFUZZ_FACT_REGISTER,  /* word, and its number in the description. */
+  ENCFUZZ_FACT_IMMEDIATE, /* A branch gives its target. */
+  ENCFUZZ_FACT_REAL,      /* The bits of a double. */
+  ENCFUZZ_FACT_MEMORY,
+  ENCFUZZ_FACT_SPECIAL, /* A system register, a barrier or the like: its code, and a word if known.
+                         */
+
+  /* Of a memory operand, in the order of the text. The first three are like a register. */
+  ENCFUZZ_FACT_SEGMENT,
+  ENCFUZZ_FACT_BASE,
+  ENCFUZZ_FACT_INDEX,
+  ENCFUZZ_FACT_SCALE,
+  ENCFUZZ_FACT_DISPLACEMENT,
+  ENCFUZZ_FACT_ALIGNMENT,
+  ENCFUZZ_FACT_LENGTH,      /* A number, or the register in word. */
+  ENCFUZZ_FACT_INDEX_SHIFT, /* A left shift of the index, where that is stated a second time. */
+
+  /* Of any operand. */
+  ENCFUZZ_FACT_SHIFT,          /* word, and the amount. */
+  ENCFUZZ_FACT_SHIFT_REGISTER, /* The register that holds the amount. */
+  ENCFUZZ_FACT_EXTENSION,      /* word. */
+  ENCFUZZ_FACT_SUBTRACTED,     /* 0 or 1. */
+  ENCFUZZ_FACT_ACCESS,         /* 1 if it is read, plus 2 if it is written. */
+  ENCFUZZ_FACT_SIZE,           /* In bytes. */
+  ENCFUZZ_FACT_ARRANGEMENT,    /* word: 4s, d. */
+  ENCFUZZ_FACT_LANE,
+
+  /* Of the instruction. */
+  ENCFUZZ_FACT_INSTRUCTION, /* word: the name of the oracle's id for it. */
+  ENCFUZZ_FACT_GROUP,       /* word. */
+  ENCFUZZ_FACT_CONDITION,   /* word. */
+  ENCFUZZ_FACT_WRITEBACK,   /* 0 or 1. */
+  ENCFUZZ_FACT_POST_INDEX,  /* 0 or 1. */
+  ENCFUZZ_FACT_PREFIX,      /* A byte. */
+  ENCFUZZ_FACT_FLAGS_READ,  /* Bits of the flags register. */
+  ENCFUZZ_FACT_FLAGS_WRITTEN,
+  ENCFUZZ_FACT_DISPLACEMENT_OFFSET, /* These four say where the bytes of those are. */
+  ENCFUZZ_FACT_DISPLACEMENT_SIZE,
+  ENCFUZZ_FACT_IMMEDIATE_OFFSET,
+  ENCFUZZ_FACT_IMMEDIATE_SIZE,
+  /* In place of ENCFUZZ_KNOWS_REGISTERS: `reads` and `writes` hold only what no operand names. */
+  ENCFUZZ_FACT_IMPLICIT_REGISTERS,
+  ENCFUZZ_FACT_DIGEST, /* A hash of the whole detail, also of what has no key. */
+
+  ENCFUZZ_FACT_PROPERTY /* Of either: anything else, with its name in word. */
+};
+
+typedef struct encfuzz_fact {
+  int64_t value;
+  uint8_t key;
+  uint8_t operand; /* From 1, or 0 for the instruction. */
+  char word[ENCFUZZ_MAX_WORD];
+} encfuzz_fact;
+
+/* It arrives with a count of 0. The facts of one operand stand together. */
+typedef struct encfuzz_detail {
+  uint32_t count;
+  encfuzz_fact facts[ENCFUZZ_MAX_FACTS];
+} encfuzz_detail;
+
 typedef struct encfuzz_config {
   const char* target;
   /* The [oracle.*] tables of the target's profile as "llvm.triple=aarch64", ending in NULL. */
@@ -144,6 +217,12 @@ __attribute__((visibility("default"))) const encfuzz_oracle* encfuzz_oracle_v1(v
 /* Optional: the encfuzz_ability bits for an opened target. Without it, a plugin can do whatever it
  * has a function for. */
 __attribute__((visibility("default"))) uint32_t encfuzz_abilities_v1(void* state);
+
+/* Optional: it takes the place of `decode` for items that want ENCFUZZ_WANT_DETAIL. It answers them
+ * as `decode` does, and fills in the detail of each before its status. */
+__attribute__((visibility("default"))) void encfuzz_detail_v1(void* state, encfuzz_item* items,
+                                                              encfuzz_detail* details,
+                                                              size_t count);
 
 /* The value of an option such as "llvm.triple", or NULL. */
 static inline const char* encfuzz_option(const encfuzz_config* config, const char* key) {

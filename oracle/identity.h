@@ -10,6 +10,8 @@ namespace encfuzz {
 inline constexpr std::string_view kLlvm = "llvm";
 inline constexpr std::string_view kCapstone = "capstone";
 inline constexpr std::string_view kPtxas = "ptxas";
+inline constexpr std::string_view kZydis = "zydis";
+inline constexpr std::string_view kBinutils = "binutils";
 
 struct Identity {
   // The family and the major version, which rules and baselines go by: `capstone-4`.

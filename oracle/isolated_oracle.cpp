@@ -49,7 +49,7 @@ class IsolatedOracle final : public Oracle {
     ENCFUZZ_CHECK(await());
     if (channel_->error[0] != '\0')
       return std::unexpected(Error{channel_->error_cause, channel_->error.data()});
-    attach(channel_->info, channel_->items);
+    attach(channel_->info, channel_->items, channel_->details);
     return {};
   }
 

@@ -14,6 +14,9 @@
 namespace encfuzz {
 
 using Item = encfuzz_item;
+using Detail = encfuzz_detail;
+using Fact = encfuzz_fact;
+using Facts = std::span<const Fact>;
 
 static_assert(ENCFUZZ_MAX_BYTES == kMaxBytes && ENCFUZZ_MAX_OPERANDS == kMaxOperands);
 static_assert(ENCFUZZ_REGISTER == static_cast<int>(Value::Kind::reg) &&
@@ -95,6 +98,8 @@ inline Operands operands_of(const Item& item) {
   for (size_t i = 0; i < item.operand_count; ++i) operands.push_back(operand_of(item, i));
   return operands;
 }
+
+inline Facts facts_in(const Detail& detail) { return {detail.facts, detail.count}; }
 
 inline bool is_valid(const Item& item) { return item.status == ENCFUZZ_VALID; }
 // Whether a decode gave an instruction, with or without misgivings.

@@ -106,6 +106,26 @@ std::string commit_of(const fs::path& sources, const fs::path& built) {
   return commit.empty() || !edited ? commit : commit + "-dirty";
 }
 
+std::vector<fs::path> library_files(const fs::path& prefix, const std::string& stem) {
+  std::error_code error;
+  std::vector<fs::path> folders = {prefix, prefix / "build", prefix / "lib", prefix / "lib64"};
+  for (const auto& entry : fs::directory_iterator(prefix / "lib", error))
+    if (entry.path().filename().native().contains("-linux-")) folders.push_back(entry.path());
+  std::vector<fs::path> files;
+  for (const fs::path& folder : folders)
+    for (const std::string& name : {stem + ".so", stem + ".a"})
+      if (fs::exists(folder / name, error)) files.push_back(folder / name);
+  return files;
+}
+
+Result<> find_zydis(FoundLibrary& library) {
+  const std::vector<fs::path> files = library_files(library.prefix, "libZydis");
+  if (files.empty()) return bad_input("it has no libZydis.so or libZydis.a");
+  library.compile_flags = {"-I" + (library.prefix / "include").string()};
+  library.linkages = {{{files[0]}, {}}};
+  return {};
+}
+
 Result<> find_capstone(FoundLibrary& library) {
   const fs::path& prefix = library.prefix;
   const std::string cache = read_file(prefix / "CMakeCache.txt").value_or("");
@@ -127,13 +147,7 @@ Result<> find_capstone(FoundLibrary& library) {
   library.version =
       fmt::format("{}.{}.{}", number("API_MAJOR"), number("API_MINOR"), number("VERSION_EXTRA"));
 
-  std::vector<fs::path> folders = {prefix, prefix / "build", prefix / "lib", prefix / "lib64"};
-  for (const auto& entry : fs::directory_iterator(prefix / "lib", error))
-    if (entry.path().filename().native().contains("-linux-")) folders.push_back(entry.path());
-  std::vector<fs::path> files;
-  for (const fs::path& folder : folders)
-    for (const char* name : {"libcapstone.so", "libcapstone.a"})
-      if (fs::exists(folder / name, error)) files.push_back(folder / name);
+  const std::vector<fs::path> files = library_files(prefix, "libcapstone");
   if (files.empty()) return bad_input("it has no libcapstone.so or libcapstone.a; build it first");
   // Of two, the other may be left from an earlier build.
   const fs::path newest = std::ranges::max(
@@ -161,7 +175,9 @@ Result<FoundLibrary> find_library(std::string_view family, const fs::path& prefi
                        .prefix = fs::weakly_canonical(prefix, error)};
   if (!fs::is_directory(library.prefix, error)) return bad_input("there is no such folder");
   library.prefix = fs::absolute(library.prefix);
-  ENCFUZZ_CHECK(family == kLlvm ? find_llvm(library) : find_capstone(library));
+  ENCFUZZ_CHECK(family == kLlvm    ? find_llvm(library)
+                : family == kZydis ? find_zydis(library)
+                                   : find_capstone(library));
   return library;
 }
 

@@ -27,7 +27,7 @@ struct FoundLibrary {
   std::string commit;             // Empty unless it is known to be the one that was built.
 };
 
-// `family` is llvm or capstone.
+// `family` is llvm, capstone or zydis.
 Result<FoundLibrary> find_library(std::string_view family, const std::filesystem::path& prefix);
 
 }  // namespace encfuzz

@@ -17,8 +17,10 @@ class InProcessOracle final : public Oracle {
       : config_(std::move(config)),
         plugin_(std::move(plugin)),
         watched_(watched),
-        storage_(watched != nullptr ? 0 : kLanes * kLaneSize) {
-    attach(plugin_.info(), watched != nullptr ? std::span<Item>(watched->items) : storage_);
+        storage_(watched != nullptr ? 0 : kLanes * kLaneSize),
+        detail_storage_(std::make_unique_for_overwrite<Details>()) {
+    attach(plugin_.info(), watched != nullptr ? std::span<Item>(watched->items) : storage_,
+           *detail_storage_);
   }
 
   Result<std::string> digest() override { return bad_setup("only a worker can tell its build"); }
@@ -30,6 +32,8 @@ class InProcessOracle final : public Oracle {
   }
 
  private:
+  using Details = decltype(Channel::details);
+
   void answer(encfuzz_stage operation, std::span<Item> items) override {
     if (watched_ != nullptr) {
       watched_->operation = operation;
@@ -37,7 +41,7 @@ class InProcessOracle final : public Oracle {
       watched_->end = watched_->first + items.size();
       ++watched_->asked;
     }
-    plugin_.run(operation, items);
+    plugin_.run(operation, items, details_of(items));
     if (watched_ != nullptr) ++watched_->answered;
   }
   Result<std::string> description_text() override { return plugin_.describe(); }
@@ -46,7 +50,18 @@ class InProcessOracle final : public Oracle {
   Plugin plugin_;
   Channel* watched_;
   std::vector<Item> storage_;
+  std::unique_ptr<Details> detail_storage_;
 };
+
+bool wants_detail(const Item& item) { return (item.want & ENCFUZZ_WANT_DETAIL) != 0; }
+
+const char* defect_of(const Detail& detail) {
+  if (detail.count > ENCFUZZ_MAX_FACTS) return "more facts than a detail holds";
+  const auto is_endless = [](const Fact& fact) {
+    return std::memchr(fact.word, 0, sizeof fact.word) == nullptr;
+  };
+  return std::ranges::any_of(facts_in(detail), is_endless) ? "a word without an end" : nullptr;
+}
 
 }  // namespace
 
@@ -85,7 +100,7 @@ class InProcessOracle final : public Oracle {
       (item.write_count > 0 &&
        std::any_of(item.writes, item.writes + item.write_count, is_unknown)))
     return "a register that it does not describe";
-  return nullptr;
+  return wants_detail(item) ? defect_of(details_of({&item, 1})[0]) : nullptr;
 }
 
 void Oracle::run(encfuzz_stage operation, std::span<Item> items) {
@@ -94,6 +109,7 @@ void Oracle::run(encfuzz_stage operation, std::span<Item> items) {
     items[i].status = ENCFUZZ_PENDING;
     items[i].stage = operation;
     available[i] = items[i].size - items[i].lead;
+    if (wants_detail(items[i])) details_of(items)[i].count = 0;
   }
   if (!items.empty() && can(operation) && !failure_) answer(operation, items);
   const bool answered = !failure_ && can(operation);

@@ -41,6 +41,11 @@ class Oracle {
 
   std::span<Item> lane(size_t index) { return items_.subspan(index * kLaneSize, kLaneSize); }
 
+  // Of items of a lane that were decoded with ENCFUZZ_WANT_DETAIL.
+  std::span<Detail> details_of(std::span<const Item> items) const {
+    return details_.subspan(items.data() - items_.data(), items.size());
+  }
+
   // Answers items of one lane. A crash, a hang or an answer that breaks the plugin interface leaves
   // that item ENCFUZZ_CRASHED, with the cause in its message, and is kept as a death.
   void run(encfuzz_stage operation, std::span<Item> items);
@@ -82,7 +87,8 @@ class Oracle {
   const std::optional<Error>& failure() const { return failure_; }
 
  protected:
-  void attach(const PluginInfo& info, std::span<Item> items) {
+  void attach(const PluginInfo& info, std::span<Item> items, std::span<Detail> details) {
+    details_ = details;
     info_ = info;
     items_ = items;
   }
@@ -95,6 +101,7 @@ class Oracle {
 
   PluginInfo info_;
   std::span<Item> items_;
+  std::span<Detail> details_;
   size_t opcodes_ = 0;
   size_t registers_ = 0;
   uint64_t crashes_ = 0;

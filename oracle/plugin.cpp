@@ -14,6 +14,7 @@ namespace {
 struct Library {
   const encfuzz_oracle* api;
   decltype(&encfuzz_abilities_v1) abilities;
+  decltype(&encfuzz_detail_v1) detail;
 };
 
 // dlopen dies of SIGBUS on a library whose copying broke off. The section headers come last.
@@ -43,8 +44,10 @@ Result<Library> load(const std::filesystem::path& path) {
   const encfuzz_oracle* api = entry();
   if (api == nullptr || api->name == nullptr || api->version == nullptr || api->open == nullptr)
     return bad_input("{} must give a name, a version and an open function", path.string());
-  return Library{api, reinterpret_cast<decltype(&encfuzz_abilities_v1)>(
-                          dlsym(library, "encfuzz_abilities_v1"))};
+  return Library{
+      api,
+      reinterpret_cast<decltype(&encfuzz_abilities_v1)>(dlsym(library, "encfuzz_abilities_v1")),
+      reinterpret_cast<decltype(&encfuzz_detail_v1)>(dlsym(library, "encfuzz_detail_v1"))};
 }
 
 }  // namespace
@@ -57,8 +60,9 @@ std::vector<const char*> option_pointers(const PluginConfig& config) {
   return options;
 }
 
-Plugin::Plugin(const encfuzz_oracle* api, void* state, uint32_t abilities)
+Plugin::Plugin(const encfuzz_oracle* api, DetailFunction detail, void* state, uint32_t abilities)
     : api_(api),
+      detail_(detail),
       state_(
           state, api->close != nullptr ? api->close : +[](void*) {}),
       abilities_(abilities) {}
@@ -73,7 +77,7 @@ Result<PluginInfo> Plugin::info_of(const std::filesystem::path& path) {
 
 Result<Plugin> Plugin::open(const PluginConfig& config) {
   ENCFUZZ_TRY(library, load(config.path));
-  const auto [api, abilities] = library;
+  const auto [api, abilities, detail] = library;
   const std::vector<const char*> options = option_pointers(config);
   const encfuzz_config arguments{config.target.c_str(), options.data()};
   std::array<char, ENCFUZZ_MAX_MESSAGE + 1> message{};
@@ -82,7 +86,8 @@ Result<Plugin> Plugin::open(const PluginConfig& config) {
     return std::unexpected(Error{Error::Cause::unknown_target,
                                  fmt::format("{} {} cannot check {}: {}", api->name, api->version,
                                              config.target, message.data())});
-  return Plugin(api, state, abilities != nullptr ? abilities(state) : ~ENCFUZZ_CAN_VARY_FEATURES);
+  return Plugin(api, detail, state,
+                abilities != nullptr ? abilities(state) : ~ENCFUZZ_CAN_VARY_FEATURES);
 }
 
 encfuzz_operation Plugin::function(encfuzz_stage operation) const {
@@ -98,11 +103,16 @@ PluginInfo Plugin::info() const {
   for (unsigned operation = 0; operation <= ENCFUZZ_FEATURES; ++operation)
     if (function(static_cast<encfuzz_stage>(operation)) != nullptr)
       info.operations |= 1U << operation;
+  if (detail_ != nullptr) info.operations |= ENCFUZZ_CAN_DETAIL | ENCFUZZ_CAN_FOLLOW;
   info.operations = (info.operations | ENCFUZZ_CAN_VARY_FEATURES) & abilities_;
   return info;
 }
 
-void Plugin::run(encfuzz_stage operation, std::span<encfuzz_item> items) const {
+void Plugin::run(encfuzz_stage operation, std::span<encfuzz_item> items,
+                 std::span<encfuzz_detail> details) const {
+  if (operation == ENCFUZZ_DECODE && detail_ != nullptr &&
+      (items[0].want & ENCFUZZ_WANT_DETAIL) != 0)
+    return detail_(state_.get(), items.data(), details.data(), items.size());
   function(operation)(state_.get(), items.data(), items.size());
 }
 

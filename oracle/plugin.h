@@ -43,15 +43,20 @@ class Plugin {
   static Result<PluginInfo> info_of(const std::filesystem::path& path);
 
   PluginInfo info() const;
-  void run(encfuzz_stage operation, std::span<encfuzz_item> items) const;
+  // Either all of the items want their detail, or none does.
+  void run(encfuzz_stage operation, std::span<encfuzz_item> items,
+           std::span<encfuzz_detail> details = {}) const;
   // Empty if the plugin does not describe itself.
   std::string describe() const;
 
  private:
-  Plugin(const encfuzz_oracle* api, void* state, uint32_t abilities);
+  using DetailFunction = decltype(&encfuzz_detail_v1);
+
+  Plugin(const encfuzz_oracle* api, DetailFunction detail, void* state, uint32_t abilities);
   encfuzz_operation function(encfuzz_stage operation) const;
 
   const encfuzz_oracle* api_;
+  DetailFunction detail_;
   std::unique_ptr<void, void (*)(void*)> state_;
   uint32_t abilities_;
 };

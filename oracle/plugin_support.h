@@ -3,7 +3,10 @@
 
 #include <fnmatch.h>
 
+#include <sys/mman.h>
+#include <unistd.h>
 #include <algorithm>
+#include <cstdlib>
 #include <sstream>
 #include <string>
 #include <string_view>
@@ -48,6 +51,49 @@ inline bool any_pattern_matches(const std::vector<std::string>& patterns, const 
 inline void copy_text(std::string_view text, char* to, size_t capacity) {
   to[text.copy(to, capacity - 1)] = '\0';
 }
+
+// Memory that ends before a page which cannot be read, so that a decoder which reads past its input
+// dies.
+class GuardedInput {
+ public:
+  GuardedInput()
+      : pages_(static_cast<uint8_t*>(mmap(nullptr, 2 * page_size_, PROT_READ | PROT_WRITE,
+                                          MAP_PRIVATE | MAP_ANONYMOUS, -1, 0))) {
+    if (pages_ == MAP_FAILED || mprotect(pages_ + page_size_, page_size_, PROT_NONE) != 0)
+      std::abort();
+  }
+  GuardedInput(const GuardedInput&) = delete;
+  GuardedInput& operator=(const GuardedInput&) = delete;
+  ~GuardedInput() { munmap(pages_, 2 * page_size_); }
+
+  // A copy of the item's bytes.
+  const uint8_t* place(const encfuzz_item& item) const {
+    return std::copy_backward(item.bytes, item.bytes + item.size, pages_ + page_size_);
+  }
+
+ private:
+  size_t page_size_ = sysconf(_SC_PAGESIZE);
+  uint8_t* pages_;
+};
+
+// Fills in a detail. What does not fit is left out.
+class FactWriter {
+ public:
+  explicit FactWriter(encfuzz_detail& detail) : detail_(detail) {}
+
+  void next_operand() { ++operand_; }
+  // `word` may be null.
+  void add(encfuzz_key key, const char* word, int64_t value) {
+    if (detail_.count == ENCFUZZ_MAX_FACTS) return;
+    encfuzz_fact& fact = detail_.facts[detail_.count++];
+    fact = {value, static_cast<uint8_t>(key), operand_, {}};
+    if (word != nullptr) copy_text(word, fact.word, sizeof fact.word);
+  }
+
+ private:
+  encfuzz_detail& detail_;
+  uint8_t operand_ = 0;
+};
 
 // Makes an encfuzz_operation of a member function that answers one item with its status.
 template <typename State, encfuzz_status (State::*Answer)(encfuzz_item&)>

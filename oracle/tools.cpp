@@ -62,7 +62,7 @@ Result<fs::path> Tools::build(const std::string& source) const {
   ENCFUZZ_CHECK(make_folder(folder));
   const FolderLock lock(folder);
   lock.wait();
-  const bool is_c = oracle_.family == kCapstone;
+  const bool is_c = oracle_.family != kLlvm;
   const fs::path file = folder / (is_c ? "show.c" : "show.cpp");
   fs::path made = folder / "show";
   // A shared library is much the quicker to link.
@@ -76,10 +76,10 @@ Result<fs::path> Tools::build(const std::string& source) const {
   if (read_file(folder / "built").value_or("") == stamp()) return made;
   ENCFUZZ_TRY(compiler, find_compiler());
   ENCFUZZ_CHECK(write_file(file, source));
-  const Command rest =
-      joined({flags,
-              {"-MD", "-MF", folder / "show.d", file, "-x", "none", "-o", made, "-Wl,--as-needed"},
-              linkage.arguments()});
+  const Command rest = joined(
+      {flags,
+       {"-MD", "-MF", folder / "show.d", file, "-x", "none", "-o", made, "-Wl,--as-needed,-z,now"},
+       linkage.arguments()});
   Result<std::string> built = run_program(joined({compiler, rest}));
   // Only clang has the runtime of a library that it instrumented.
   for (const char* clang : {"clang++", "clang++-22"})

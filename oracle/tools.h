@@ -25,7 +25,7 @@ class Tools {
   // Such as llvm-mc or cstool, if there is one of this very build.
   Result<StockTool> stock(const std::string& tool);
 
-  // Builds `source`, which is C++ for LLVM and C for Capstone, unless the cache has it already.
+  // Builds `source`, which is C++ for LLVM and C for the others, unless the cache has it already.
   Result<std::filesystem::path> program(const std::string& source);
   // What the compiler said, which may name paths of this machine.
   const std::string& complaint() const { return complaint_; }

@@ -71,7 +71,8 @@ int serve(Channel& channel, const Plugin& plugin, const std::string& libraries,
       if (idle_death) blame_item(channel, *idle_death);
       idle_death.reset();
       if (const uint32_t first = channel.first_pending(); first < channel.end)
-        plugin.run(channel.operation, std::span(channel.items).subspan(first, channel.end - first));
+        plugin.run(channel.operation, std::span(channel.items).subspan(first, channel.end - first),
+                   std::span(channel.details).subspan(first));
       pass_coverage(channel);
     }
     finish_request(channel);

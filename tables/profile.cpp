@@ -55,6 +55,28 @@ Result<> read_elf_keys(const toml::table& table, Profile::Elf& elf) {
   return keys.finish();
 }
 
+Result<> read_syntaxes(const toml::table& table, std::vector<Profile::Syntax>& syntaxes) {
+  TomlKeys names(table);
+  for (const auto& [name, unused] : table) {
+    auto syntax = std::ranges::find(syntaxes, name.str(), &Profile::Syntax::name);
+    if (syntax == syntaxes.end()) syntax = syntaxes.insert(syntax, {std::string(name.str()), {}});
+    if (const toml::table* oracles = names.table(name))
+      ENCFUZZ_CHECK(read_oracle_options(*oracles, syntax->options));
+  }
+  return names.finish();
+}
+
+Result<> read_relative(const toml::table& table, Profile::Relative& relative) {
+  TomlKeys keys(table);
+  keys.get("opcodes", relative.opcodes);
+  keys.get("scale", relative.scale, 1, INT32_MAX);
+  keys.get("offset", relative.offset, -64, 64);
+  keys.get("from_end", relative.from_end);
+  keys.get("align", relative.align, 1, INT32_MAX);
+  keys.get("known_bits", relative.known_bits, 1, 64);
+  return keys.finish();
+}
+
 Result<> read_part(const toml::table& table, Profile& profile) {
   TomlKeys keys(table);
   keys.get("description", profile.description);
@@ -81,6 +103,14 @@ Result<> read_part(const toml::table& table, Profile& profile) {
   if (const toml::table* elf = keys.table("elf")) ENCFUZZ_CHECK(read_elf_keys(*elf, profile.elf));
   if (const toml::table* oracles = keys.table("oracle"))
     ENCFUZZ_CHECK(read_oracle_options(*oracles, profile.oracle_options));
+
+  keys.get("syntax", profile.syntax);
+  if (const toml::table* syntaxes = keys.table("syntaxes"))
+    ENCFUZZ_CHECK(read_syntaxes(*syntaxes, profile.syntaxes));
+  keys.get("address_bits", profile.address_bits, 16, 64);
+  for (const toml::table* entry : keys.tables("relative"))
+    ENCFUZZ_CHECK(read_relative(*entry, profile.relatives.emplace_back()));
+  keys.get("flag_names", profile.flag_names);
 
   std::string scheme;
   keys.get("scheme", scheme);
@@ -122,6 +152,18 @@ const std::string& Profile::option(const std::string& key) const {
   static const std::string none;
   const auto found = oracle_options.find(key);
   return found == oracle_options.end() ? none : found->second;
+}
+
+size_t Profile::find_syntax(std::string_view wanted) const {
+  const auto found = std::ranges::find(syntaxes, wanted, &Syntax::name);
+  return found == syntaxes.end() ? kNone : found - syntaxes.begin();
+}
+
+Profile Profile::in_syntax(std::string_view wanted) const {
+  Profile other = *this;
+  if (const size_t at = find_syntax(wanted); at != kNone)
+    for (const auto& [key, value] : syntaxes[at].options) other.oracle_options[key] = value;
+  return other;
 }
 
 bool Profile::configures(std::string_view oracle) const {

@@ -24,6 +24,22 @@ struct Profile {
     int64_t assembled = 0;
   };
 
+  // Another way to print the same instructions.
+  struct Syntax {
+    std::string name;
+    OracleOptions options;  // In place of the usual ones. An oracle without any lacks the syntax.
+  };
+
+  // How an operand that counts from the instruction's address gives a target.
+  struct Relative {
+    std::vector<std::string> opcodes;  // If empty, every row with a pcrel operand.
+    int64_t scale = 1;
+    int64_t offset = 0;       // It counts from the address plus this,
+    bool from_end = false;    // and plus the instruction's length,
+    int64_t align = 1;        // rounded down to a multiple of this.
+    int64_t known_bits = 64;  // Processors differ in the target's other bits.
+  };
+
   std::string name;
   std::string description;
   std::string family;  // Targets of one family share their oracles' code, and so their faults.
@@ -44,6 +60,11 @@ struct Profile {
   std::vector<std::string> register_suffixes;
   std::vector<std::string> opcode_suffixes;
   OracleOptions oracle_options;
+  std::string syntax = "default";  // The name of the one that those options give.
+  std::vector<Syntax> syntaxes;
+  int64_t address_bits = 64;
+  std::vector<Relative> relatives;      // The first that fits a row applies.
+  std::vector<std::string> flag_names;  // By bit of the flags register; empty to leave one out.
 
   // Globs of the features that choose a mode or a processor generation, and are never varied.
   std::vector<std::string> fixed_features;
@@ -75,6 +96,10 @@ struct Profile {
   bool configures(std::string_view oracle) const;
   // One of `oracle_options`, or an empty one.
   const std::string& option(const std::string& key) const;
+  // Its place among `syntaxes`, or kNone.
+  size_t find_syntax(std::string_view wanted) const;
+  // The same with the options of that syntax, if it is among them.
+  Profile in_syntax(std::string_view wanted) const;
 };
 
 // The names of the targets under `data`, sorted.

@@ -7,6 +7,7 @@
 #include "conformance/compare/effects.h"
 #include "conformance/compare/messages.h"
 #include "conformance/compare/text_changes.h"
+#include "conformance/observe/facts.h"
 #include "conformance/observe/tokens.h"
 #include "tables/hex.h"
 #include "tables/io/text.h"
@@ -48,6 +49,7 @@ class BuildComparer::CaseComparer {
 
   bool run() {
     if (compare_decodes()) compare_later_answers();
+    if (out_.size() == first_) compare_settings();
     if (out_.size() > first_) name_changes();
     return answered_;
   }
@@ -115,6 +117,8 @@ class BuildComparer::CaseComparer {
       return false;
     }
     if (same_operands && (!has_opcodes() || !builds_.redescribed_[old_.opcode])) compare_effects();
+    if (out_.size() == first_)
+      compare_details(seen_.facts(kBase, index_), seen_.facts(kNew, index_));
     return true;
   }
 
@@ -235,6 +239,62 @@ class BuildComparer::CaseComparer {
     set_pieces(add(turn, lost.empty() || gained.empty() ? role(lost) + ">" + role(gained) : "other",
                    accesses_of(facts(kBase), old_), accesses_of(facts(kNew), new_)),
                fmt::to_string(fmt::join(lost, " ")), fmt::to_string(fmt::join(gained, " ")));
+  }
+
+  // Where the text or the effects have changed too, those tell of it.
+  void compare_details(Facts before, Facts after) {
+    if (!facts(kBase).has_detail() || !facts(kNew).has_detail() || same_facts(before, after))
+      return;
+    const auto [lost, gained] = first_differing(before, after);
+    if (lost == nullptr && gained == nullptr) return;
+    const Fact& fact = lost != nullptr ? *lost : *gained;
+    const auto told = [](Facts all) { return fmt::to_string(fmt::join(detail_lines(all), "; ")); };
+    const std::string place = fmt::format("{} {} {}", key_name(fact.key),
+                                          fact.key == ENCFUZZ_FACT_PROPERTY ? fact.word : "",
+                                          lost == nullptr     ? "gained"
+                                          : gained == nullptr ? "lost"
+                                                              : "other");
+    set_pieces(add(Turn::detail, place, told(before), told(after)),
+               lost != nullptr ? fact_text(*lost) : "",
+               gained != nullptr ? fact_text(*gained) : "");
+  }
+
+  void compare_setting(const SettingAnswer& before, const SettingAnswer& after) {
+    const auto told = [](const Item& item) {
+      return is_decoded(item)                 ? std::string(item.text)
+             : item.status == ENCFUZZ_CRASHED ? item.message
+                                              : std::string(kStatusNames[item.status]);
+    };
+    const Item& was = *before.item;
+    const Item& is = *after.item;
+    if (const std::optional<Turn> turn = turn_of_silence(was.status, is.status)) {
+      add(*turn, "decode", told(was), told(is));
+    } else if (is_decoded(was) != is_decoded(is)) {
+      add(is_decoded(was) ? Turn::refuses : Turn::accepts, "", told(was), told(is));
+    } else if (std::string_view(was.text) != is.text) {
+      compare_texts(was.text, is.text);
+    } else {
+      const size_t first = out_.size();
+      compare_details(before.facts, after.facts);
+      compare_replies(ENCFUZZ_ASSEMBLE, before.trip, after.trip);
+      for (Change& change : std::span(out_).subspan(first)) change.instruction = is.text;
+    }
+  }
+
+  void compare_settings() {
+    for (const SettingTrial& trial :
+         std::ranges::equal_range(seen_.trials, index_, {}, &SettingTrial::index)) {
+      const size_t at = &trial - seen_.trials.data();
+      const SettingAnswer& before = seen_.answers[kBase].tried[at];
+      const SettingAnswer& after = seen_.answers[kNew].tried[at];
+      if (before.item == nullptr || after.item == nullptr) continue;
+      const size_t first = out_.size();
+      compare_setting(before, after);
+      for (Change& change : std::span(out_).subspan(first)) {
+        change.source.input.setting = trial.setting;
+        change.place += " " + stage_name(trial.setting);
+      }
+    }
   }
 
   void compare_replies(encfuzz_stage operation, const Reply& before, const Reply& after) {
@@ -365,7 +425,9 @@ class BuildComparer::CaseComparer {
     const std::string opcode = opcode_name(instruction);
     for (Change& change : std::span(out_).subspan(first_)) {
       if (change.instruction.empty()) change.instruction = instruction;
+      Setting setting = std::move(change.source.input.setting);
       change.source = source;
+      change.source.input.setting = std::move(setting);
       change.length = length;
       change.opcode = opcode;
     }

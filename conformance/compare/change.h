@@ -35,6 +35,7 @@ enum class Turn : uint8_t {
   flow,
   memory,
   // The rest.
+  detail,
   encoding,
   assembly,
   message,
@@ -50,36 +51,17 @@ struct TurnFacts {
   std::string_view aspect;
 };
 
-inline constexpr std::array<TurnFacts, 29> kTurns = {{
-    {"dies", "crash"},
-    {"survives", "crash"},
-    {"falls-silent", "answer"},
-    {"answers", "answer"},
-    {"refuses", "validity"},
-    {"accepts", "validity"},
-    {"status", "validity"},
-    {"length", "length"},
-    {"opcode", "mnemonic"},
-    {"operand", "operand"},
-    {"mnemonic", "mnemonic"},
-    {"number", "operand"},
-    {"register", "operand"},
-    {"name", "operand"},
-    {"order", "operand"},
-    {"tokens", "text"},
-    {"format", "text"},
-    {"read", "read"},
-    {"write", "write"},
-    {"flow", "flow"},
-    {"memory", "memory"},
-    {"encoding", "encoding"},
-    {"assembly", "assembly"},
-    {"message", "assembly"},
-    {"feature", "feature"},
-    {"descriptor", "descriptor"},
-    {"hint", "descriptor"},
-    {"opcode-added", "opcode"},
-    {"opcode-removed", "opcode"},
+inline constexpr std::array<TurnFacts, 30> kTurns = {{
+    {"dies", "crash"},       {"survives", "crash"},      {"falls-silent", "answer"},
+    {"answers", "answer"},   {"refuses", "validity"},    {"accepts", "validity"},
+    {"status", "validity"},  {"length", "length"},       {"opcode", "mnemonic"},
+    {"operand", "operand"},  {"mnemonic", "mnemonic"},   {"number", "operand"},
+    {"register", "operand"}, {"name", "operand"},        {"order", "operand"},
+    {"tokens", "text"},      {"format", "text"},         {"read", "read"},
+    {"write", "write"},      {"flow", "flow"},           {"memory", "memory"},
+    {"detail", "detail"},    {"encoding", "encoding"},   {"assembly", "assembly"},
+    {"message", "assembly"}, {"feature", "feature"},     {"descriptor", "descriptor"},
+    {"hint", "descriptor"},  {"opcode-added", "opcode"}, {"opcode-removed", "opcode"},
 }};
 
 static_assert(kTurns.size() == static_cast<size_t>(Turn::opcode_removed) + 1);

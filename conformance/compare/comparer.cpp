@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "conformance/compare/settings.h"
 #include "tables/io/text.h"
 
 namespace encfuzz {
@@ -58,17 +59,35 @@ void allow_for_versions(const Observations& seen, Difference& difference) {
   }
 }
 
+bool is_of_second_edition(const Observations& seen, const Difference& difference) {
+  const bool by_new_default =
+      seen.oracles.names.empty() && seen.oracles[difference.oracle].family == kZydis;
+  if (by_new_default || difference.sort >= Sort::unmarked || !difference.input.setting.is_usual())
+    return true;
+  const Encoding& bytes =
+      difference.index ? seen.cases[*difference.index].input.bytes : difference.input.bytes;
+  return difference.index && !seen.cases[*difference.index].seeded && bytes.size > 0 &&
+         bytes.size < seen.target.max_length && !seen.ours[*difference.index].valid();
+}
+
 }  // namespace
 
 Comparer::Comparer(const Sources& sources, std::span<const Dialect> dialects,
                    std::span<const std::string> conditions)
-    : conditions_(conditions), dialect_hits_(dialects.size()), seconds_(sources.oracles.size()) {
+    : dialects_(dialects),
+      conditions_(conditions),
+      dialect_hits_(dialects.size()),
+      seconds_(sources.oracles.size()),
+      details_(sources.oracles.size()) {
   const Oracles& oracles = sources.oracles;
+  for (size_t oracle = 0; oracle < oracles.size(); ++oracle)
+    if (oracles[oracle].has_detail()) details_[oracle].emplace(dialects, oracles[oracle]);
   for (size_t oracle = 0; oracle < oracles.size(); ++oracle)
     if (oracles.reference != kNone && oracle != oracles.reference && !sources.only_witnesses)
       seconds_[oracle] = Second{
           TextComparer(dialects, oracles[oracle], dialect_hits_),
           EffectsComparer(dialects, oracles[oracles.reference], oracles[oracle], dialect_hits_),
+          {},
           {}};
 }
 
@@ -87,6 +106,8 @@ void Comparer::observe_and_compare(Observer& observer, std::span<const Case> cas
     if (!second) continue;
     second->questions = open_questions(seen, oracle, second->texts);
     observer.cross(oracle, second->questions);
+    second->syntax_questions = open_syntax_questions(seen, oracle, second->texts);
+    observer.cross_trials(oracle, second->syntax_questions);
   }
   observer.gather_deaths();
   compare(seen, out);
@@ -125,6 +146,7 @@ void Comparer::name_opcode(const Observations& seen, Difference& difference) con
   }
   if (row == kNoRow && died && input.is_plain_bytes()) {
     row = target.decoder.decode(input.bytes).row;
+    if (row == kNoRow) row = target.row_cut_to(input.bytes);
     if (row == kNoRow) row = target.nearest_form(input.bytes.word, hint).first;
   }
   if (difference.opcode.empty() && row != kNoRow) difference.opcode = target.table.rows[row].name;
@@ -161,6 +183,23 @@ void Comparer::compare_oracles(const Observations& seen, Comparison& out) {
     compare_with_reference(seen, oracle, second->questions, second->texts, out);
     if (seen.scope == Scope::everything) second->effects.compare(seen, oracle, out);
   }
+  if (seen.scope == Scope::everything) compare_further_answers(seen, out);
+}
+
+// Detail, and other settings. Neither says much where the usual decode is in doubt.
+void Comparer::compare_further_answers(const Observations& seen, Comparison& out) {
+  std::vector differs(seen.oracles.size(), std::vector<bool>(seen.cases.size()));
+  for (const Difference& difference : out.differences)
+    if (is_between_decodes(difference.sort)) differs[difference.oracle][*difference.index] = true;
+  for (size_t oracle = 0; oracle < seen.oracles.size(); ++oracle) {
+    if (std::optional<DetailComparer>& details = details_[oracle])
+      details->compare(seen, oracle, differs[oracle], out);
+    compare_settings(seen, oracle, dialects_, differs[oracle], out);
+    if (std::optional<Second>& second = seconds_[oracle])
+      compare_syntaxes_with_reference(seen, oracle, second->syntax_questions, second->texts,
+                                      differs[oracle], out);
+  }
+  compare_flags(seen, differs, out);
 }
 
 void Comparer::compare(const Observations& seen, Comparison& out) {
@@ -174,6 +213,7 @@ void Comparer::compare(const Observations& seen, Comparison& out) {
     name_opcode(seen, difference);
     name_place(difference);
     allow_for_versions(seen, difference);
+    if (is_of_second_edition(seen, difference)) difference.edition = 2;
   }
   const size_t first = out.differences.size();
   for (size_t witness = 0; witness < seen.witnesses.size(); ++witness)

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "conformance/compare/decoders.h"
+#include "conformance/compare/details.h"
 #include "conformance/compare/effects.h"
 
 namespace encfuzz {
@@ -27,17 +28,21 @@ class Comparer {
     TextComparer texts;
     EffectsComparer effects;
     std::vector<CrossQuestion> questions;
+    std::vector<CrossQuestion> syntax_questions;
   };
 
   void compare(const Observations& seen, Comparison& out);
   void compare_oracles(const Observations& seen, Comparison& out);
+  void compare_further_answers(const Observations& seen, Comparison& out);
   void name_opcode(const Observations& seen, Difference& difference) const;
   void name_place(Difference& difference) const;
   std::string mnemonic_stem(std::string_view text) const;
 
+  std::span<const Dialect> dialects_;
   std::span<const std::string> conditions_;
   std::vector<uint64_t> dialect_hits_;
-  std::vector<std::optional<Second>> seconds_;  // By oracle.
+  std::vector<std::optional<Second>> seconds_;          // By oracle.
+  std::vector<std::optional<DetailComparer>> details_;  // Likewise.
 };
 
 }  // namespace encfuzz

@@ -20,6 +20,9 @@ void compare_deaths(const Observations& seen, size_t oracle, Comparison& out) {
     difference.expected.text = death.line;
     if (death.trigger != nullptr)
       difference.place.type = field_type(seen.target.table, *death.trigger);
+    if (death.item.stage == ENCFUZZ_DECODE && death.item.lead == 0 &&
+        seen.target.row_cut_to(bytes_of(death.item)) != kNoRow)
+      difference.place.type = kCutShort;
     // Undefined behaviour ends in one signal or another by chance, so that is no part of the cause.
     difference.place.name =
         fmt::format("{} {} {}", kStageNames[difference.stage], kMannerNames[difference.manner],

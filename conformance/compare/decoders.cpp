@@ -50,6 +50,9 @@ struct Pair {
           row != kNoRow && seen.answers[oracle].refuses_row[row].value_or(false);
       return;
     }
+    if (expected(i).status == ENCFUZZ_SOFT_FAIL && is_valid(actual(i)) && !seen.ours[i].valid() &&
+        !seen.oracles[oracle].has_opcodes())
+      add(i, Sort::unmarked, out);
     ran(i, Kind::length, out);
     if (expected(i).length != actual(i).length) {
       Difference& difference = add(i, Sort::length, out);

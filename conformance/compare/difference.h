@@ -34,6 +34,9 @@ struct Side {
   Encoding bytes;        // Where it made them.
 };
 
+// The place of a death on bytes that end before their instruction does.
+inline constexpr std::string_view kCutShort = "input cut short";
+
 // Where in an instruction a difference is. All but `operand` belong to its cause, and so must be
 // the same in every case of one fault.
 struct Place {
@@ -83,6 +86,9 @@ inline constexpr std::array<std::string_view, 12> kAllowanceNames = {
     "older-version", "missing-opcode", "unknown-opcode", "other-mode",
     "alias",         "hint",           "meaningless",    "same-text"};
 
+// Raise it with a new sort of case or comparison in a kind that baselines already list.
+inline constexpr uint8_t kEdition = 2;
+
 struct Difference {
   const SortFacts& facts() const { return facts_of(sort); }
   Kind kind() const { return facts().kind; }
@@ -113,6 +119,8 @@ struct Difference {
   uint8_t manner = 0;                   // and how.
   uint8_t registers = 0;        // Of an access: how many smallest parts of registers it stands for.
   bool every_encoding = false;  // Of a refusal: the oracle takes nothing of the row.
+
+  uint8_t edition = 1;  // Of the checks and cases: the first that could show it.
 
   Input input;  // Without the bytes that nobody read.
   std::string opcode;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "conformance/observe/facts.h"
 #include "conformance/observe/tokens.h"
 #include "tables/io/text.h"
 
@@ -30,6 +31,21 @@ Difference& add_effect(const Observations& seen, size_t oracle, size_t index, So
   difference.counterpart = seen.oracles.reference;
   difference.actual = side_of(seen.decoded(oracle, index));
   return difference;
+}
+
+// Why a side may have said that no memory is touched.
+void place_silence(const Observations& seen, size_t oracle, size_t index, Difference& difference) {
+  const auto is_silent = [](const Item& item) {
+    return (item.effects & (ENCFUZZ_LOADS | ENCFUZZ_STORES)) == 0;
+  };
+  const Item& expected = seen.decoded(seen.oracles.reference, index);
+  const Item& theirs = seen.decoded(oracle, index);
+  if (is_silent(expected) &&
+      seen.oracles[seen.oracles.reference].row_of(expected).has(Flag::side_effects))
+    difference.place.type = "side effects";
+  if (is_silent(theirs) && std::strpbrk(theirs.text, "[(") == nullptr)
+    difference.place.type = "implied memory";
+  if (is_silent(expected) || is_silent(theirs)) difference.edition = 2;
 }
 
 // Whether the two texts have one mnemonic and the same registers in the same places, so that only
@@ -121,6 +137,31 @@ EffectsComparer::EffectsComparer(std::span<const Dialect> dialects, const Oracle
                                                                 : expected_registers_[id]);
     if (renamer != kNone) their_registers_.back().dialect = renamer;
   }
+  they_name_.resize(known.size());
+  for (const Register& each : their_registers_)
+    for (const RegisterId part : each.parts) they_name_[part] = true;
+}
+
+// An oracle that lists only implicit registers may have any of the reference's, but owes only
+// these.
+void EffectsComparer::keep_implicit(const Item& item) {
+  const Row& row = reference_->description.rows[item.opcode];
+  const auto is_operand = [&](RegisterId part) {
+    return std::any_of(item.operands, item.operands + item.operand_count,
+                       [&](const encfuzz_operand& operand) {
+                         return operand.kind == ENCFUZZ_REGISTER &&
+                                contains(expected_registers_[operand.value].parts, part);
+                       });
+  };
+  for (const size_t side : {0, 1})
+    std::erase_if(expected_[side], [&](RegisterId part) {
+      const bool owed = they_name_[part] && !is_operand(part) &&
+                        std::ranges::any_of(side == 0 ? row.implicit_uses : row.implicit_defs,
+                                            [&](RegisterId id) {
+                                              return contains(expected_registers_[id].parts, part);
+                                            });
+      return !owed && !contains(theirs_[side], part);
+    });
 }
 
 // Where the reference has the register: as which sort of operand, or by name if it is implicit.
@@ -225,7 +266,8 @@ void EffectsComparer::compare_registers(const Observations& seen, size_t oracle,
   gather(expected, expected_registers_, expected_);
   gather(theirs, their_registers_, theirs_);
   add_implied(expected);
-
+  const bool only_implicit = (theirs.effects & ENCFUZZ_KNOWS_REGISTERS) == 0;
+  if (only_implicit) keep_implicit(expected);
   const size_t first = out.differences.size();
   const auto add = [&](RegisterId part, bool written, Relation relation) {
     // A register that is added has its place among the other accesses, if it has any.
@@ -257,6 +299,7 @@ void EffectsComparer::compare_registers(const Observations& seen, size_t oracle,
     difference.place = std::move(place);
     difference.relation = relation;
     difference.registers = wrong;
+    if (only_implicit) difference.edition = 2;
     difference.actual.operands = accesses_of(seen.oracles[oracle], theirs);
     (extra ? difference.actual : difference.expected).datum = {Datum::Type::reg, 0, name};
   };
@@ -286,7 +329,11 @@ void EffectsComparer::compare(const Observations& seen, size_t oracle, Compariso
   for (size_t i = 0; i < seen.cases.size(); ++i) {
     const Item& expected = seen.decoded(seen.oracles.reference, i);
     const Item& theirs = seen.decoded(oracle, i);
-    const unsigned known = expected.effects & theirs.effects;
+    const bool has_implicit =
+        (theirs.effects & ENCFUZZ_KNOWS_REGISTERS) == 0 &&
+        find_fact(seen.facts(oracle, i), ENCFUZZ_FACT_IMPLICIT_REGISTERS) != nullptr;
+    const unsigned known =
+        expected.effects & (theirs.effects | (has_implicit ? ENCFUZZ_KNOWS_REGISTERS : 0));
     if (!is_valid(expected) || !is_valid(theirs) || differs[i] ||
         (known & (ENCFUZZ_KNOWS_REGISTERS | ENCFUZZ_KNOWS_FLOW | ENCFUZZ_KNOWS_MEMORY)) == 0)
       continue;
@@ -299,6 +346,7 @@ void EffectsComparer::compare(const Observations& seen, size_t oracle, Compariso
       Difference& difference = add_effect(seen, oracle, i, sort, out);
       set_data(difference, Datum::of(word_of(expected)), Datum::of(word_of(theirs)));
       difference.place.name = fmt::format("{}/{}", word_of(expected), word_of(theirs));
+      if (sort == Sort::memory) place_silence(seen, oracle, i, difference);
     };
     if ((known & ENCFUZZ_KNOWS_FLOW) != 0) compare_word(Sort::flow, flow_of);
     if ((known & ENCFUZZ_KNOWS_MEMORY) != 0) compare_word(Sort::memory, memory_access_of);

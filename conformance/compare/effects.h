@@ -41,6 +41,7 @@ class EffectsComparer {
   void gather(const Item& item, const std::vector<Register>& registers, Accesses& accesses);
   void add_implied(const Item& item);
   void add_listed(std::string_view text);
+  void keep_implicit(const Item& item);
   bool has_coinciding_registers(const Observations& seen, size_t index);
   void compare_registers(const Observations& seen, size_t oracle, size_t index, Comparison& out);
   Place place_of(const Item& item, RegisterId part, bool as_result) const;
@@ -52,6 +53,7 @@ class EffectsComparer {
   std::array<std::vector<RegisterId>, 2> implied_;  // Whole registers that they add to this case.
   std::vector<Register> expected_registers_;
   std::vector<Register> their_registers_;
+  std::vector<bool> they_name_;  // By part.
   Accesses expected_;
   Accesses theirs_;
   std::vector<RegisterId> seen_;

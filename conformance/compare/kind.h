@@ -20,11 +20,12 @@ enum class Kind : uint8_t {
   descriptor,
   effects,
   feature,
+  detail,
 };
 
-inline constexpr std::array<std::string_view, 9> kKindNames = {
-    "crash",      "length",     "validity", "decode", "reencode",
-    "reassemble", "descriptor", "effects",  "feature"};
+inline constexpr std::array<std::string_view, 10> kKindNames = {
+    "crash",      "length",     "validity", "decode",  "reencode",
+    "reassemble", "descriptor", "effects",  "feature", "detail"};
 
 using KindSet = uint16_t;  // A bit for each.
 

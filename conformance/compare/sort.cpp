@@ -88,6 +88,20 @@ constexpr std::array kSorts = {
   ENCFUZZ_SORT(empty_form,              validity,   encoding,   DECODE,   table,   medium),
   ENCFUZZ_SORT(unsound_row,             descriptor, descriptor, DECODE,   table,   medium),
   ENCFUZZ_SORT(repeated_match,          reassemble, text,       ASSEMBLE, table,   second_encoding),
+    ENCFUZZ_SORT(unmarked,                validity,   validity,   DECODE,   oracle,  unpredictable),
+    ENCFUZZ_SORT(flag,                    effects,    write,      EFFECTS,  oracle,  medium),
+    ENCFUZZ_SORT(detail_text,             detail,     detail,     EFFECTS,  itself,  medium),
+    ENCFUZZ_SORT(detail_twin,             detail,     detail,     EFFECTS,  itself,  medium),
+    ENCFUZZ_SORT(detail_bytes,            detail,     detail,     EFFECTS,  itself,  medium),
+    ENCFUZZ_SORT(detail_shift,            detail,     detail,     EFFECTS,  itself,  medium),
+    ENCFUZZ_SORT(detail_access,           detail,     detail,     EFFECTS,  itself,  medium),
+    ENCFUZZ_SORT(unaccessed,              detail,     detail,     EFFECTS,  itself,  medium),
+    ENCFUZZ_SORT(target,                  decode,     operand,    DECODE,   itself,  high),
+    ENCFUZZ_SORT(unsteady,                decode,     text,       DECODE,   itself,  high),
+    ENCFUZZ_SORT(own_syntax_refusal,      reassemble, validity,   ASSEMBLE, itself,  low),
+    ENCFUZZ_SORT(own_syntax_meaning,      reassemble, text,       ASSEMBLE, itself,  high),
+    ENCFUZZ_SORT(syntax_refusal,          decode,     text,       DECODE,   oracle,  low),
+    ENCFUZZ_SORT(syntax_meaning,          decode,     text,       DECODE,   oracle,  high),
 };
 // clang-format on
 

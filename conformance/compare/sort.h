@@ -21,11 +21,12 @@ enum class Aspect : uint8_t {
   memory,
   descriptor,
   feature,
+  detail,
 };
 
-inline constexpr std::array<std::string_view, 13> kAspectNames = {
-    "death", "validity", "length", "mnemonic", "operand",    "text",   "encoding",
-    "read",  "write",    "flow",   "memory",   "descriptor", "feature"};
+inline constexpr std::array<std::string_view, 14> kAspectNames = {
+    "death", "validity", "length", "mnemonic", "operand",    "text",    "encoding",
+    "read",  "write",    "flow",   "memory",   "descriptor", "feature", "detail"};
 
 // What an oracle is set against.
 enum class Against : uint8_t { itself, table, oracle, witness, vector };
@@ -125,7 +126,29 @@ enum class Sort : uint8_t {
   empty_form,
   unsound_row,
   repeated_match,
+  // What the reference calls unpredictable.
+  unmarked,
+  // A detail against another oracle's, and against its own text, bits and accesses.
+  flag,
+  detail_text,
+  detail_twin,
+  detail_bytes,
+  detail_shift,
+  detail_access,
+  unaccessed,
+  // A decode in another setting.
+  target,
+  unsteady,
+  own_syntax_refusal,
+  own_syntax_meaning,
+  syntax_refusal,
+  syntax_meaning,
 };
+
+constexpr bool is_of_detail(Sort sort) { return sort >= Sort::flag && sort <= Sort::unaccessed; }
+constexpr bool is_of_setting(Sort sort) {
+  return sort >= Sort::target && sort <= Sort::syntax_meaning;
+}
 
 // Whether two sides read the same bytes differently, which a third could decide.
 constexpr bool is_between_decodes(Sort sort) {

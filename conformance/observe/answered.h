@@ -9,10 +9,10 @@
 
 namespace encfuzz {
 
-enum class Answer : uint8_t { decode, text, effects, encode, assemble };
+enum class Answer : uint8_t { decode, text, effects, encode, assemble, detail };
 
-inline constexpr std::array<std::string_view, 5> kAnswerNames = {"decode", "text", "effects",
-                                                                 "encode", "assemble"};
+inline constexpr std::array<std::string_view, 6> kAnswerNames = {"decode", "text",     "effects",
+                                                                 "encode", "assemble", "detail"};
 
 // A bit for each that the oracle gave about the case.
 inline uint8_t answers_to(const Observations& seen, size_t oracle, size_t index) {
@@ -21,9 +21,12 @@ inline uint8_t answers_to(const Observations& seen, size_t oracle, size_t index)
   const auto replied = [&](const std::vector<RoundTrip>& trips) {
     return !trips.empty() && (trips[index].is_valid() || trips[index].is_refusal());
   };
-  const std::array given = {is_answered(item), is_decoded(item) && has_text(item),
+  const std::array given = {is_answered(item),
+                            is_decoded(item) && has_text(item),
                             is_decoded(item) && (item.effects & ENCFUZZ_KNOWS_REGISTERS) != 0,
-                            replied(answers.encoded), replied(answers.assembled)};
+                            replied(answers.encoded),
+                            replied(answers.assembled),
+                            !seen.facts(oracle, index).empty()};
   uint8_t bits = 0;
   for (size_t i = 0; i < given.size(); ++i) bits |= given[i] ? 1U << i : 0;
   return bits;

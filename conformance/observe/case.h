@@ -1,18 +1,49 @@
 // What the table and the oracles are asked about.
 #pragma once
 
+#include <optional>
 #include <string>
 
 #include "tables/table.h"
 
 namespace encfuzz {
 
+// Where and how an instruction is decoded. Every case is decoded in the usual setting: at address
+// 0, in the target's own syntax, and with nothing before it. Some are then tried in others.
+struct Setting {
+  bool is_usual() const { return address == 0 && syntax.empty() && before.size == 0; }
+  friend bool operator==(const Setting&, const Setting&) = default;
+  friend auto operator<=>(const Setting&, const Setting&) = default;
+
+  uint64_t address = 0;
+  std::string syntax = {};
+  Encoding before = {};  // An instruction that is decoded first, and must make no difference.
+};
+
+// What sort of setting it is: `address`, `sequence`, `syntax att`, or nothing.
+inline std::string stage_name(const Setting& setting) {
+  if (setting.before.size > 0) return "sequence";
+  if (!setting.syntax.empty()) return "syntax " + setting.syntax;
+  return setting.address != 0 ? "address" : "";
+}
+
+// Which other settings a run tries.
+struct SettingChoice {
+  bool is_whole() const { return any && !address && syntax.empty(); }
+
+  std::optional<uint64_t> address = {};  // Only this one.
+  std::string syntax = {};               // Likewise.
+  bool any = true;
+};
+
 // Bytes for the decoders or, if `text` is not empty, a line for the assemblers.
 struct Input {
   uint8_t lead = 0;  // The size of an instruction at the front that opens a block for the next.
   Encoding bytes;
   std::string text;
+  Setting setting = {};  // Unless it is the usual one, the only other to try.
 
+  Input with_bytes(const Encoding& other) const { return {lead, other, {}, setting}; }
   bool is_plain_bytes() const { return lead == 0 && text.empty() && bytes.size > 0; }
   Encoding without_lead() const { return Encoding::of(bytes.bytes().subspan(lead)); }
 

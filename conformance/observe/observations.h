@@ -25,6 +25,7 @@ struct Sources {
   bool only_witnesses = false;  // The oracles are compared with nothing else.
   // They are two builds, which are compared with each other. No answer is followed up.
   bool only_builds = false;
+  SettingChoice settings = {};
 };
 
 // What an encoder or an assembler answered.
@@ -99,6 +100,28 @@ struct PrintTrial {
   std::vector<Reply> lines;
 };
 
+// A case's instruction in another setting.
+struct SettingTrial {
+  size_t index = 0;
+  Setting setting;
+  bool only_shown = false;  // It joins several settings, each of which has its own trial.
+};
+
+// One oracle's answer to that.
+struct SettingAnswer {
+  const Item* item = nullptr;  // Null if it was not asked. The case's own decode if it is the same.
+  Facts facts;
+  RoundTrip trip;  // Of a syntax: the text through an assembler, and back in the usual syntax.
+};
+
+// Another value of one of a case's fields, for which the oracle gives the very same detail.
+struct Twin {
+  size_t index = 0;
+  const Field* field = nullptr;
+  Encoding bytes;
+  std::string text;
+};
+
 struct Death {
   Item item;
   std::optional<size_t> index;  // Of the case, if the question was about one.
@@ -118,6 +141,9 @@ struct Answers {
   std::vector<MatchTrial> matches;
   std::vector<PrintTrial> prints;
   std::vector<Death> deaths;
+  std::span<const Detail> details;   // By case, or empty.
+  std::vector<SettingAnswer> tried;  // By trial.
+  std::vector<Twin> twins;
   // Only of two builds: what `print` gave, by case and by operand set.
   std::map<std::pair<size_t, unsigned>, Reply> printed;
 
@@ -133,6 +159,11 @@ struct WitnessAnswers {
 
 struct Observations : Sources {
   const Item& decoded(size_t oracle, size_t index) const { return answers[oracle].decoded[index]; }
+  Facts facts(size_t oracle, size_t index) const {
+    const std::span<const Detail> details = answers[oracle].details;
+    return details.empty() || !is_decoded(decoded(oracle, index)) ? Facts()
+                                                                  : facts_in(details[index]);
+  }
   bool has_effects() const { return scope == Scope::everything && oracles.size() > 1; }
   bool in_block(size_t index) const { return cases[index].input.lead > 0; }
 
@@ -154,7 +185,9 @@ struct Observations : Sources {
   std::vector<Instruction> ours;  // By the table, which does not model blocks.
   std::vector<Answers> answers;   // By oracle.
   std::vector<WitnessAnswers> witnessed;
-  std::deque<Item> kept;  // What the round trips point to.
+  std::vector<SettingTrial> trials = {};  // In the order of their cases.
+  std::deque<Item> kept = {};             // What the round trips and the trials point to.
+  std::deque<std::vector<Fact>> kept_facts = {};
 };
 
 inline bool has_text(const Item& item) {

@@ -14,7 +14,9 @@ bool has_bytes(const Case& each) {
 
 const Field* trigger_of(const Inquiry& inquiry, const Item& item, RowId hint) {
   // Each further hang would cost seconds.
-  if (item.lead > 0 || manner_of(item) == Manner::hang) return nullptr;
+  if (item.lead > 0 || manner_of(item) == Manner::hang ||
+      inquiry.seen.target.row_cut_to(bytes_of(item)) != kNoRow)
+    return nullptr;
   return field_behind_status(inquiry, {0, bytes_of(item), {}}, hint, ENCFUZZ_CRASHED, item.want);
 }
 
@@ -39,11 +41,12 @@ void ask_controls(const Inquiry& judge, std::span<CrossTrip> trips) {
 }  // namespace
 
 Observer::Observer(const Sources& sources, size_t job, Scope scope)
-    : seen_{sources, scope, {}, std::vector<Instruction>(kBatchSize), {}, {}, {}},
+    : seen_{sources, scope, {}, std::vector<Instruction>(kBatchSize), {}, {}},
       excused_deaths_(sources.oracles.size()) {
   seen_.answers.resize(sources.oracles.size());
   for (size_t oracle = 0; oracle < sources.oracles.size(); ++oracle) {
-    inquiries_.push_back({seen_, oracle, *sources.oracles.copies[job][oracle]});
+    inquiries_.push_back({seen_, oracle, *sources.oracles.copies[job][oracle],
+                          sources.oracles.in_syntaxes[job][oracle]});
     seen_.answers[oracle].refuses_row.resize(sources.target.table.rows.size());
   }
   seen_.witnessed.resize(sources.witnesses.size());
@@ -76,7 +79,7 @@ void Observer::decode_by_table() {
 
 void Observer::decode(const Inquiry& inquiry) {
   const std::span<const Case> cases = seen_.cases;
-  const unsigned want = ENCFUZZ_WANT_TEXT | (seen_.has_effects() ? ENCFUZZ_WANT_EFFECTS : 0);
+  const unsigned want = inquiry.want();
   const std::span<Item> items = inquiry.oracle.lane(kDecodedLane).first(cases.size());
   for (size_t first = 0; first < cases.size();) {
     size_t end = first;
@@ -91,6 +94,8 @@ void Observer::decode(const Inquiry& inquiry) {
     }
   }
   inquiry.answers().decoded = items;
+  if ((want & ENCFUZZ_WANT_DETAIL) != 0)
+    inquiry.answers().details = inquiry.oracle.details_of(items);
 }
 
 void Observer::follow_up_decodes(const Inquiry& inquiry) {
@@ -128,6 +133,7 @@ void Observer::ask_witness(size_t witness) {
 void Observer::observe(std::span<const Case> cases) {
   seen_.cases = cases;
   seen_.kept.clear();
+  seen_.kept_facts.clear();
   for (Answers& answers : seen_.answers) {
     answers.encoded.clear();
     answers.assembled.clear();
@@ -137,8 +143,12 @@ void Observer::observe(std::span<const Case> cases) {
     answers.prints.clear();
     answers.deaths.clear();
     answers.printed.clear();
+    answers.tried.clear();
+    answers.twins.clear();
   }
   decode_by_table();
+  seen_.trials.clear();
+  if (seen_.scope == Scope::everything && !seen_.only_witnesses) seen_.trials = plan_trials(seen_);
   for (const Inquiry& inquiry : inquiries_) decode(inquiry);
   for (const Inquiry& inquiry : inquiries_) {
     follow_up_decodes(inquiry);
@@ -146,6 +156,8 @@ void Observer::observe(std::span<const Case> cases) {
     ask_round_trips(inquiry);
     try_features(inquiry);
     try_matches(inquiry);
+    ask_trials(inquiry);
+    find_twins(inquiry);
     excused_deaths_[inquiry.index] += try_printing(inquiry, inquiries_);
   }
   for (size_t witness = 0; witness < surveys_.size(); ++witness) ask_witness(witness);
@@ -177,6 +189,10 @@ void Observer::cross(size_t oracle, std::span<const CrossQuestion> questions) {
   ask_controls(judge, trips);
 }
 
+void Observer::cross_trials(size_t oracle, std::span<const CrossQuestion> questions) {
+  assemble_trials(inquiries_[seen_.oracles.reference], questions, seen_.answers[oracle].tried);
+}
+
 // The question itself becomes the input, so that `repro` can ask it again.
 void Observer::gather_deaths() {
   for (const Inquiry& inquiry : inquiries_) {
@@ -197,7 +213,11 @@ const Standing& Observer::standing(size_t witness, size_t oracle, RowId row) {
 }
 
 void Observer::start_afresh() {
-  for (const Inquiry& inquiry : inquiries_) inquiry.oracle.restart();
+  for (const Inquiry& inquiry : inquiries_) {
+    inquiry.oracle.restart();
+    for (const auto& copy : inquiry.syntaxes)
+      if (copy) copy->restart();
+  }
   for (WitnessAnswers& answers : seen_.witnessed)
     for (auto& standings : answers.standings) standings.clear();
 }
@@ -234,7 +254,9 @@ std::vector<Case> Observer::print_cases(std::span<const Instruction> instruction
 }
 
 UnreportedDeaths Observer::take_unreported_deaths(size_t oracle) {
-  return {inquiries_[oracle].oracle.take_kills(), std::exchange(excused_deaths_[oracle], 0)};
+  uint64_t kills = inquiries_[oracle].oracle.take_kills();
+  for (const auto& copy : inquiries_[oracle].syntaxes) kills += copy ? copy->take_kills() : 0;
+  return {kills, std::exchange(excused_deaths_[oracle], 0)};
 }
 
 }  // namespace encfuzz

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "conformance/observe/questions.h"
+#include "conformance/observe/setting_trials.h"
 #include "conformance/observe/survey.h"
 
 namespace encfuzz {
@@ -21,12 +22,6 @@ struct UnreportedDeaths {
   uint64_t unencodable = 0;  // On operands that nothing can encode.
 };
 
-// An oracle's text for a case, for the reference's assembler to read.
-struct CrossQuestion {
-  size_t index;
-  std::string text;
-};
-
 // One thread at a time may use it.
 class Observer {
  public:
@@ -37,9 +32,11 @@ class Observer {
   Observer& operator=(const Observer&) = delete;
   ~Observer() = default;
 
-  // A batch takes these three steps. The last adds every death since the batch before.
+  // A batch takes these steps. The last adds every death since the batch before.
   void observe(std::span<const Case> cases);
+  // The reference's assembler reads the oracle's texts: of cases, or of trials.
   void cross(size_t oracle, std::span<const CrossQuestion> questions);
+  void cross_trials(size_t oracle, std::span<const CrossQuestion> questions);
   void gather_deaths();
 
   // They last until the next batch.

@@ -7,6 +7,44 @@
 namespace encfuzz {
 namespace {
 
+Result<> open_syntaxes(const Installation& installation, const Profile& profile,
+                       OpenOracles::One& one) {
+  const std::string family = one.copies[0]->name();
+  for (size_t at = 0; at < profile.syntaxes.size(); ++at) {
+    PluginConfig config = one.config;
+    // The first of two options counts.
+    for (const auto& [key, value] : profile.syntaxes[at].options)
+      if (cut(key, ".").first == family)
+        config.options.insert(config.options.begin(), fmt::format("{}={}", key, value));
+    if (config.options.size() == one.config.options.size()) continue;
+    for (SyntaxCopies& copies : one.in_syntaxes) {
+      auto oracle = open_isolated(config, installation.isolation);
+      if (!oracle && oracle.error().cause != Error::Cause::unknown_target)
+        return std::unexpected(oracle.error());
+      if (!oracle) {
+        one.lacked_syntaxes.push_back(
+            {fmt::format("{}'s {} syntax", family, profile.syntaxes[at].name),
+             oracle.error().message});
+        break;
+      }
+      (*oracle)->expect(one.description);
+      copies[at] = std::move(*oracle);
+    }
+  }
+  return {};
+}
+
+template <typename Visit>
+void for_each_copy(const Oracles& oracles, const Visit& visit) {
+  for (size_t job = 0; job < oracles.copies.size(); ++job) {
+    for (size_t oracle = 0; oracle < oracles.size(); ++oracle) {
+      visit(*oracles.copies[job][oracle]);
+      for (const auto& copy : oracles.in_syntaxes[job][oracle])
+        if (copy) visit(*copy);
+    }
+  }
+}
+
 Result<OpenOracles::One> open_one(const std::string& name, const Installation& installation,
                                   const Profile& profile, const OracleChoice& choice) {
   ENCFUZZ_TRY(config, installation.configure(name, profile));
@@ -23,8 +61,12 @@ Result<OpenOracles::One> open_one(const std::string& name, const Installation& i
                      config.path.string());
   ENCFUZZ_TRY(description, copies[0]->describe());
   for (const auto& copy : copies) copy->expect(description);
-  return OpenOracles::One{choice.names.empty() ? "" : name, config, std::move(description),
-                          std::move(copies)};
+  OpenOracles::One one{choice.names.empty() ? "" : name, config, std::move(description),
+                       std::move(copies)};
+  while (one.in_syntaxes.size() < choice.jobs)
+    one.in_syntaxes.emplace_back(profile.syntaxes.size());
+  if (choice.syntaxes) ENCFUZZ_CHECK(open_syntaxes(installation, profile, one));
+  return one;
 }
 
 }  // namespace
@@ -34,7 +76,8 @@ Result<OpenOracles> OpenOracles::open(const Installation& installation, const Pr
   const bool named = !choice.names.empty();
   OpenOracles opened;
   std::vector<std::string> names = named ? choice.names : std::vector{std::string(kLlvm)};
-  for (const std::string& name : {std::string(kCapstone), std::string(kPtxas)}) {
+  for (const std::string_view each : kDefaultOracles) {
+    const std::string name(each);
     if (named || !profile.configures(name)) continue;
     if (installation.has_oracle(name)) {
       names.push_back(name);
@@ -79,8 +122,12 @@ Oracles Oracles::of(OpenOracles opened, const Target& target) {
     if (oracles.reference == kNone && facts.has_opcodes() && facts.can(ENCFUZZ_DECODE))
       oracles.reference = oracles.size() - 1;
     oracles.copies.resize(one.copies.size());
-    for (size_t job = 0; job < one.copies.size(); ++job)
+    oracles.in_syntaxes.resize(one.copies.size());
+    for (size_t job = 0; job < one.copies.size(); ++job) {
       oracles.copies[job].push_back(std::move(one.copies[job]));
+      oracles.in_syntaxes[job].push_back(std::move(one.in_syntaxes[job]));
+    }
+    std::ranges::move(one.lacked_syntaxes, std::back_inserter(oracles.absences));
   }
   return oracles;
 }
@@ -99,16 +146,16 @@ bool Oracles::has_twins() const {
 
 uint64_t Oracles::crashes() const {
   uint64_t count = 0;
-  for (const auto& job : copies)
-    for (const auto& oracle : job) count += oracle->crashes();
+  for_each_copy(*this, [&](const Oracle& oracle) { count += oracle.crashes(); });
   return count;
 }
 
 Result<> Oracles::health() const {
-  for (const auto& job : copies)
-    for (const auto& oracle : job)
-      if (const auto& failure = oracle->failure()) return std::unexpected(*failure);
-  return {};
+  Result<> first;
+  for_each_copy(*this, [&](const Oracle& oracle) {
+    if (const auto& failure = oracle.failure(); failure && first) first = std::unexpected(*failure);
+  });
+  return first;
 }
 
 Result<> Oracles::take_digests() {

@@ -19,6 +19,8 @@ struct OracleFacts : Identity {
 
   bool can(encfuzz_stage operation) const { return ((abilities >> operation) & 1) != 0; }
   bool can_vary_features() const { return (abilities & ENCFUZZ_CAN_VARY_FEATURES) != 0; }
+  bool has_detail() const { return (abilities & ENCFUZZ_CAN_DETAIL) != 0; }
+  bool can_follow() const { return (abilities & ENCFUZZ_CAN_FOLLOW) != 0; }
   bool has_opcodes() const { return !description.rows.empty(); }
   const Row& row_of(const Item& item) const { return description.rows[item.opcode]; }
 
@@ -48,13 +50,21 @@ struct OracleFacts : Identity {
   std::vector<std::vector<bool>> class_members_;
 };
 
+// Beside llvm, where the profile has options for them.
+inline constexpr std::array kDefaultOracles = {kCapstone, kZydis, kPtxas};
+
+// One job's copy of an oracle for each of the profile's syntaxes, or null. Some printers keep their
+// syntax in a global variable, so each has a process of its own.
+using SyntaxCopies = std::vector<std::unique_ptr<Oracle>>;
+
 struct OracleChoice {
-  // If empty: llvm and, where they know the target, capstone and ptxas.
+  // If empty, the defaults.
   std::vector<std::string> names;
   size_t jobs = 1;
   bool in_process = false;
   bool may_lack_target = false;  // A named oracle that does is left out, if another has it.
   bool any_processor = false;    // The table is the user's, and may be of an older LLVM.
+  bool syntaxes = false;
 };
 
 // An oracle that was to take part, and does not.
@@ -70,6 +80,8 @@ struct OpenOracles {
     PluginConfig config;
     Table description;
     std::vector<std::unique_ptr<Oracle>> copies;  // By job.
+    std::vector<SyntaxCopies> in_syntaxes = {};   // Likewise.
+    std::vector<Absence> lacked_syntaxes = {};
   };
 
   static Result<OpenOracles> open(const Installation& installation, const Profile& profile,
@@ -106,6 +118,7 @@ struct Oracles {
   // The first that decodes to opcodes, or kNone. The others' text is compared with its own.
   size_t reference = kNone;
   std::vector<std::vector<std::unique_ptr<Oracle>>> copies;  // By job, then by oracle.
+  std::vector<std::vector<SyntaxCopies>> in_syntaxes;        // Likewise.
   std::vector<std::string> names;  // As the user gave them; none for the defaults.
   std::vector<Absence> absences;
 };

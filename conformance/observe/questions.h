@@ -22,6 +22,8 @@ class Questions {
     return items_[count_++];
   }
 
+  size_t size() const { return count_; }
+
   // Calls `see(index, item)` for each answer.
   template <typename See>
   void ask(encfuzz_stage operation, const See& see) {
@@ -32,7 +34,7 @@ class Questions {
  private:
   Oracle& oracle_;
   std::span<Item> items_;
-  std::array<uint16_t, Oracle::kLaneSize> indices_;  // Only the first `count_` are set.
+  std::array<uint32_t, Oracle::kLaneSize> indices_;  // Only the first `count_` are set.
   size_t count_ = 0;
 };
 
@@ -71,11 +73,31 @@ struct Inquiry {
                                       .text = is_valid(item) ? item.text : ""};
   }
 
+  // The same oracle in that syntax, if it has it.
+  std::optional<Inquiry> in_syntax(std::string_view name) const {
+    const size_t at = seen.target.profile.find_syntax(name);
+    if (at >= syntaxes.size() || !syntaxes[at]) return std::nullopt;
+    return Inquiry{seen, index, *syntaxes[at], {}};
+  }
+
+  // What a case's decode is asked for.
+  unsigned want() const {
+    const bool detail = seen.scope == Scope::everything && facts().has_detail();
+    return ENCFUZZ_WANT_TEXT | (seen.has_effects() || detail ? ENCFUZZ_WANT_EFFECTS : 0) |
+           (detail ? ENCFUZZ_WANT_DETAIL : 0);
+  }
+  // Of an item in one of its lanes.
+  Facts facts_of(const Item& item) const {
+    const bool given = (item.want & ENCFUZZ_WANT_DETAIL) != 0 && is_decoded(item);
+    return given ? facts_in(oracle.details_of({&item, 1})[0]) : Facts();
+  }
+
   const Item* keep(const Item& item) const { return &seen.kept.emplace_back(item); }
 
   Observations& seen;
   size_t index;
   Oracle& oracle;
+  std::span<const std::unique_ptr<Oracle>> syntaxes;
 };
 
 inline void take_reply(const Item& item, Reply& reply) {
@@ -96,6 +118,9 @@ void ask_round_trips(const Inquiry& inquiry);
 void try_features(const Inquiry& inquiry);
 // match_trials.cpp
 void try_matches(const Inquiry& inquiry);
+// twins.cpp
+void find_twins(const Inquiry& inquiry);
+
 // print_trials.cpp: gives how often the printer died on numbers that may mean nothing.
 uint64_t try_printing(const Inquiry& printer, std::span<const Inquiry> all);
 

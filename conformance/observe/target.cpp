@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "conformance/observe/branch_targets.h"
 #include "tables/definition.h"
 #include "tables/import/import.h"
 #include "tables/io/file.h"
@@ -70,8 +71,21 @@ Target::Target(Profile its_profile, Table its_table)
   for (const Match& match : table.matches)
     if (const RowId row = table.row_index.find(match.opcode); row != kNoRow)
       matches_of_row[row].push_back(&match);
-  for (const Row& row : table.rows)
+  for (const Row& row : table.rows) {
     opens_block.push_back(matches_any_glob(profile.block_opcodes, row.name));
+    relatives.push_back(relative_of(profile, table, row));
+  }
+}
+
+bool Target::may_precede(const Encoding& bytes) const {
+  const Instruction first = decoder.decode(bytes);
+  return first.valid() && first.length == bytes.size && !opens_block[first.row];
+}
+
+RowId Target::row_cut_to(const Encoding& bytes) const {
+  if (bytes.size == 0 || bytes.size >= max_length) return kNoRow;
+  const Instruction padded = decoder.decode(Encoding::of(bytes.word, max_length));
+  return padded.valid() && padded.length > bytes.size ? padded.row : kNoRow;
 }
 
 bool Target::omits(const std::string& opcode) const {

@@ -56,6 +56,10 @@ struct Target {
   // for an excerpt, whose rows someone chose.
   std::vector<bool> foreign_rows(const Table& whole) const;
 
+  // Whether the bytes are one whole instruction that is not meant to change the next.
+  bool may_precede(const Encoding& bytes) const;
+  // The row of which the bytes are the beginning and no more, or kNoRow.
+  RowId row_cut_to(const Encoding& bytes) const;
   // Of a row that has forms.
   Encoding plain_encoding(RowId row) const {
     return table.pack(generator.plain(row, table.rows[row].forms[0]), max_length);
@@ -71,8 +75,9 @@ struct Target {
   bool lists_omissions = false;  // Then it claims every other opcode.
   std::set<std::string, std::less<>> omitted_opcodes;
   std::vector<std::string> omitted_globs;
-  unsigned max_length;            // Of profile and table.
-  std::vector<bool> opens_block;  // By row.
+  unsigned max_length;                              // Of profile and table.
+  std::vector<bool> opens_block;                    // By row.
+  std::vector<const Profile::Relative*> relatives;  // Likewise; null for most.
   bool has_encodings;
 
   // By row, of a user's table of a whole back end: the target does not have it. Else empty.

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "conformance/report/tool_output.h"
+#include "tables/hex.h"
 #include "tables/io/text.h"
 
 namespace encfuzz {
@@ -32,7 +33,7 @@ class Steps {
  public:
   Steps(const Setup& setup, const Input& input, const View& view,
         std::optional<std::string> switches = std::nullopt)
-      : profile_(setup.target->profile),
+      : profile_(setup.target->profile.in_syntax(input.setting.syntax)),
         input_(input),
         view_(view),
         switches_(std::move(switches)) {}
@@ -85,12 +86,17 @@ class Steps {
   }
 
   Step program(Test shows, bool detail = false) const {
-    return {.bytes = input_.bytes, .detail = detail, .shows = std::move(shows)};
+    return {.bytes = input_.bytes,
+            .detail = detail,
+            .setting = input_.setting,
+            .shows = std::move(shows)};
   }
 
   std::vector<Demonstration> of_llvm_view() const {
     if (has_died()) return {{dying(decoding(input_.bytes, ""))}, {dying(program(nullptr))}};
-    return {{decoding(input_.bytes, view_.length == 0 ? "" : view_.text)}};
+    if (input_.setting.address != 0) return {{program(with_line(view_.text))}};
+    return {{decoding(input_.setting.before.followed_by(input_.bytes),
+                      view_.length == 0 ? "" : view_.text)}};
   }
 
   // Its opcode, length and operands.
@@ -113,19 +119,34 @@ class Steps {
     return {step};
   }
 
-  std::vector<Demonstration> of_capstone_view() const {
+  // cstool knows no other setting.
+  std::vector<Demonstration> of_view(bool with_cstool) const {
     const Encoding bytes = Encoding::of(input_.without_lead().word, view_.length);
     const std::string line = fmt::format("{:02x} {}", fmt::join(bytes.bytes(), " "), view_.text);
     Step stock{Tool::cstool, input_.bytes};
     Step own = program(with_line(line));
     stock.shows = with_line(fmt::format("{:x} {}", input_.lead, line));
-    if (has_died()) return {{dying(stock)}, {dying(own)}, {dying(program(nullptr, true))}};
+    with_cstool &= input_.setting.is_usual();
+    if (has_died())
+      return {{dying(with_cstool ? stock : own)}, {dying(own)}, {dying(program(nullptr, true))}};
     if (view_.length == 0) {
       stock.shows = with_phrase("invalid assembly code");
       own.shows =
           with_line(fmt::format("refused: the last {} bytes", input_.bytes.size - input_.lead));
     }
+    if (!with_cstool) return {{own}};
     return {{stock}, {own}};
+  }
+
+  Step of_detail() const {
+    return program(
+        [lines = view_.detail, accessed = view_.accessed](const Transcript& ran) {
+          return std::ranges::all_of(
+                     lines, [&](const std::string& line) { return has_line(ran, line); }) &&
+                 has_registers(ran, "reads", accessed[0]) &&
+                 has_registers(ran, "writes", accessed[1]);
+        },
+        true);
   }
 
   // `word` is what this side has for a flow or an access of memory.
@@ -160,7 +181,7 @@ class Steps {
     return shell_words(words);
   }
 
-  const Profile& profile_;
+  Profile profile_;
   const Input& input_;
   const View& view_;
   std::optional<std::string> switches_;
@@ -173,7 +194,7 @@ std::vector<Demonstration> of_llvm_death(const Steps& steps, const Difference& d
         difference.expected.text.empty() ? input.text : difference.expected.text;
     return {{Steps::dying(steps.assembling(line))}};
   }
-  return {{Steps::dying(steps.decoding(input.bytes, ""))},
+  return {{Steps::dying(steps.decoding(input.setting.before.followed_by(input.bytes), ""))},
           {Steps::dying(steps.encoding({}))},
           {Steps::dying(steps.program(nullptr))}};
 }
@@ -191,6 +212,20 @@ Step of_descriptors(const Steps& steps, const Difference& difference) {
   step.opcodes = paired ? Command{difference.actual.opcode, difference.expected.opcode}
                         : Command{difference.opcode};
   return step;
+}
+
+// Some answers are wrong only beside another: a twin's, or that in the usual setting.
+Demonstration with_other_answer(const Step& step, const Difference& difference) {
+  if (difference.sort != Sort::detail_twin && difference.sort != Sort::unsteady) return {step};
+  Step other = step;
+  other.setting = {};
+  if (difference.sort == Sort::detail_twin) other.bytes = difference.expected.bytes;
+  if (difference.sort == Sort::unsteady)
+    other.shows =
+        with_phrase(difference.place.type == "detail" && difference.expected.datum.text != "nothing"
+                        ? difference.expected.datum.text
+                        : difference.expected.text);
+  return {step, other};
 }
 
 // The original, the way there, and what came of it.
@@ -215,6 +250,10 @@ std::vector<Demonstration> of_llvm(const Steps& steps, const Difference& differe
     case pseudo_property:
     case pseudo_registers:
       return {{of_descriptors(steps, difference)}};
+    case own_syntax_meaning:
+      return {{aside(steps.decoding(input.bytes, text)),
+               Steps::giving(steps.assembling(""), difference.actual.bytes)}};
+    case own_syntax_refusal:
     case own_text_refusal:
     case assembler_needs_more:
       return {{aside(steps.decoding(input.bytes, text)),
@@ -285,7 +324,8 @@ std::vector<Demonstration> demonstrations_of(const Setup& setup, size_t oracle, 
   }
   if (!input.text.empty() || view.status == kStatusNames[ENCFUZZ_NOT_CHECKED]) return {};
   if (family == kLlvm) return steps.of_llvm_view();
-  return family == kCapstone ? steps.of_capstone_view() : std::vector<Demonstration>{};
+  return family == kCapstone || family == kZydis ? steps.of_view(family == kCapstone)
+                                                 : std::vector<Demonstration>{};
 }
 
 std::vector<Demonstration> demonstrations_of(const Setup& setup, size_t oracle,
@@ -299,7 +339,12 @@ std::vector<Demonstration> demonstrations_of(const Setup& setup, size_t oracle,
     return {{difference.sort == Sort::death ? Steps::dying(step)
                                             : Steps::refusing(step, difference.message)}};
   }
-  if (family != kLlvm && family != kCapstone) return {};
+  if (family != kLlvm && family != kCapstone && family != kZydis) return {};
+  const bool is_unsteady_detail =
+      difference.sort == Sort::unsteady &&
+      (difference.place.type == "detail" || difference.place.type == "effects");
+  if (family != kLlvm && (is_of_detail(difference.sort) || is_unsteady_detail))
+    return {with_other_answer(steps.of_detail(), difference)};
   if (difference.kind() == Kind::effects) {
     const Side& side = oracle == difference.oracle ? difference.actual : difference.expected;
     return {{steps.of_effects(difference.facts().aspect, side.datum.text)}};
@@ -308,7 +353,16 @@ std::vector<Demonstration> demonstrations_of(const Setup& setup, size_t oracle,
       difference.actual.bytes.size > 0)
     return {{Steps::giving(steps.assembling(difference.own_text()), difference.actual.bytes)}};
   if (family == kLlvm) return of_llvm(steps, difference);
-  if (difference.sort != Sort::death) return steps.of_capstone_view();
+  if (difference.kind() == Kind::reencode) {
+    Step step = steps.program(
+        with_line("encoded: " + (difference.actual.bytes.size > 0 ? to_hex(difference.actual.bytes)
+                                                                  : "refused")));
+    step.encode = true;
+    return {{step}};
+  }
+  if (difference.sort == Sort::unsteady)
+    return {with_other_answer(steps.of_view(false)[0][0], difference)};
+  if (difference.sort != Sort::death) return steps.of_view(family == kCapstone);
   return {{Steps::dying(steps.program(nullptr))}, {Steps::dying(steps.program(nullptr, true))}};
 }
 

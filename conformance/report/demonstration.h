@@ -21,7 +21,9 @@ struct Step {
   std::string text = {};                 // In place of bytes.
   std::vector<std::string> stages = {};  // Of llvm-mc: the options of each run in a pipe.
   Command opcodes = {};                  // For the program, whose descriptors it is to print.
-  bool detail = false;                   // It is to print effects.
+  bool detail = false;                   // It is to print effects and detail.
+  bool encode = false;
+  Setting setting = {};
   Sign sign = Sign::other;
   std::string phrase = {};  // Or that line.
   std::function<bool(const Transcript&)> shows = {};

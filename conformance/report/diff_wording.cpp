@@ -42,8 +42,11 @@ std::string replacement(std::string_view from, std::string_view to) {
 std::string of_silence(const Change& change, const std::string& it) {
   if (change.place == "target")
     return change.turn == Turn::answers ? "now has this target" : "no longer has this target";
-  const std::string asked = fmt::format(
-      "asked {} {}", change.place == "effects" ? "for the effects of" : "to " + change.place, it);
+  const std::string asked =
+      fmt::format("asked {} {}",
+                  change.place == "effects" ? "for the effects of"
+                                            : "to " + std::string(cut(change.place, " ").first),
+                  it);
   if (change.turn == Turn::dies) return "now dies when " + asked;
   if (change.turn == Turn::survives) return "no longer dies when " + asked;
   return (change.turn == Turn::answers ? "now answers when " : "no longer answers when ") + asked;
@@ -88,6 +91,8 @@ std::string predicate_of(const Change& change) {
     case memory:
       return fmt::format("now has the memory of {} as {}, where it had it as {}", it, after,
                          before);
+    case detail:
+      return fmt::format("now has {} in the detail of {}", replacement(change.from, change.to), it);
     case encoding:
       return fmt::format("now encodes {} as \"{}\", where it gave \"{}\"", it, after, before);
     case assembly:
@@ -129,6 +134,8 @@ std::string command_for(const Diff& diff, const Input& input) {
   std::string command =
       fmt::format("encfuzz repro {} {}", shell_quoted(diff.target),
                   input.text.empty() ? to_hex(input.bytes) : "--text " + shell_quoted(input.text));
+  for (const std::string& option : setting_options(input.setting))
+    command += " " + shell_quoted(option);
   for (const size_t side : {kBase, kNew})
     command += " --oracle " + shell_quoted((OracleName::parse(diff.names[side]).label.empty()
                                                 ? side == kBase ? "base=" : "new="
@@ -155,7 +162,8 @@ DiffReport::Line line_of(const Diff& diff, const ChangeCause& cause) {
       .command = command_for(diff, shown_input(change))};
   for (const Change* each : cause.spellings)
     line.spellings.push_back(replacement(each->from, each->to));
-  if (!cause.is_spelling) line.summary += predicate_of(change);
+  if (!cause.is_spelling)
+    line.summary += predicate_of(change) + setting_phrase(change.source.input.setting);
   for (size_t i = 0; i < std::min(line.spellings.size(), kSpellingsInTitle); ++i)
     line.summary += (i == 0 ? "now has another spelling: " : ", ") + line.spellings[i];
   if (line.spellings.size() > kSpellingsInTitle) line.summary += " and the like";

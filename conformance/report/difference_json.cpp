@@ -46,12 +46,20 @@ Json to_json(const Input& input) {
   Json json = {{"bytes", to_hex(input.bytes)}};
   if (input.lead > 0) json["lead"] = input.lead;
   if (!input.text.empty()) json["text"] = input.text;
+  const Setting& setting = input.setting;
+  if (setting.address != 0) json["address"] = fmt::format("{:#x}", setting.address);
+  if (!setting.syntax.empty()) json["syntax"] = setting.syntax;
+  if (setting.before.size > 0) json["preceded_by"] = to_hex(setting.before);
   return json;
 }
 
 Input input_of(const Json& json) {
   const Encoding bytes = encoding_in(json.value("bytes", ""));
-  return {std::min(json.value("lead", uint8_t{0}), bytes.size), bytes, json.value("text", "")};
+  return {std::min(json.value("lead", uint8_t{0}), bytes.size),
+          bytes,
+          json.value("text", ""),
+          {static_cast<uint64_t>(parse_integer(json.value("address", "0")).value_or(0)),
+           json.value("syntax", ""), encoding_in(json.value("preceded_by", ""))}};
 }
 
 Json to_json(const Example& example) {

@@ -133,6 +133,11 @@ Result<std::string> cstest_case(const Setup& setup, const Reproduction& reproduc
   const std::vector<std::string_view> words = split(listed, " ");
   if (words.empty() || !input.is_plain_bytes())
     return bad_input("a cstest case needs the bytes of one instruction, outside any block");
+  if (!input.setting.is_usual() ||
+      (fault != nullptr && fault->example().difference.sort >= Sort::unmarked))
+    return bad_input(
+        "encfuzz writes no cstest case about a detail, an address, a syntax or a sequence; try "
+        "--emit program");
   ENCFUZZ_TRY(expected, expectation_of(setup, fault, oracle, reproduction.views[1 + oracle]));
   std::vector<std::string> options(words.begin() + 1, words.end());
   if (fault != nullptr && fault->example().difference.kind() == Kind::effects)

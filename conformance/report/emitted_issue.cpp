@@ -42,9 +42,9 @@ std::string reproducer_section(const Setup& setup, const Finding& fault, Prover&
     sessions += session_of(setup, shown);
     const std::string& family = setup.oracles[shown.oracle].family;
     if (needs_program(shown) && families.insert(family).second)
-      programs +=
-          fmt::format("\n<details><summary>{}</summary>\n\n{}\n</details>\n",
-                      show_file_name(family), fenced(*show_source(setup.target->profile, family)));
+      programs += fmt::format(
+          "\n<details><summary>{}</summary>\n\n{}\n</details>\n", show_file_name(family),
+          fenced(*show_source(setup.target->profile, setup.oracles[shown.oracle])));
   }
   return fenced(sessions) + programs;
 }
@@ -89,7 +89,7 @@ Result<std::string> show_program(const Setup& setup, const Reproduction& reprodu
   const size_t oracle = sides_of(fault)[0];
   const Result<Shown> shown = prover.prove_by_program(fault, oracle);
   if (!shown) return bad_input("no program shows this fault: {}", shown.error().message);
-  ENCFUZZ_TRY(source, show_source(setup.target->profile, setup.oracles[oracle].family));
+  ENCFUZZ_TRY(source, show_source(setup.target->profile, setup.oracles[oracle]));
   return commented(fmt::format("{}\nExpected: {}\nWith {} {}, saved as {}:\n{}",
                                fault.words.summary, fault.words.expected,
                                setup.oracles[oracle].family, setup.oracles[oracle].full_version(),

@@ -39,6 +39,15 @@ KindSet kinds_of(const Json& names) {
   return kinds;
 }
 
+// The opcodes by edition, or the one number where all have it.
+Json editions_json(const Reach& reach) {
+  const uint8_t first = reach.editions.begin()->second;
+  const bool alike =
+      reach.editions.size() == reach.opcodes.size() && !reach.editions.contains("") &&
+      std::ranges::all_of(reach.editions, [&](const auto& each) { return each.second == first; });
+  return alike ? Json(first) : Json(reach.editions);
+}
+
 Json to_json(const Finding& finding, const std::string& series, const Reach& reach) {
   Json json = {{"oracle", series}, {"opcode", reach.example.difference.opcode}};
   json.update(to_json(reach.example.difference.input));
@@ -60,6 +69,7 @@ Json to_json(const Finding& finding, const std::string& series, const Reach& rea
   if (!reach.new_opcodes.empty()) json["new_opcodes"] = reach.new_opcodes;
   if (!reach.unlisted_opcodes.empty()) json["unlisted_opcodes"] = reach.unlisted_opcodes;
   if (!reach.wrong_registers.empty()) json["wrong_registers"] = reach.wrong_registers;
+  if (!reach.editions.empty()) json["editions"] = editions_json(reach);
   json["oracle_bits"] = reach.oracles;
   if (!worded)
     json.update(
@@ -138,6 +148,10 @@ Reach reach_of(const Json& json, const Json& whole, const Finding& finding) {
   for (const Json& name : (json.contains("opcodes") ? json : whole).at("opcodes"))
     reach.opcodes.emplace_hint(reach.opcodes.end(), name, all_random);
   for (const Json& name : json.value("random_opcodes", Json::array())) reach.opcodes[name] = true;
+  const Json editions = json.value("editions", Json::object());
+  if (editions.is_object()) editions.get_to(reach.editions);
+  if (!editions.is_object())
+    for (const auto& [name, seeded] : reach.opcodes) reach.editions[name] = editions;
   return reach;
 }
 
@@ -149,7 +163,8 @@ View view_of(const std::string& source, const Json& json) {
           json.value("operands", Strings{}),
           json.value("text", ""),
           json.value("effects", ""),
-          json.value("message", "")};
+          json.value("message", ""),
+          json.value("detail", Strings{})};
 }
 
 // A number that names nobody would be read outside the run's lists.
@@ -182,6 +197,7 @@ Json to_json(std::span<const View> views) {
     if (!view.opcode.empty()) each.update({{"opcode", view.opcode}, {"operands", view.operands}});
     if (!view.text.empty()) each["text"] = view.text;
     if (!view.effects.empty()) each["effects"] = view.effects;
+    if (!view.detail.empty()) each["detail"] = view.detail;
     if (!view.message.empty()) each["message"] = view.message;
   }
   return json;

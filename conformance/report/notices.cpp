@@ -7,7 +7,8 @@
 namespace encfuzz {
 namespace {
 
-constexpr std::string_view kLaterChecks = "reencode, reassemble, descriptor, effects, feature";
+constexpr std::string_view kLaterChecks =
+    "reencode, reassemble, descriptor, effects, feature, detail";
 
 std::string unanswered_notice(const Report& report, const std::string& oracle) {
   return fmt::format("nothing was compared with {}: it answered for none of the run's {} cases",
@@ -64,6 +65,17 @@ std::vector<std::string> notices_of(const Report& report) {
     notices.push_back(fmt::format(
         "no second decoder: the table comes from {}, which is checked only against itself",
         report.origin));
+  if (gaps.spare_lineage)
+    notices.push_back(
+        fmt::format("all decoders here descend from LLVM; {}`--oracle llvm --oracle capstone "
+                    "--oracle binutils` adds one that does not",
+                    gaps.has_binutils ? "" : "once encfuzz is built with binutils, "));
+  if (report.choices && report.choices->settings.address)
+    notices.push_back(fmt::format("not checked: addresses other than 0 and {:#x}",
+                                  *report.choices->settings.address));
+  if (report.choices && !report.choices->settings.syntax.empty())
+    notices.push_back("not checked: syntaxes other than the usual one and " +
+                      report.choices->settings.syntax);
   if (gaps.only_llvm)
     notices.emplace_back(
         "no independent source: the table and the oracles all come from LLVM's sources");

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "conformance/report/sentences.h"
 #include "conformance/report/show_program.h"
 #include "conformance/report/tool_output.h"
 #include "oracle/ptxas/addresses.h"
@@ -62,7 +63,7 @@ Result<Shown> Prover::take(size_t oracle, const Step& step) {
   std::string script;
   if (step.tool == Step::Tool::program) {
     const std::string& family = setup_.oracles[oracle].family;
-    ENCFUZZ_TRY(source, show_source(profile, family));
+    ENCFUZZ_TRY(source, show_source(profile, setup_.oracles[oracle]));
     ENCFUZZ_TRY(program, tools_[oracle].program(source));
     tool.name = "a stand-alone program";
     script = shell_words(joined({{program}, show_arguments(profile, family, step)}));
@@ -166,7 +167,7 @@ std::string repro_command_of(const Setup& setup, const Finding& finding) {
     // Only by its id is a case known to be of one row, as those without a decoder need.
     words.push_back(finding.id);
   } else if (input.text.empty()) {
-    words.push_back(to_hex(input.bytes));
+    words = joined({words, {to_hex(input.bytes)}, setting_options(input.setting)});
   } else {
     words.insert(words.end(), {"--text", input.text});
   }

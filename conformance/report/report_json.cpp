@@ -97,7 +97,9 @@ void read_rows(const Json& json, Report& report) {
             {},
             instructions.at("not_exercised")};
   for (size_t kind = 0; kind < kKindNames.size(); ++kind)
-    counts.checked[kind] = json.at("checks").at(kKindNames[kind]).at("checked");
+    // A report has only the kinds of its own release.
+    if (json.at("checks").contains(kKindNames[kind]))
+      counts.checked[kind] = json["checks"][kKindNames[kind]].at("checked");
   const std::set<std::string> missed(counts.not_exercised.begin(), counts.not_exercised.end());
   const std::vector<std::string> sources = source_names(report.participants);
   for (const Json& row : json.at("rows")) {

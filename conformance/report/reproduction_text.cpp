@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "conformance/report/sentences.h"
 #include "conformance/report/wording.h"
 #include "tables/format/table_writer.h"
 #include "tables/format/value_text.h"
@@ -123,6 +124,10 @@ std::string format_explanation(const Finding& finding) {
 }  // namespace
 
 std::string format_views(const Reproduction& reproduction) {
+  const bool has_detail = std::ranges::any_of(reproduction.findings, [](const Finding& finding) {
+    const Difference& difference = finding.example().difference;
+    return is_of_detail(difference.sort) || difference.place.type == "detail";
+  });
   std::string text;
   for (const View& view : reproduction.views) {
     const auto mark = [&](std::initializer_list<Kind> kinds) {
@@ -146,13 +151,17 @@ std::string format_views(const Reproduction& reproduction) {
       text += fmt::format("{}{}{}\n", mark({Kind::descriptor, Kind::reencode}), indent, opcode);
     if (!view.effects.empty())
       text += fmt::format("{}{}{}\n", mark({Kind::effects}), indent, view.effects);
+    if (has_detail)
+      for (const std::string& line : view.detail)
+        text += fmt::format("{}{}{}\n", mark({Kind::detail}), indent, line);
   }
   return text;
 }
 
 std::string format_input(const Input& input) {
   if (!input.text.empty()) return "text `" + printable(input.text, ENCFUZZ_MAX_TEXT) + "`";
-  return fmt::format("bytes {} in memory order{}", to_hex(input.bytes),
+  return fmt::format("bytes {} in memory order{}{}", to_hex(input.bytes),
+                     setting_phrase(input.setting),
                      input.lead > 0 ? fmt::format(", of which {} open a block", input.lead) : "");
 }
 

@@ -115,6 +115,9 @@ class Composer {
     std::string what = it_;
     if (text_.empty() && !hex_.empty())
       what = hex_ + (d_.opcode.empty() ? "" : ", which has the opcode bits of " + d_.opcode);
+    if (d_.place.type == kCutShort)
+      what = fmt::format("{}, which is {} cut short", hex_, d_.opcode);
+    what += setting_phrase(d_.input.setting);
     return values(
         "an answer or a refusal", plain(d_.message),
         say("{} {} when it {} {}{}", who_, plain(d_.message), doing[d_.stage],
@@ -490,7 +493,7 @@ std::string name_for_reader(const Identity& oracle) {
   std::string name = oracle.family;
   if (oracle.family == kLlvm) name = "LLVM";
   if (oracle.family == kCapstone) name = "Capstone";
-  if (oracle.family == "zydis") name = "Zydis";
+  if (oracle.family == kZydis) name = "Zydis";
   if (oracle.label == oracle.series())
     return name + " " + std::string(cut(oracle.version, ".").first);
   if (oracle.label == "table")
@@ -511,6 +514,9 @@ std::string instruction_text(const Finding& finding) {
 }
 
 Sentence sentence_of(const Finding& finding, const Participants& participants) {
+  const Difference& difference = finding.example().difference;
+  if (difference.sort >= Sort::unmarked)
+    return sentence_of_further_answer(difference, participants);
   return Composer(finding, participants).compose();
 }
 

@@ -22,5 +22,12 @@ std::string name_for_reader(const Identity& oracle);
 std::string instruction_text(const Finding& finding);
 
 Sentence sentence_of(const Finding& finding, const Participants& participants);
+// For the sorts from `unmarked` on.
+Sentence sentence_of_further_answer(const Difference& difference, const Participants& participants);
+
+// Such as ` at 0x1000`, with its space; empty for the usual setting.
+std::string setting_phrase(const Setting& setting);
+// The same as options of `repro` and `program`.
+std::vector<std::string> setting_options(const Setting& setting);
 
 }  // namespace encfuzz

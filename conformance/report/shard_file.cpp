@@ -72,6 +72,9 @@ Json identity_of(const RunPlan& plan, const Setup& setup) {
     json["words"] = {sweep->words.open, sweep->words.value, sweep->words.first, sweep->words.last};
   if (plan.sweep && plan.sweep->words.random) json["random"] = true;
   if (plan.sweep && plan.sweep->scope == Scope::lengths) json["lengths_only"] = true;
+  const SettingChoice& settings = plan.setup.choices.settings;
+  if (settings.address) json["address"] = *settings.address;
+  if (!settings.syntax.empty()) json["syntax"] = settings.syntax;
   if (const auto& older = setup.participants.older)
     json["since"] = older->label + " " + older->version;
   for (const Identity& oracle : setup.oracles.facts)
@@ -103,6 +106,17 @@ RunPlan plan_of(const Json& json, const fs::path& shard) {
        .shard = {json.at("shard"), identity.at("shards")}},
       std::nullopt};
   for (std::string& witness : plan.setup.choices.witnesses) witness = located(witness);
+  SettingChoice& settings = plan.setup.choices.settings;
+  if (identity.contains("address")) settings.address = identity["address"].get<uint64_t>();
+  settings.syntax = identity.value("syntax", "");
+  settings.any = identity.at("words").is_null();
+  // That release had other defaults.
+  if (std::vector<std::string>& names = plan.setup.choices.oracles;
+      names.empty() && is_of_first_format(json))
+    for (const std::string each : identity.at("oracles"))
+      if (const std::string_view name = cut(each, " ").first;
+          name == kLlvm || std::ranges::count(kDefaultOracles, name) > 0)
+        names.emplace_back(name);
   if (!identity.at("samples").is_null()) plan.check.samples = identity["samples"].get<uint64_t>();
   if (const Json& words = identity.at("words"); !words.is_null())
     plan.sweep = {{words.at(0), words.at(1), words.at(2), words.at(3), identity.contains("random")},

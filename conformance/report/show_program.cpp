@@ -3,35 +3,65 @@
 #include <fmt/ranges.h>
 
 #include "conformance/report/assets.h"
+#include "conformance/report/sentences.h"
 #include "tables/hex.h"
 #include "tables/io/text.h"
 
 namespace encfuzz {
 
-Result<std::string> show_source(const Profile& profile, std::string_view family) {
-  if (family == kLlvm) return std::string(kLlvmProgram);
-  const std::string options = profile.option("capstone.cstest");
-  const std::vector<std::string_view> names = split(options, " ");
-  if (family != kCapstone || names.size() < 2)
-    return bad_input("there is no stand-alone program for {} on {}", family, profile.name);
-  return fmt::format("#define ARCH {}\n#define MODE ({})\n{}", names[0],
-                     fmt::join(std::span(names).subspan(1), " | "), kCapstoneProgram);
+namespace {
+
+std::string_view capstone_facts(std::string_view name) {
+  const auto* found =
+      std::ranges::find(kCapstoneFacts, name, [](const auto& each) { return each.first; });
+  return found == std::end(kCapstoneFacts) ? "" : found->second;
 }
 
-Command show_arguments(const Profile& profile, std::string_view family, const Step& step) {
+}  // namespace
+
+Result<std::string> show_source(const Profile& profile, const Identity& oracle) {
+  if (oracle.family == kLlvm) return std::string(kLlvmProgram);
+  if (oracle.family == kZydis)
+    return fmt::format("{}\nstruct facts;\n{}\n{}", kFactPrinter, kZydisFacts, kZydisProgram);
+  const std::string& own = profile.option(oracle.series() + ".cstest");
+  const std::vector<std::string_view> names =
+      split(own.empty() ? profile.option("capstone.cstest") : own, " ");
+  const std::string& architecture = profile.option("capstone.arch");
+  if (oracle.family != kCapstone || names.size() < 2 || capstone_facts(architecture).empty())
+    return bad_input("there is no stand-alone program for {} on {}", oracle.family, profile.name);
+  return fmt::format(
+      "#include <capstone/capstone.h>\n\n#define ARCH {}\n#define MODE ({})\n#define FACTS "
+      "{}_facts\n\nstruct facts {{\n  csh handle;\n}};\n\n{}\n{}\n{}\n{}",
+      names[0], fmt::join(std::span(names).subspan(1), " | "), architecture, kFactPrinter,
+      capstone_facts("common"), capstone_facts(architecture), kCapstoneProgram);
+}
+
+Command show_arguments(const Profile& usual, std::string_view family, const Step& step) {
+  const Setting& setting = step.setting;
+  const Profile profile = usual.in_syntax(setting.syntax);
+  const std::string hex = to_hex(setting.before) + to_hex(step.bytes);
+  Command words = {hex};
   if (family == kLlvm)
-    return joined({{profile.option("llvm.triple"), profile.option("llvm.cpu"),
-                    profile.option("llvm.features"), to_hex(step.bytes)},
-                   step.opcodes});
-  return joined({{to_hex(step.bytes)}, step.detail ? Command{"detail"} : Command{}});
+    words = joined({{profile.option("llvm.triple"), profile.option("llvm.cpu"),
+                     profile.option("llvm.features"), hex},
+                    step.opcodes});
+  if (family != kLlvm && step.detail) words.emplace_back("detail");
+  if (step.encode) words.emplace_back("encode");
+  if (setting.address != 0) words.push_back(fmt::format("@{:#x}", setting.address));
+  const std::string& more =
+      profile.option(std::string(family) + (family == kLlvm ? ".flags" : ".syntax"));
+  if (family != kLlvm || setting.address != 0)
+    for (const std::string_view word : split(more, " ")) words.emplace_back(word);
+  return words;
 }
 
 std::string show_command(const Profile& profile, const std::string& oracle, const Step& step) {
   Command words = {"encfuzz", "program", profile.name, oracle};
   if (step.bytes.size > 0) words.push_back(to_hex(step.bytes));
   if (step.detail) words.emplace_back("--detail");
+  if (step.encode) words.emplace_back("--encode");
   for (const std::string& opcode : step.opcodes) words.push_back("--opcode=" + opcode);
-  return shell_words(words);
+  return shell_words(joined({words, setting_options(step.setting)}));
 }
 
 std::string show_file_name(std::string_view family) {
@@ -42,7 +72,8 @@ std::string show_recipe(const Profile& profile, const Identity& oracle, const St
   const std::string build =
       oracle.family == kLlvm
           ? "c++ -w show.cpp $(llvm-config --cxxflags --ldflags --libs --system-libs)"
-          : "cc show.c -lcapstone";
+      : oracle.family == kZydis ? "cc show.c -lZydis"
+                                : "cc show.c -lcapstone";
   return fmt::format("{} -o show && ./show {}", build,
                      shell_words(show_arguments(profile, oracle.family, step)));
 }

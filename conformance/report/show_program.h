@@ -5,9 +5,9 @@
 
 namespace encfuzz {
 
-// C++ for LLVM, and C for Capstone.
-Result<std::string> show_source(const Profile& profile, std::string_view family);
-Command show_arguments(const Profile& profile, std::string_view family, const Step& step);
+// C++ for LLVM, and C for Capstone and Zydis.
+Result<std::string> show_source(const Profile& profile, const Identity& oracle);
+Command show_arguments(const Profile& usual, std::string_view family, const Step& step);
 
 // `encfuzz program`, which builds and runs it.
 std::string show_command(const Profile& profile, const std::string& oracle, const Step& step);

@@ -7,6 +7,7 @@
 
 #include "conformance/report/causes.h"
 #include "conformance/report/notices.h"
+#include "conformance/report/sentences.h"
 #include "conformance/report/wording.h"
 #include "tables/hex.h"
 #include "tables/io/text.h"
@@ -64,7 +65,9 @@ std::string_view level_of(const Finding& finding) {
 }
 
 std::string input_text(const Finding& finding) {
-  return finding.input().text.empty() ? to_hex(finding.input().bytes) : finding.input().text;
+  return finding.input().text.empty()
+             ? to_hex(finding.input().bytes) + setting_phrase(finding.input().setting)
+             : finding.input().text;
 }
 
 std::vector<std::string> particulars_of(const Finding& finding) {

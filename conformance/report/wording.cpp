@@ -42,6 +42,9 @@ std::string_view reason_of(const Difference& difference) {
     case Grade::second_encoding:
       return "One instruction may have several encodings or opcodes.";
     case Grade::unpredictable:
+      if (difference.sort == Sort::unmarked)
+        return "The architecture lets a processor run such an encoding, and a decoder need not "
+               "warn of it.";
       return "The oracle still decodes it as the table does, and only warns of it.";
     case Grade::skew:
       return "The two are of different versions.";

@@ -49,6 +49,9 @@ void count_answers(Checker& checker, bool few_samples, Report& report) {
       if (static_cast<Answer>(answer) == Answer::effects &&
           !checker.observer.observations().has_effects())
         continue;
+      // A wrapper around a plugin need not pass its detail on, and the run then says "not checked".
+      if (static_cast<Answer>(answer) == Answer::detail && !setup.oracles[oracle].has_detail())
+        continue;
       // On many rows an older assembler is asked only about random cases.
       if (static_cast<Answer>(answer) == Answer::assemble && few_samples) continue;
       const std::string name(kAnswerNames[answer]);

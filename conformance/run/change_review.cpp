@@ -24,7 +24,7 @@ void for_each_batch(ChangeTally& changes, const Review& review) {
 std::string field_of(const Observer& observer, const Change& change) {
   const Target& target = observer.observations().target;
   const Input& input = change.source.input;
-  if (input.bytes.size == 0) return "";
+  if (input.bytes.size == 0 || !input.setting.is_usual()) return "";
   if (change.turn == Turn::number || change.turn == Turn::reg)
     return place_of_token(observer.inquiry(kBase), input, change.before, change.offset);
   if (change.turn != Turn::refuses && change.turn != Turn::accepts) return "";
@@ -40,7 +40,7 @@ std::vector<std::string> judges_for(const Installation& installation, const Prof
                                     std::vector<std::string> judges, const Identity& build,
                                     const std::string& name) {
   if (judges.empty())
-    for (const std::string_view each : {kLlvm, kCapstone, kPtxas})
+    for (const std::string_view each : {kLlvm, kCapstone, kZydis, kPtxas})
       if (const std::string judge(each);
           judge != build.family && profile.configures(judge) && installation.has_oracle(judge))
         judges.push_back(judge);

@@ -130,6 +130,12 @@ void list_gaps(const Setup& setup, Report& report) {
       std::ranges::all_of(setup.oracles.facts,
                           [](const Identity& each) { return each.lineage() == kLlvm; }) &&
       std::ranges::all_of(setup.witnesses, [](const auto& each) { return has_dump(each->table); });
+  gaps.spare_lineage = setup.choices.oracles.empty() && setup.witnesses.empty() &&
+                       setup.target->profile.configures(kBinutils) &&
+                       std::ranges::all_of(setup.oracles.facts, [](const Identity& each) {
+                         return each.lineage() == kLlvm;
+                       });
+  gaps.has_binutils = setup.installation.has_oracle(std::string(kBinutils));
   for (const OracleFacts& oracle : setup.oracles.facts)
     if (!oracle.description.processor.empty())
       gaps.stand_ins[oracle.label] = oracle.description.processor;
@@ -157,7 +163,8 @@ Result<Report> conclude(Checker& checker, Tally tally, const Extent& extent) {
   report.target = checker.target().profile.name;
   report.grouping =
       extent.older_grouping.empty() ? grouping_of(setup.rules) : extent.older_grouping;
-  report.complete = extent.whole_rows && extent.rows.size() == table.rows.size();
+  const bool every_setting = setup.choices.settings.is_whole();
+  report.complete = every_setting && extent.whole_rows && extent.rows.size() == table.rows.size();
   report.seeds = {extent.seed};
   if (!table.origin.empty()) report.origin = table.origin + " " + table.origin_version;
   report.participants = setup.participants;
@@ -192,7 +199,7 @@ Result<Report> conclude(Checker& checker, Tally tally, const Extent& extent) {
     follow_up(checker, finding);
     report.findings.push_back(std::move(finding));
   }
-  if (extent.unseeded_cases && extent.rows.size() == table.rows.size() &&
+  if (every_setting && extent.unseeded_cases && extent.rows.size() == table.rows.size() &&
       setup.choices.table.empty())
     count_answers(checker, extent.few_samples, report);
   report.sort();

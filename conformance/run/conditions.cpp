@@ -97,7 +97,7 @@ class ConditionSearch {
     const Input& input = finding_.input();
     const Encoding bytes = table_.pack(word, checker_.target().max_length);
     return {
-        .input = {input.lead, Encoding::of(input.bytes.word, input.lead).followed_by(bytes), {}},
+        .input = input.with_bytes(Encoding::of(input.bytes.word, input.lead).followed_by(bytes)),
         .whole_row = false};
   }
 
@@ -193,7 +193,8 @@ std::vector<Clause> find_condition(Checker& checker, const Finding& finding) {
   const Encoding bytes = example.input.without_lead();
   std::vector<Clause> clauses;
   if (!example.input.text.empty() || bytes.size == 0 || example.every_encoding ||
-      example.features || example.facts().aspect == Aspect::descriptor ||
+      example.features || example.place.type == kCutShort ||
+      example.facts().aspect == Aspect::descriptor ||
       static_cast<Manner>(example.manner) == Manner::hang)
     return clauses;
   const Instruction ours = target.decoder.decode(bytes);

@@ -157,7 +157,9 @@ Result<Diff> run_diff(const Installation& installation, const DiffOptions& optio
   OpenOracles opened;
   std::optional<Error> lack;
   for (const size_t side : {kBase, kNew}) {
-    auto one = OpenOracles::open(installation, target->profile, {{diff.names[side]}, setup.jobs});
+    auto one =
+        OpenOracles::open(installation, target->profile,
+                          {.names = {diff.names[side]}, .jobs = setup.jobs, .syntaxes = true});
     if (!one && (lack || one.error().cause != Error::Cause::unknown_target))
       return std::unexpected(one.error());
     if (!one) {

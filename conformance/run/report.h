@@ -42,6 +42,8 @@ struct Report : Verdict {
     bool unknown_builds = false;                        // Of the oracles that its shards ran with.
     std::map<std::string, std::string> stand_ins = {};  // By oracle: the processor that it took.
     size_t foreign_rows = 0;
+    bool spare_lineage = false;  // binutils would be the only decoder of another lineage.
+    bool has_binutils = false;
     bool only_llvm = false;  // The user's table is TableGen's, and no source is of another lineage.
   };
 

@@ -16,7 +16,7 @@ constexpr size_t kNeighboursPerBatch = 32;  // Few, since most neighbours of a c
 std::vector<Case> neighbours_of(const Target& target, const Input& input) {
   std::vector<Case> cases;
   const auto add = [&](const Word& word) {
-    cases.push_back({.input = {input.lead, {input.bytes.size, word}, {}}});
+    cases.push_back({.input = input.with_bytes({input.bytes.size, word})});
   };
   const unsigned first = input.lead * 8;
   const unsigned end = input.bytes.size * 8;
@@ -79,7 +79,7 @@ Input minimise(Checker& checker, Input input, const std::string& id) {
   const std::optional<std::string> opcode = opcode_in(checker.check_afresh(input));
   if (!opcode || !input.text.empty()) return input;
   const auto try_bytes = [&](const Encoding& bytes) {
-    const Case smaller{.input = {input.lead, bytes, {}}};
+    const Case smaller{.input = input.with_bytes(bytes)};
     const bool kept = opcode_in(checker.check({&smaller, 1})) == opcode;
     if (kept) input.bytes = bytes;
     return kept;

@@ -43,6 +43,24 @@ void thin_out(std::vector<Word>& words, uint64_t count, uint64_t offset) {
   words.resize(kept);
 }
 
+// The plain encoding, ending after each of its bytes but the last. And the first longer variation,
+// without what makes it longer, such as a literal.
+std::vector<Encoding> cuts_of(const Target& target, RowId row, std::span<const Word> variations) {
+  const Encoding plain = target.plain_encoding(row);
+  const unsigned length = target.decoder.decode(plain).length;
+  std::vector<Encoding> cuts;
+  for (unsigned size = 1; size < length; ++size) cuts.push_back(Encoding::of(plain.word, size));
+  for (const Word& word : variations.first(length < target.max_length ? variations.size() : 0)) {
+    const Encoding bytes = target.table.pack(word, target.max_length);
+    if (const Instruction longer = target.decoder.decode(bytes);
+        longer.row == row && longer.length > length) {
+      cuts.push_back(Encoding::of(bytes.word, length));
+      break;
+    }
+  }
+  return cuts;
+}
+
 }  // namespace
 
 const Profile::Budget* budget_of(const Target& target, RowId row) {
@@ -91,6 +109,8 @@ void for_each_row_case(const Target& target, RowId row, uint64_t seed,
       generator.combinations(form, base, combinations);
     if (scheme != nullptr) scheme->variants(base, offset, variants);
   }
+  for (const Encoding& bytes : cuts_of(target, row, variations))
+    sink({{0, bytes, {}}, row, false, false, false});
   for (const Encoding& bytes : variants) emit_variant(bytes, false);
   for (const Word& word : combinations) emit(word, true, false, false);
   thin_out(variations, target.profile.variations * forms.size(), offset);

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "tables/format/value_text.h"
+#include "tables/hex.h"
 #include "tables/io/text.h"
 #include "tables/operand_sets.h"
 
@@ -14,6 +15,16 @@ namespace {
 constexpr size_t kMaxRecords = 256;
 constexpr size_t kHeaderSize = 3;  // The type, and the size in two bytes.
 constexpr size_t kMaxPayload = 0xffff;
+
+// A fuzzer may have changed it, so what makes no sense is left out.
+Setting setting_of(std::string_view payload, const Target& target) {
+  const auto [address, rest] = cut(payload, ",");
+  const auto [syntax, hex] = cut(rest, ",");
+  const Encoding before = parse_hex(hex, {}).value_or(Encoding{});
+  return {parse_integer(address).value_or(0) & low_bits(target.profile.address_bits),
+          std::string(target.profile.find_syntax(syntax) == kNone ? "" : syntax),
+          target.may_precede(before) ? before : Encoding{}};
+}
 
 // One printable line: a directive or a second statement could do anything to an assembler.
 bool is_statement(std::string_view text) {
@@ -32,7 +43,7 @@ std::vector<Record> parse_records(std::string_view data) {
        data.size() >= kHeaderSize && records.size() < kMaxRecords;) {
     const auto byte = [&](size_t i) -> size_t { return static_cast<uint8_t>(data[i]); };
     const size_t size = byte(1) | (byte(2) << 8);
-    if (byte(0) > static_cast<size_t>(Record::Type::text) || size > data.size() - kHeaderSize)
+    if (byte(0) > static_cast<size_t>(Record::Type::setting) || size > data.size() - kHeaderSize)
       break;
     records.push_back(
         {static_cast<Record::Type>(byte(0)), std::string(data.substr(kHeaderSize, size))});
@@ -57,8 +68,13 @@ Record bytes_record(const Encoding& bytes) {
   return {Record::Type::bytes, {reinterpret_cast<const char*>(bytes.word.bytes()), bytes.size}};
 }
 
-Record record_of(const Input& input) {
-  return input.text.empty() ? bytes_record(input.bytes) : Record{Record::Type::text, input.text};
+std::string format_saved(const Input& input) {
+  std::vector records = {input.text.empty() ? bytes_record(input.bytes)
+                                            : Record{Record::Type::text, input.text}};
+  if (const Setting& setting = input.setting; !setting.is_usual())
+    records.push_back({Record::Type::setting, fmt::format("{:#x},{},{}", setting.address,
+                                                          setting.syntax, to_hex(setting.before))});
+  return format_records(records, SIZE_MAX);
 }
 
 Encoding encoding_of(const Record& record) {
@@ -93,6 +109,8 @@ std::vector<Case> cases_of(Checker& checker, std::span<const Record> records) {
   for (const Record& record : records) {
     if (record.type == Record::Type::bytes && !record.payload.empty()) {
       cases.push_back({.input = target.input_of(encoding_of(record)), .whole_row = false});
+    } else if (record.type == Record::Type::setting && !cases.empty()) {
+      cases.back().input.setting = setting_of(record.payload, target);
     } else if (record.type == Record::Type::text && is_statement(record.payload)) {
       cases.push_back({.input = {.text = record.payload}, .whole_row = false});
     } else if (const auto instruction = instruction_of(target.table, record)) {

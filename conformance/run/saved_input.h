@@ -13,9 +13,11 @@ namespace encfuzz {
 
 // A record names rows and registers, and does not number them, so it outlives a new lift.
 struct Record {
-  enum class Type : uint8_t { bytes, operands, text };
+  enum class Type : uint8_t { bytes, operands, text, setting };
   Type type = Type::bytes;
-  std::string payload;  // Bytes; or `OPCODE OPERAND...` as `encode` takes them; or assembly text.
+  // Bytes; or `OPCODE OPERAND...` as `encode` takes them; or assembly text; or the setting of the
+  // bytes before it, as `ADDRESS,SYNTAX,HEX`.
+  std::string payload;
 };
 
 inline constexpr std::string_view kSavedInputMagic =
@@ -28,7 +30,8 @@ std::vector<Record> parse_records(std::string_view data);
 std::string format_records(std::span<const Record> records, size_t limit);
 
 Record bytes_record(const Encoding& bytes);
-Record record_of(const Input& input);
+// The whole of a file.
+std::string format_saved(const Input& input);
 Encoding encoding_of(const Record& record);
 Record operands_record(const Table& table, const Instruction& instruction);
 std::optional<Instruction> instruction_of(const Table& table, const Record& record);

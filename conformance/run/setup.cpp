@@ -32,6 +32,19 @@ Result<> open_witnesses(const Target* subject, Setup& setup) {
   return {};
 }
 
+Result<> require_setting(const Profile& profile, const SettingChoice& choice) {
+  if (choice.address.value_or(0) > low_bits(profile.address_bits))
+    return bad_input("the address {:#x} is beyond the {} bits of {}", *choice.address,
+                     profile.address_bits, profile.name);
+  if (choice.syntax.empty() || choice.syntax == profile.syntax ||
+      profile.find_syntax(choice.syntax) != kNone)
+    return {};
+  std::string names = profile.syntax;
+  for (const Profile::Syntax& syntax : profile.syntaxes) names += ", " + syntax.name;
+  return bad_input("{} has no syntax {}; it has {}", profile.name, printable(choice.syntax, 60),
+                   names);
+}
+
 Result<> open_older(const Installation& installation, SetupOptions options, Setup& setup) {
   if (options.choices.oracles.empty())
     return bad_input("--since names the older build of the last --oracle, and there is none");
@@ -73,15 +86,17 @@ Result<> Setup::health() const {
 Result<Setup> Setup::open(const Installation& installation, const SetupOptions& options,
                           std::shared_ptr<const Target> loaded) {
   ENCFUZZ_TRY(profile, installation.profile(options.target));
+  ENCFUZZ_CHECK(require_setting(profile, options.choices.settings));
   // Reading a table and reading an oracle's description are each half of the time to start.
   auto loading = std::async(std::launch::async, [&]() -> Result<std::shared_ptr<const Target>> {
     if (loaded) return std::move(loaded);
     ENCFUZZ_TRY(read, Target::load(installation, options.target, options.choices.table));
     return std::move(read);
   });
-  auto opening = OpenOracles::open(installation, profile,
-                                   {options.choices.oracles, options.jobs, options.in_process,
-                                    options.may_lack_target, !options.choices.table.empty()});
+  auto opening = OpenOracles::open(
+      installation, profile,
+      {options.choices.oracles, options.jobs, options.in_process, options.may_lack_target,
+       !options.choices.table.empty(), options.choices.settings.any && !options.in_process});
   ENCFUZZ_TRY(target, loading.get());
   ENCFUZZ_TRY(opened, std::move(opening));
   ENCFUZZ_TRY(rules, read_rules(profile));

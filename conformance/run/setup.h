@@ -17,6 +17,7 @@ struct Choices {
   std::vector<std::string> witnesses;  // Specifications, besides those that the target has.
   std::filesystem::path table;         // In place of the target's own, or a specification.
   std::string since = {};              // The older build of the last oracle, if any.
+  SettingChoice settings = {};
 };
 
 struct SetupOptions {
@@ -34,7 +35,9 @@ struct Setup {
   static Result<Setup> open(const Installation& installation, const SetupOptions& options,
                             std::shared_ptr<const Target> loaded = nullptr);
 
-  Sources sources() { return {*target, oracles, witnesses, only_witnesses}; }
+  Sources sources() {
+    return {*target, oracles, witnesses, only_witnesses, false, choices.settings};
+  }
   Grouping grouping() const { return {rules, participants}; }
 
   // Sets `known` and what goes with it. `grouping` is the one that the finding is of.

@@ -3,6 +3,7 @@
 #include <fmt/ranges.h>
 
 #include "conformance/compare/effects.h"
+#include "conformance/observe/facts.h"
 #include "conformance/observe/specification.h"
 #include "tables/format/value_text.h"
 #include "tables/io/text.h"
@@ -25,7 +26,13 @@ View view_of(std::string source, const Table& table, const Instruction& instruct
 
 View oracle_view(const Observations& seen, size_t oracle) {
   const OracleFacts& facts = seen.oracles[oracle];
-  const Item& item = seen.decoded(oracle, 0);
+  // An input's own setting is its last trial. An oracle that lacks the syntax shows its usual one.
+  const auto own = std::ranges::equal_range(seen.trials, size_t{0}, {}, &SettingTrial::index);
+  const SettingAnswer* tried = seen.cases[0].input.setting.is_usual() || own.empty()
+                                   ? nullptr
+                                   : &seen.answers[oracle].tried[own.size() - 1];
+  const bool in_setting = tried != nullptr && tried->item != nullptr;
+  const Item& item = in_setting ? *tried->item : seen.decoded(oracle, 0);
   View view{.source = facts.label, .status = std::string(kStatusNames[item.status])};
   if (item.status == ENCFUZZ_CRASHED)
     view.message = fmt::format("{} in {}", printable(item.message), kStageNames[item.stage]);
@@ -40,8 +47,11 @@ View oracle_view(const Observations& seen, size_t oracle) {
     view.accessed[0].push_back(facts.description.registers.name(id));
   for (const uint16_t id : std::span(item.writes, item.write_count))
     view.accessed[1].push_back(facts.description.registers.name(id));
+  view.detail = detail_lines(in_setting ? tried->facts : seen.facts(oracle, 0));
   std::vector<std::string> effects;
   if ((item.effects & ENCFUZZ_KNOWS_REGISTERS) != 0) effects.push_back(accesses_of(facts, item));
+  if (find_fact(seen.facts(oracle, 0), ENCFUZZ_FACT_IMPLICIT_REGISTERS) != nullptr)
+    effects.push_back("implicitly " + accesses_of(facts, item));
   if ((item.effects & ENCFUZZ_KNOWS_MEMORY) != 0)
     effects.push_back(fmt::format("memory {}", memory_access_of(item)));
   if ((item.effects & ENCFUZZ_KNOWS_FLOW) != 0) effects.emplace_back(flow_of(item));

@@ -218,7 +218,10 @@ void record_run(const Verdict& run, const AcceptOptions& options, std::vector<Ba
     });
     if (record == runs.end())
       record = runs.insert(record, {.target = run.target, .oracle = answered.oracle});
-    if (options.ids.empty()) record->checks = kAllKinds;
+    if (options.ids.empty()) {
+      record->checks = kAllKinds;
+      record->edition = kEdition;
+    }
     for (const auto& [name, count] : answered.rows) record->rows[name] = count;
   }
 }

@@ -131,6 +131,14 @@ bool Baseline::is_of_later_check(const Sighting& sighting) const {
   return run != nullptr && (sighting.kinds & run->checks) == 0;
 }
 
+// An oracle that has become a default since has no run of its own.
+bool Baseline::is_of_later_edition(const Sighting& sighting, uint8_t edition) const {
+  const BaselineRun* run = run_of(sighting.series);
+  if (run == nullptr) run = run_of(sighting.other_series);
+  if (run == nullptr && !runs_.empty()) run = &runs_.begin()->second;
+  return run != nullptr && edition > run->edition;
+}
+
 bool Baseline::knows(const Triaged& batch, size_t at) const {
   const Difference& difference = batch[at];
   const Judgement& judgement = batch.judgements[at];
@@ -147,7 +155,8 @@ bool Baseline::knows(const Triaged& batch, size_t at) const {
                                       covers(*entry, difference.opcode, batch.is_seeded(at),
                                              judgement.registers);
                              }) ||
-         entry_for_row(sighting, difference.opcode) != nullptr || is_of_later_check(sighting);
+         entry_for_row(sighting, difference.opcode) != nullptr || is_of_later_check(sighting) ||
+         is_of_later_edition(sighting, difference.edition);
 }
 
 void Baseline::judge(Finding& finding, std::string_view grouping) const {
@@ -176,7 +185,9 @@ void Baseline::judge(Finding& finding, std::string_view grouping) const {
         continue;
       }
       const BaselineEntry* entry = entry_for_row(sighting, opcode);
-      if (entry == nullptr) uncovered.insert(opcode);
+      const bool is_later = is_of_later_edition(sighting, reach.edition_on(opcode));
+      finding.later_check |= entry == nullptr && is_later;
+      if (entry == nullptr && !is_later) uncovered.insert(opcode);
       if (entry != nullptr && std::ranges::count(entries, entry) == 0) entries.push_back(entry);
     }
     // A known cause that now shows as another kind may be a second fault behind the first.

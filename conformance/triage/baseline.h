@@ -54,6 +54,7 @@ class Baseline {
   std::vector<const BaselineEntry*> entries_of(const Sighting& sighting) const;
   const BaselineEntry* entry_for_row(const Sighting& sighting, const std::string& opcode) const;
   bool is_of_later_check(const Sighting& sighting) const;
+  bool is_of_later_edition(const Sighting& sighting, uint8_t edition) const;
 
   std::string grouping_;
   std::map<std::string, BaselineRun, std::less<>> runs_;  // By series, for each that has a file.

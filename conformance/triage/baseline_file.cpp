@@ -38,6 +38,7 @@ Result<> read_table(const toml::table& table, BaselineRun& run) {
   keys.get("target", run.target);
   keys.get("oracle", run.oracle);
   run.checks = read_kinds(keys, "checks");
+  keys.get("edition", run.edition, 1, UINT8_MAX);
   for (const std::string_view name : kAnswerNames)
     if (table.contains(name)) keys.get(name, run.rows[std::string(name)], 0, INT32_MAX);
   run.place = place_of(table);
@@ -64,6 +65,16 @@ Result<> read_table(const toml::table& table, BaselineEntry& entry) {
   keys.get("bytes", bytes);
   keys.get("lead", lead, 0, kMaxBytes);
   keys.get("text", entry.input.text);
+  std::string address;
+  std::string before;
+  keys.get("address", address);
+  keys.get("syntax", entry.input.setting.syntax);
+  keys.get("before", before);
+  if (!address.empty() && !parse_integer(address))
+    keys.fail("address", "must be a number in quotes, such as \"0x1000\"");
+  entry.input.setting.address = parse_integer(address).value_or(0);
+  if (!before.empty() && !parse_hex(before, {})) keys.fail("before", "must be hex");
+  entry.input.setting.before = parse_hex(before, {}).value_or(Encoding{});
   keys.get("opcode", entry.opcode);
   keys.get("grouping", entry.grouping);
   keys.get("repeatable", entry.repeatable);
@@ -137,6 +148,7 @@ std::string format_names(const Names& names) {
 // Each key with its value as TOML, which is empty where the key is left out.
 TomlValues values_of(const BaselineEntry& entry) {
   const auto text = [](const std::string& value) { return value.empty() ? "" : quote(value); };
+  const Setting& setting = entry.input.setting;
   std::vector<std::string> opcodes;
   add_lines("", entry.opcodes, opcodes);
   std::vector<std::string> random_opcodes;
@@ -159,6 +171,9 @@ TomlValues values_of(const BaselineEntry& entry) {
           {"bytes", text(to_hex(entry.input.bytes))},
           {"lead", entry.input.lead > 0 ? std::to_string(entry.input.lead) : ""},
           {"text", text(entry.input.text)},
+          {"address", setting.address != 0 ? fmt::format("\"{:#x}\"", setting.address) : ""},
+          {"syntax", text(setting.syntax)},
+          {"before", text(to_hex(setting.before))},
           {"grouping", text(entry.grouping)},
           {"repeatable", entry.repeatable ? "" : "false"},
           {"opcodes", format_lines(opcodes)},
@@ -169,7 +184,8 @@ TomlValues values_of(const BaselineEntry& entry) {
 TomlValues values_of(const BaselineRun& run) {
   TomlValues values = {{"target", quote(run.target)},
                        {"oracle", quote(run.oracle)},
-                       {"checks", format_names(names_of(run.checks))}};
+                       {"checks", format_names(names_of(run.checks))},
+                       {"edition", std::to_string(run.edition)}};
   for (const std::string_view name : kAnswerNames) {
     const auto count = run.rows.find(name);
     values.emplace_back(name, count == run.rows.end() ? "" : std::to_string(count->second));

@@ -52,8 +52,9 @@ using AnswerCounts = std::map<std::string, int64_t, std::less<>>;
 // What the last whole run that was accepted had of one oracle.
 struct BaselineRun {
   std::string target;
-  std::string oracle;  // The series.
-  KindSet checks = 0;  // All that its encfuzz had.
+  std::string oracle;   // The series.
+  KindSet checks = 0;   // All that its encfuzz had.
+  int64_t edition = 1;  // Of those checks, and of their cases.
   AnswerCounts rows;
   std::string place;
 };

@@ -24,7 +24,8 @@ std::optional<Suspicion> by_witness(const Observations& seen, const Difference& 
 
 // Whether two oracles differ from the reference at the same place.
 bool are_at_one_place(const Difference& a, const Difference& b) {
-  if (a.kind() != b.kind() || b.against() != Against::oracle) return false;
+  if (a.kind() != b.kind() || b.against() != Against::oracle || b.sort >= Sort::unmarked)
+    return false;
   return a.kind() != Kind::effects ||
          (a.facts().aspect == b.facts().aspect && a.place.type == b.place.type &&
           a.place.name == b.place.name);
@@ -87,7 +88,9 @@ Suspicion against_table(const Observations& seen, const Difference& difference) 
 
 Suspicion against_oracle(const Triaged& batch, const ByCase& by_case,
                          const Difference& difference) {
-  if (difference.sort == Sort::printed_text_refusal) return {};
+  // The usual texts agree, and the reference's text in this syntax leads back to the same.
+  if (difference.sort == Sort::syntax_meaning) return {Blame::oracle, Evidence::contradiction};
+  if (difference.sort == Sort::printed_text_refusal || difference.sort >= Sort::unmarked) return {};
   if (const auto suspicion = by_witness(batch.seen, difference)) return *suspicion;
   if (difference.sort == Sort::assembled_acceptance)
     return {Blame::reference, Evidence::own_assembler};

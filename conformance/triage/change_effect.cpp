@@ -20,11 +20,15 @@ bool is_of_validity(Turn turn) { return turn == Turn::refuses || turn == Turn::a
 bool bears_on(Turn turn, const Difference& difference, const Judgement& judgement) {
   const Kind kind = difference.kind();
   if (is_of_effects(turn)) return kind == Kind::effects;
+  if (turn == Turn::detail)
+    return kind == Kind::detail || difference.sort == Sort::flag ||
+           difference.sort == Sort::unsteady;
   if (turn == Turn::descriptor) return kind == Kind::effects || kind == Kind::descriptor;
   if (turn == Turn::encoding) return kind == Kind::reencode;
   if (turn == Turn::assembly) return kind == Kind::reassemble;
   if (turn == Turn::feature) return kind == Kind::feature;
-  if (kind == Kind::effects || kind == Kind::feature || kind == Kind::crash) return false;
+  if (kind == Kind::effects || kind == Kind::detail || kind == Kind::feature || kind == Kind::crash)
+    return false;
   // A flaw in how a valid instruction is encoded or described is no reason to refuse it.
   return kind <= Kind::decode || !is_of_validity(turn) || !judgement.valid;
 }

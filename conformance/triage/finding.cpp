@@ -67,8 +67,11 @@ void merge(Finding& finding, const Finding& more) {
       reach.against = theirs.against;
       reach.source = theirs.source;
     }
-    for (const auto& [name, seeded] : theirs.opcodes)
+    reach.add_edition("", theirs.edition_on(""), fresh);
+    for (const auto& [name, seeded] : theirs.opcodes) {
+      reach.add_edition(name, theirs.edition_on(name), !reach.opcodes.contains(name));
       reach.opcodes.try_emplace(name, true).first->second &= seeded;
+    }
     reach.unseeded_kinds |= theirs.unseeded_kinds;
     add_missing(reach.baseline_ids, theirs.baseline_ids);
     for (const auto& [name, count] : theirs.wrong_registers)

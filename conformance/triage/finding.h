@@ -21,6 +21,16 @@ struct Example {
 
 // Where one oracle series has a finding.
 struct Reach {
+  uint8_t edition_on(std::string_view opcode) const {
+    const auto found = editions.find(opcode);
+    return found == editions.end() ? 1 : found->second;
+  }
+  // Call it before the opcode is added. A finding without any has its edition under no name.
+  void add_edition(const std::string& opcode, uint8_t edition, bool is_first) {
+    if (edition > 1 && (is_first || edition < edition_on(opcode))) editions[opcode] = edition;
+    if (edition == 1 && !editions.empty()) editions.erase(opcode);
+  }
+
   Example example;
   Kind kind = Kind::crash;  // Of the example.
   // What it takes besides: `itself`, an oracle's series, or a table's name. Empty if unknown.
@@ -29,6 +39,8 @@ struct Reach {
   // For each opcode, whether only seeded cases showed it, so that another seed might not.
   std::map<std::string, bool, std::less<>> opcodes;
   KindSet unseeded_kinds = 0;
+  // For the opcodes on which only later editions of the checks show it, the first such edition.
+  std::map<std::string, uint8_t, std::less<>> editions;
   // For each opcode, the most registers that one case without a seed has wrong accesses of.
   std::map<std::string, uint16_t, std::less<>> wrong_registers;
   uint32_t oracles = 0;  // A bit for each of the run's that has it.
@@ -70,6 +82,7 @@ struct View {
   std::string text;
   std::string effects;
   std::string message;  // Of a death.
+  std::vector<std::string> detail = {};
   // The registers read, and those written. A stored report has them only within `effects`.
   std::array<std::vector<std::string>, 2> accessed = {};
 

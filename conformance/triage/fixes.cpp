@@ -28,7 +28,10 @@ bool has_counterpart(const BaselineEntry& entry, const Triaged& example, uint32_
     return reference == kNone || seen.oracles[oracle].has_opcodes();
   if (!entry.against.empty()) {
     const uint32_t other = oracle_of(seen.oracles, entry.against);
-    return other != kNone && (reference == kNone || reference == other || reference == oracle);
+    const bool by_details = other != kNone && entry.kind == Kind::effects &&
+                            seen.oracles[other].has_detail() && seen.oracles[oracle].has_detail();
+    return by_details ||
+           (other != kNone && (reference == kNone || reference == other || reference == oracle));
   }
   // The entry does not say. A default run has the table's origin as its reference.
   if (!is_between_decoders(entry.kind)) return true;
@@ -58,19 +61,24 @@ bool is_gone(const BaselineEntry& entry, const Triaged& example,
   const uint32_t oracle = oracle_of(seen.oracles, entry.oracle);
   // An example that never showed the fault by itself cannot show that it is gone.
   if (!entry.repeatable || !has_counterpart(entry, example, oracle)) return false;
+  const std::vector<SettingAnswer>& tried = seen.answers[oracle].tried;
+  if (!entry.input.setting.is_usual() &&
+      (tried.empty() || tried[0].item == nullptr || tried[0].item->status == ENCFUZZ_NOT_CHECKED))
+    return false;
   uint32_t other = oracle_of(seen.oracles, entry.against);
   if (other == kNone)
     other =
         entry.against.empty() && seen.oracles.reference != kNone ? seen.oracles.reference : oracle;
 
-  // A check stops at a death or at its first difference, which may hide the entry's. That of
-  // effects alone lists them all.
+  // A check stops at a death or at its first difference, which may hide the entry's. Only those of
+  // effects and detail list them all.
   for (size_t at = 0; at < example.size(); ++at) {
     const Difference& difference = example[at];
     const bool hides = difference.sort == Sort::death
                            ? difference.index.has_value()
                            : (difference.kind() <= Kind::decode ||
-                              (difference.kind() == entry.kind && entry.kind != Kind::effects)) &&
+                              (difference.kind() == entry.kind && entry.kind != Kind::effects &&
+                               entry.kind != Kind::detail)) &&
                                  (difference.oracle == oracle || difference.oracle == other);
     if (hides && is_fault(example.judgements[at].grade) && !is_known(at)) return false;
   }

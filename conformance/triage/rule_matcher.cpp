@@ -53,6 +53,9 @@ std::vector<RuleMatcher::Match> RuleMatcher::candidates_for(const Difference& di
                                                             const std::string& opcode,
                                                             RowId row) const {
   const std::string stage = stage_of(difference, participants_);
+  const bool is_set_apart =
+      stage == "table" || difference.sort == Sort::flag || difference.sort == Sort::unmarked ||
+      (difference.sort != Sort::death && !difference.input.setting.is_usual());
   const std::string operand = operand_of(difference);
   const uint32_t reference = participants_.reference_for(difference);
   const Identity& other = participants_.oracles[reference == kNone ? difference.oracle : reference];
@@ -66,8 +69,8 @@ std::vector<RuleMatcher::Match> RuleMatcher::candidates_for(const Difference& di
         !allows(rule.operands, operand) || !allows(rule.shapes, shape))
       continue;
     if (!allows(rule.references, other)) continue;
-    // Rules are about oracles. One that is about the table has to say so.
-    if (rule.stages.empty() ? stage == "table" : !allows(rule.stages, stage)) continue;
+    // Rules are about an oracle's usual answers. One about the table or the like has to say so.
+    if (rule.stages.empty() ? is_set_apart : !allows(rule.stages, stage)) continue;
     if (rule.features.empty()) candidates.push_back({id, ""});
     if (rule.features.empty() || row == kNoRow) continue;
     const std::vector<std::string>& features = table_.rows[row].features;
@@ -84,7 +87,13 @@ RuleMatcher::Match RuleMatcher::match_as(const Difference& difference, const std
   key_ = {static_cast<char>(difference.sort), static_cast<char>(difference.oracle),
           static_cast<char>(difference.counterpart), static_cast<char>(difference.every_encoding),
           static_cast<char>(row == kNoRow)};
-  key_.append(difference.place.type).append("\n").append(shape).append("\n").append(opcode);
+  key_.append(difference.place.type)
+      .append("\n")
+      .append(shape)
+      .append("\n")
+      .append(opcode)
+      .append("\n")
+      .append(stage_name(difference.input.setting));
   if (candidates_.size() > kMaxRemembered) candidates_.clear();
   const auto [entry, fresh] = candidates_.try_emplace(key_);
   if (fresh) entry->second = candidates_for(difference, shape, opcode, row);

@@ -88,6 +88,9 @@ Result<Dialect> read_dialect(const toml::table& table) {
   keys.get("ignored_registers", dialect.ignored_registers);
   keys.get("implied_writes", dialect.implied_writes);
   keys.get("register_lists", dialect.register_lists);
+  keys.get("absolute_targets", dialect.absolute_targets);
+  keys.get("detail_names", dialect.detail_names);
+  keys.get("sizes", dialect.sizes);
   ENCFUZZ_CHECK(keys.finish());
   return dialect;
 }

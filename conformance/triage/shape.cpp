@@ -102,6 +102,10 @@ std::string stage_of(const Difference& difference, const Participants& participa
   using enum Sort;
   const Sort sort = difference.sort;
   if (sort == death) return std::string(kStageNames[difference.stage]);
+  if (!difference.input.setting.is_usual()) return stage_name(difference.input.setting);
+  if (sort == flag) return "flags";
+  if (sort == unmarked) return "marking";
+  if (is_of_detail(sort)) return "detail";
   if (sort >= overlap) return "lint";
   if (sort >= vector_refusal) return "replay";
   if (sort >= witness_refusal) return participants.witnesses[difference.counterpart].origin;
@@ -285,6 +289,38 @@ std::string shape_of(const Difference& d, const Participants& participants) {
       return "has a row that " + d.place.name;
     case repeated_match:
       return "has a matcher row with the syntax and the features of an earlier one";
+    case unmarked:
+      return "does not mark an unpredictable encoding";
+    case flag:
+      return fmt::format("{} a flag that is {}", missing ? "misses" : "adds", d.place.type);
+    case detail_text:
+      return fmt::format("has {} {} in its detail",
+                         missing                         ? "no"
+                         : d.relation == Relation::extra ? "an added"
+                                                         : "another",
+                         d.place.type);
+    case detail_twin:
+      return "has one detail for two texts";
+    case detail_bytes:
+      return fmt::format("misplaces the {} in its detail", d.place.type);
+    case detail_shift:
+      return "has two shifts for one index in its detail";
+    case detail_access:
+      return missing ? "has an operand without access" : "has an operand's access in no list";
+    case unaccessed:
+      return "reports no access to a special register";
+    case target:
+      return fmt::format("gives a target with other {}", d.place.name);
+    case unsteady:
+      return fmt::format("gives another {} than usual", d.place.type);
+    case own_syntax_refusal:
+      return "refuses its own text in another syntax";
+    case own_syntax_meaning:
+      return "assembles its own text in another syntax to another instruction";
+    case syntax_refusal:
+      return "prints text in another syntax that the reference refuses";
+    case syntax_meaning:
+      return "prints another instruction in another syntax";
   }
   return "";
 }
@@ -298,6 +334,16 @@ std::string detail_of(const Difference& d, const Participants& participants) {
   if (d.sort == death)
     return with_features(d) + (expected.text.empty() ? "" : in_quotes(expected.text) + ": ") +
            printable(d.message);
+  if (d.sort == unmarked) return in_quotes(actual.text);
+  if (d.sort == detail_twin || d.sort >= own_syntax_refusal)
+    return fmt::format("{}; {}{}", in_quotes(expected.text), in_quotes(actual.text),
+                       d.message.empty() ? "" : ": " + printable(d.message));
+  if (d.sort == detail_access || d.sort == unaccessed)
+    return in_quotes(actual.text) + " " + actual.operands;
+  if (d.sort >= flag)
+    return fmt::format("{} has {} for {}", in_quotes(actual.text),
+                       actual.datum.text.empty() ? "nothing" : actual.datum.text,
+                       expected.datum.text.empty() ? "nothing" : expected.datum.text);
   if (d.sort == fewer_answers)
     return fmt::format("{} where there were {}", actual.datum.text, expected.datum.text);
   if (d.sort == no_text) return fmt::format("it decodes {} bytes, to an empty text", actual.length);

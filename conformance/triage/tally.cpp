@@ -130,7 +130,7 @@ void Tally::add_difference(const Difference& difference, const Judgement& judgem
   Reach& reach = place->second;
   finding->kinds |= bit_of(difference.kind());
   finding->grade = std::min(finding->grade, judgement.grade);
-  if (!source.seeded) reach.unseeded_kinds |= bit_of(difference.kind());
+  if (!source.seeded && difference.edition == 1) reach.unseeded_kinds |= bit_of(difference.kind());
   if (judgement.consequence) return;
 
   // Some questions are asked once for each job, and a count must not depend on their number.
@@ -143,6 +143,11 @@ void Tally::add_difference(const Difference& difference, const Judgement& judgem
       !difference.opcode.empty())
     reach.new_opcodes.insert(difference.opcode);
   keep_example(*finding, difference.input);
+  if (is_fault(judgement.grade))
+    reach.add_edition(
+        difference.opcode, difference.edition,
+        difference.edition > 1 &&
+            (difference.opcode.empty() ? first : !reach.opcodes.contains(difference.opcode)));
   if (!difference.opcode.empty()) {
     // A row's cases come together, and most often after those of the rows before it by name.
     const auto last = reach.opcodes.empty() ? reach.opcodes.end() : std::prev(reach.opcodes.end());

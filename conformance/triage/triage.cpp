@@ -118,6 +118,7 @@ void Triage::give_cause(const Difference& difference, Judgement& judgement) {
     if (fault || difference.facts().aspect == Aspect::descriptor)
       add(by_condition ? "condition" : difference.place.name);
     if (fault) add(difference.place.field);
+    if (!difference.input.setting.is_usual()) add(stage_name(difference.input.setting));
   }
   const auto [entry, fresh] = causes_.try_emplace(key_);
   judgement.cause = &entry->second;

@@ -27,7 +27,9 @@ const std::vector<std::string> kObjections = {
 class BinutilsOracle {
  public:
   BinutilsOracle(const bfd_arch_info_type& machine, const PluginOptions& options)
-      : options_(options.get("options")), stateful_(options.list("stateful")) {
+      : options_(options.get("options")),
+        stateful_(options.list("stateful")),
+        address_bits_(machine.bits_per_address) {
     const bool big = options.get("endian") == "big";
     disassemble_ = disassembler(machine.arch, big, machine.mach, nullptr);
     init_disassemble_info(&info_, this, print, print_styled);
@@ -40,7 +42,8 @@ class BinutilsOracle {
     info_.memory_error_func = [](int, bfd_vma, disassemble_info*) {};
     // As a signed number, which at address 0 is the offset that LLVM prints.
     info_.print_address_func = [](bfd_vma address, disassemble_info* info) {
-      print(info->stream, "%lld", static_cast<long long>(address));
+      const int unused = 64 - static_cast<BinutilsOracle*>(info->stream)->address_bits_;
+      print(info->stream, "%lld", static_cast<long long>(address << unused) >> unused);
     };
     disassemble_init_for_target(&info_);
     for (const std::string& byte : options.list("filler"))
@@ -146,6 +149,7 @@ class BinutilsOracle {
 
   std::string options_;
   std::vector<std::string> stateful_;
+  int address_bits_;
   std::vector<uint8_t> filler_;
   disassembler_ftype disassemble_ = nullptr;
   disassemble_info info_{};
@@ -187,4 +191,12 @@ const encfuzz_oracle* encfuzz_oracle_v1() {
       .decode = encfuzz::answer_each<BinutilsOracle, &BinutilsOracle::decode>,
   };
   return &oracle;
+}
+
+uint32_t encfuzz_abilities_v1(void* /*state*/) { return ENCFUZZ_CAN_DECODE | ENCFUZZ_CAN_FOLLOW; }
+
+// It has no detail, but takes any lead.
+void encfuzz_detail_v1(void* state, encfuzz_item* items, encfuzz_detail* /*details*/,
+                       size_t count) {
+  encfuzz_oracle_v1()->decode(state, items, count);
 }

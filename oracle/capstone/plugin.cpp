@@ -3,11 +3,14 @@
 
 #include <array>
 #include <cctype>
+#include <cstddef>
+#include <functional>
 #include <memory>
 #include <set>
 #include <span>
 #include <string>
 
+#include "oracle/capstone/architectures.h"
 #include "oracle/plugin_support.h"
 
 namespace encfuzz {
@@ -15,69 +18,33 @@ namespace {
 
 constexpr unsigned kMaxRegisters = 2048;
 
-struct Named {
-  std::string_view name;
-  int value;
+struct Choice {
+  const Architecture* architecture;
+  cs_mode mode;
+  cs_opt_value syntax;
 };
 
-constexpr std::array kArchitectures = {
-    Named{"arm", CS_ARCH_ARM},       Named{"mips", CS_ARCH_MIPS},       Named{"x86", CS_ARCH_X86},
-    Named{"ppc", CS_ARCH_PPC},       Named{"sparc", CS_ARCH_SPARC},
-#if CS_API_MAJOR >= 6
-    Named{"arm64", CS_ARCH_AARCH64}, Named{"systemz", CS_ARCH_SYSTEMZ},
-#else
-    Named{"arm64", CS_ARCH_ARM64}, Named{"systemz", CS_ARCH_SYSZ},
-#endif
-#if CS_API_MAJOR >= 5
-    Named{"bpf", CS_ARCH_BPF},       Named{"riscv", CS_ARCH_RISCV},
-#endif
-};
-constexpr std::array<Named, 11> kModes = {{{"thumb", CS_MODE_THUMB},
-                                           {"mclass", CS_MODE_MCLASS},
-                                           {"v8", CS_MODE_V8},
-                                           {"v9", CS_MODE_V9},
-                                           {"32", CS_MODE_32},
-                                           {"64", CS_MODE_64},
-                                           {"big-endian", static_cast<int>(CS_MODE_BIG_ENDIAN)},
-                                           {"ebpf", 1 << 0},
-                                           {"riscv32", 1 << 0},
-                                           {"riscv64", 1 << 1},
-                                           {"riscvc", 1 << 2}}};
-
-template <size_t N>
-int value_of(const std::array<Named, N>& table, std::string_view name) {
-  const auto found = std::ranges::find(table, name, &Named::name);
-  return found == table.end() ? -1 : found->value;
+// Later builds of version 6 say so of what the architecture calls unpredictable.
+template <typename Instruction>
+bool is_illegal(const Instruction& instruction) {
+  if constexpr (requires { instruction.illegal; }) return instruction.illegal;
+  return false;
 }
 
-// The accesses of the memory operands in an architecture's details.
-template <typename Details, typename Type>
-unsigned memory_access(const Details& details, Type memory) {
-  unsigned access = 0;
-  for (const auto& operand : std::span(details.operands, details.op_count))
-    if (operand.type == memory) access |= operand.access;
-  return access;
-}
-
-// Only these architectures give an operand's access.
-unsigned memory_access(cs_arch architecture, const cs_detail& detail) {
-  if (architecture == CS_ARCH_X86) return memory_access(detail.x86, X86_OP_MEM);
-  if (architecture == CS_ARCH_ARM) return memory_access(detail.arm, ARM_OP_MEM);
-#if CS_API_MAJOR >= 6
-  if (architecture == CS_ARCH_AARCH64) return memory_access(detail.aarch64, AARCH64_OP_MEM);
-#else
-  if (architecture == CS_ARCH_ARM64) return memory_access(detail.arm64, ARM64_OP_MEM);
-#endif
-  return 0;
+// Some details come from locals that Capstone never sets, and should not change from run to run.
+[[gnu::noinline]] void clear_stack() {
+  std::array<char, 8192> below;
+  explicit_bzero(below.data(), below.size());
 }
 
 // A handle with room for one instruction.
 class Engine {
  public:
-  Engine(cs_arch architecture, cs_mode mode, bool detail)
-      : error_(cs_open(architecture, mode, &handle_)) {
+  Engine(const Choice& choice, bool detail)
+      : error_(cs_open(choice.architecture->id, choice.mode, &handle_)) {
     if (error_ != CS_ERR_OK) return;
     if (detail) cs_option(handle_, CS_OPT_DETAIL, CS_OPT_ON);
+    if (choice.syntax != CS_OPT_OFF) cs_option(handle_, CS_OPT_SYNTAX, choice.syntax);
     instruction_ = cs_malloc(handle_);
   }
   Engine(const Engine&) = delete;
@@ -91,10 +58,13 @@ class Engine {
   cs_err error() const { return error_; }
   csh handle() const { return handle_; }
 
-  const cs_insn* decode(const encfuzz_item& item, unsigned offset) {
-    const uint8_t* code = item.bytes + offset;
-    size_t size = item.size - offset;
-    uint64_t address = item.address;
+  // cs_disasm_iter leaves some of the last instruction there, which only a lead may do.
+  void clear_instruction() {
+    *instruction_ = {.detail = instruction_->detail};
+    if (instruction_->detail != nullptr) *instruction_->detail = {};
+  }
+
+  const cs_insn* decode(const uint8_t* code, size_t size, uint64_t address) {
     return cs_disasm_iter(handle_, &code, &size, &address, instruction_) ? instruction_ : nullptr;
   }
 
@@ -106,32 +76,41 @@ class Engine {
 
 class CapstoneOracle {
  public:
-  CapstoneOracle(cs_arch architecture, cs_mode mode, std::vector<std::string> stateful)
-      : architecture_(architecture), mode_(mode), stateful_(std::move(stateful)) {}
+  CapstoneOracle(const Choice& choice, std::vector<std::string> stateful)
+      : choice_(choice), stateful_(std::move(stateful)) {}
 
   Engine& engine(bool detail) {
     std::unique_ptr<Engine>& engine = engines_[detail ? 1 : 0];
-    if (!engine) engine = std::make_unique<Engine>(architecture_, mode_, detail);
+    if (!engine) engine = std::make_unique<Engine>(choice_, detail);
     return *engine;
   }
 
-  encfuzz_status decode(encfuzz_item& item) {
-    const bool detail = (item.want & ENCFUZZ_WANT_EFFECTS) != 0;
+  encfuzz_status decode(encfuzz_item& item) { return decode_with(item, scratch_); }
+
+  encfuzz_status decode_with(encfuzz_item& item, encfuzz_detail& facts) {
+    const bool detail = (item.want & (ENCFUZZ_WANT_EFFECTS | ENCFUZZ_WANT_DETAIL)) != 0;
     Engine& chosen = engine(detail);
-    if (item.lead > 0 && chosen.decode(item, 0) == nullptr) return ENCFUZZ_NOT_CHECKED;
-    const cs_insn* instruction = chosen.decode(item, item.lead);
+    const uint8_t* code = input_.place(item);
+    chosen.clear_instruction();
+    if (detail) clear_stack();
+    if (item.lead > 0 && chosen.decode(code, item.lead, item.address) == nullptr)
+      return ENCFUZZ_NOT_CHECKED;
+    const cs_insn* instruction =
+        chosen.decode(code + item.lead, item.size - item.lead, item.address);
+    encfuzz_status status = ENCFUZZ_REFUSED;
     if (instruction != nullptr) {
       item.length = instruction->size;
       static_assert(sizeof instruction->mnemonic + sizeof instruction->op_str <= sizeof item.text);
       char* end = stpcpy(item.text, instruction->mnemonic);
       if (instruction->op_str[0] != '\0') stpcpy(stpcpy(end, " "), instruction->op_str);
-      if (detail) export_effects(chosen.handle(), *instruction, item);
+      if (detail) export_detail(chosen.handle(), *instruction, item, facts);
+      status = is_illegal(*instruction) ? ENCFUZZ_SOFT_FAIL : ENCFUZZ_VALID;
     }
     // A handle remembers an open IT block, and has no call to forget it.
     if (item.lead > 0 ||
         (instruction != nullptr && any_pattern_matches(stateful_, instruction->mnemonic)))
       engines_[detail ? 1 : 0].reset();
-    return instruction != nullptr ? ENCFUZZ_VALID : ENCFUZZ_REFUSED;
+    return status;
   }
 
   // Every number up to the limit needs a name of its own, whether or not Capstone has one.
@@ -149,30 +128,67 @@ class CapstoneOracle {
   }
 
  private:
-  void export_effects(csh handle, const cs_insn& instruction, encfuzz_item& item) const {
+  // False if it has only those that no operand names.
+  static bool export_registers(csh handle, const cs_insn& instruction, encfuzz_item& item) {
+    const auto take = [](const uint16_t* ids, uint8_t count, uint16_t* to, uint8_t& taken) {
+      taken = std::min<uint8_t>(count, ENCFUZZ_MAX_EFFECTS);
+      std::copy_n(ids, taken, to);
+    };
+    const cs_detail& detail = *instruction.detail;
+    cs_regs reads;
+    cs_regs writes;
+    uint8_t read_count = 0;
+    uint8_t write_count = 0;
+    const bool all =
+        cs_regs_access(handle, &instruction, reads, &read_count, writes, &write_count) == CS_ERR_OK;
+    take(all ? reads : detail.regs_read, all ? read_count : detail.regs_read_count, item.reads,
+         item.read_count);
+    take(all ? writes : detail.regs_write, all ? write_count : detail.regs_write_count, item.writes,
+         item.write_count);
+    return all;
+  }
+
+  static uint8_t memory_effects(const encfuzz_detail& detail) {
+    int64_t access = 0;
+    uint8_t memory = 0;
+    for (const encfuzz_fact& fact : std::span(detail.facts, detail.count)) {
+      if (fact.key == ENCFUZZ_FACT_MEMORY) memory = fact.operand;
+      if (fact.key == ENCFUZZ_FACT_ACCESS && fact.operand == memory) access |= fact.value;
+    }
+    return ENCFUZZ_KNOWS_MEMORY | ((access & CS_AC_READ) != 0 ? ENCFUZZ_LOADS : 0) |
+           ((access & CS_AC_WRITE) != 0 ? ENCFUZZ_STORES : 0);
+  }
+
+  void export_detail(csh handle, const cs_insn& instruction, encfuzz_item& item,
+                     encfuzz_detail& detail) const {
+    const Architecture& architecture = *choice_.architecture;
     item.stage = ENCFUZZ_EFFECTS;
     item.effects = ENCFUZZ_KNOWS_FLOW;
     if (cs_insn_group(handle, &instruction, CS_GRP_JUMP)) item.effects |= ENCFUZZ_BRANCH;
     if (cs_insn_group(handle, &instruction, CS_GRP_CALL)) item.effects |= ENCFUZZ_CALL;
     if (cs_insn_group(handle, &instruction, CS_GRP_RET)) item.effects |= ENCFUZZ_RETURN;
-    if (const unsigned access = memory_access(architecture_, *instruction.detail); access != 0)
-      item.effects |= ENCFUZZ_KNOWS_MEMORY | ((access & CS_AC_READ) != 0 ? ENCFUZZ_LOADS : 0) |
-                      ((access & CS_AC_WRITE) != 0 ? ENCFUZZ_STORES : 0);
-    cs_regs reads;
-    cs_regs writes;
-    uint8_t read_count = 0;
-    uint8_t write_count = 0;
-    if (cs_regs_access(handle, &instruction, reads, &read_count, writes, &write_count) != CS_ERR_OK)
-      return;
-    item.effects |= ENCFUZZ_KNOWS_REGISTERS;
-    item.read_count = std::min<uint8_t>(read_count, ENCFUZZ_MAX_EFFECTS);
-    item.write_count = std::min<uint8_t>(write_count, ENCFUZZ_MAX_EFFECTS);
-    std::copy_n(reads, item.read_count, item.reads);
-    std::copy_n(writes, item.write_count, item.writes);
+
+    detail.count = 0;
+    facts out{handle, FactWriter(detail)};
+    if (export_registers(handle, instruction, item)) {
+      item.effects |= ENCFUZZ_KNOWS_REGISTERS;
+    } else {
+      out.writer.add(ENCFUZZ_FACT_IMPLICIT_REGISTERS, nullptr, 1);
+    }
+    if ((item.want & ENCFUZZ_WANT_DIGEST) != 0) {
+      const std::string_view raw(reinterpret_cast<const char*>(instruction.detail),
+                                 offsetof(cs_detail, x86) + architecture.detail_size);
+      out.writer.add(ENCFUZZ_FACT_DIGEST, nullptr,
+                     static_cast<int64_t>(std::hash<std::string_view>()(raw)));
+    }
+    common_facts(&out, &instruction);
+    architecture.read_facts(&out, instruction.detail);
+    if (architecture.has_accesses) item.effects |= memory_effects(detail);
   }
 
-  cs_arch architecture_;
-  cs_mode mode_;
+  Choice choice_;
+  GuardedInput input_;
+  encfuzz_detail scratch_{};  // For an item that wants only effects.
   std::vector<std::string> stateful_;
   std::array<std::unique_ptr<Engine>, 2> engines_;
 };
@@ -183,16 +199,23 @@ void* open_oracle(const encfuzz_config* config, char* message) {
     return nullptr;
   };
   const PluginOptions options(*config, "capstone", CS_API_MAJOR);
-  const int architecture = value_of(kArchitectures, options.get("arch"));
-  if (architecture < 0 || !cs_support(architecture))
+  const auto* architecture =
+      std::ranges::find(kArchitectures, options.get("arch"), &Architecture::name);
+  if (architecture == kArchitectures.end() || !cs_support(architecture->id))
     return refuse("it has no decoder for this architecture");
-  int mode = 0;
+  unsigned mode = 0;
   for (const std::string& name : options.list("modes")) {
-    if (value_of(kModes, name) == -1) return refuse("unknown mode " + name);
-    mode |= value_of(kModes, name);
+    const std::optional<unsigned> bits = mode_named(name);
+    if (!bits) return refuse("unknown mode " + name);
+    mode |= *bits;
   }
+  const std::string syntax = options.get("syntax");
+  if (!syntax.empty() && syntax != "ATT" && syntax != "NOREGNAME")
+    return refuse("unknown syntax " + syntax);
+  const cs_opt_value chosen = syntax == "ATT" ? CS_OPT_SYNTAX_ATT : CS_OPT_SYNTAX_NOREGNAME;
   auto oracle = std::make_unique<CapstoneOracle>(
-      static_cast<cs_arch>(architecture), static_cast<cs_mode>(mode), options.list("stateful"));
+      Choice{architecture, static_cast<cs_mode>(mode), syntax.empty() ? CS_OPT_OFF : chosen},
+      options.list("stateful"));
   if (const cs_err error = oracle->engine(true).error(); error != CS_ERR_OK)
     return refuse(cs_strerror(error));
   return oracle.release();
@@ -223,4 +246,14 @@ const encfuzz_oracle* encfuzz_oracle_v1() {
           },
   };
   return &oracle;
+}
+
+void encfuzz_detail_v1(void* state, encfuzz_item* items, encfuzz_detail* details, size_t count) {
+  for (size_t i = 0; i < count; ++i)
+    items[i].status =
+        static_cast<encfuzz::CapstoneOracle*>(state)->decode_with(items[i], details[i]);
+}
+
+uint32_t encfuzz_abilities_v1(void* /*state*/) {
+  return ENCFUZZ_CAN_DECODE | ENCFUZZ_CAN_DETAIL | ENCFUZZ_CAN_FOLLOW;
 }

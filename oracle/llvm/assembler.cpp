@@ -85,8 +85,15 @@ void Assembler::start_parser() {
   parser_.reset();
   parser_.reset(
       llvm::createMCAsmParser(sources_, context_.context, *streamer_, *back_end_.asm_info));
+
+#if LLVM_VERSION_MAJOR >= 23
+  target_parser_.reset(
+      back_end_.target->createMCAsmParser(*subtarget_, *parser_, *back_end_.instructions));
+#else
   target_parser_.reset(back_end_.target->createMCAsmParser(
       *subtarget_, *parser_, *back_end_.instructions, back_end_.target_options));
+#endif
+
   parser_->setTargetParser(*target_parser_);
   holds_state_ = false;
   if (back_end_.assembler_directives.empty()) return;

@@ -86,6 +86,13 @@ std::unique_ptr<BackEnd> BackEnd::open(const PluginOptions& options, std::string
       *self->registers, triple_argument(self->triple), self->target_options));
   self->instructions.reset(self->target->createMCInstrInfo());
 
+  for (const std::string& option : options.list("printer_options")) {
+    if (!self->make_printer()->applyTargetSpecificCLOption(option)) {
+      error = "its printer has no option " + option;
+      return nullptr;
+    }
+    self->printer_options.push_back(option);
+  }
   const std::vector<std::string> stateful = options.list("stateful");
   for (unsigned opcode = 0; opcode < self->instructions->getNumOpcodes(); ++opcode)
     self->stateful.push_back(
@@ -125,8 +132,10 @@ std::optional<llvm::FeatureBitset> BackEnd::bare_features_with(const std::string
 }
 
 std::unique_ptr<llvm::MCInstPrinter> BackEnd::make_printer() const {
-  return std::unique_ptr<llvm::MCInstPrinter>(target->createMCInstPrinter(
+  std::unique_ptr<llvm::MCInstPrinter> printer(target->createMCInstPrinter(
       triple, asm_info->getAssemblerDialect(), *asm_info, *instructions, *registers));
+  for (const std::string& option : printer_options) printer->applyTargetSpecificCLOption(option);
+  return printer;
 }
 
 // For some processors, merely asking is a fatal error, so a child process asks.
@@ -141,8 +150,14 @@ bool BackEnd::has_disassembler() const {
 
 Context::Context(const BackEnd& back_end, const llvm::MCSubtargetInfo& subtarget,
                  const llvm::SourceMgr* sources)
-    : context(back_end.triple, back_end.asm_info.get(), back_end.registers.get(), &subtarget,
+    :
+#if LLVM_VERSION_MAJOR >= 23
+      context(back_end.triple, *back_end.asm_info, *back_end.registers, subtarget, sources),
+#else
+      context(back_end.triple, back_end.asm_info.get(), back_end.registers.get(), &subtarget,
               sources, &back_end.target_options),
+#endif
+
       object_file(back_end.target->createMCObjectFileInfo(context, false)) {
   context.setObjectFileInfo(object_file.get());
 }

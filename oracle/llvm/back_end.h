@@ -47,6 +47,8 @@ struct BackEnd {
   std::string bare_features;
   std::vector<std::string> dependent_features;  // Globs. They go when what implies them goes.
   std::string umbrella_feature;  // One that stands for all others, such as AArch64's `all`.
+  std::vector<std::string> printer_options;  // As for llvm-objdump -M.
+  GuardedInput input;
   llvm::MCTargetOptions target_options;
   std::unique_ptr<llvm::MCRegisterInfo> registers;
   std::unique_ptr<llvm::MCAsmInfo> asm_info;

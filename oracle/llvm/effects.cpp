@@ -27,8 +27,8 @@ void export_effects(const BackEnd& back_end, const llvm::MCInstrAnalysis* analys
   for (const llvm::MCPhysReg id : implicit_defs(desc)) add(id, true);
 
   item.effects = ENCFUZZ_KNOWS_REGISTERS | ENCFUZZ_KNOWS_FLOW;
-  // Neither flag may only mean that no pattern gave one, and both stand for any ordering effect.
-  if (desc.mayLoad() != desc.mayStore() || (desc.mayLoad() && !desc.hasUnmodeledSideEffects()))
+  // Both flags, beside side effects, stand for any effect on ordering.
+  if (!desc.mayLoad() || !desc.mayStore() || !desc.hasUnmodeledSideEffects())
     item.effects |= ENCFUZZ_KNOWS_MEMORY | (desc.mayLoad() ? ENCFUZZ_LOADS : 0) |
                     (desc.mayStore() ? ENCFUZZ_STORES : 0);
   if (analysis != nullptr ? analysis->isBranch(instruction) : desc.isBranch())

@@ -115,9 +115,9 @@ llvm::MCDisassembler::DecodeStatus Machine::disassemble_at(const encfuzz_item& i
   instruction_.clear();
   instruction_.setOpcode(0);
   instruction_.setFlags(0);
-  const auto status = disassembler_->getInstruction(instruction_, length,
-                                                    {item.bytes + offset, item.bytes + item.size},
-                                                    item.address, llvm::nulls());
+  const auto status = disassembler_->getInstruction(
+      instruction_, length, {back_end_.input.place(item) + offset, size_t{item.size} - offset},
+      item.address, llvm::nulls());
   holds_state_ |= back_end_.stateful[instruction_.getOpcode()];
   return status;
 }
@@ -152,7 +152,11 @@ encfuzz_status Machine::write_text(encfuzz_item& item) {
   item.stage = ENCFUZZ_PRINT;
   text_.clear();
   llvm::raw_svector_ostream stream(text_);
-  printer_->printInst(&instruction_, item.address, "", *subtarget_, stream);
+  // As llvm-objdump does. At address 0 it prints as llvm-mc, whose text can be assembled.
+  printer_->setPrintBranchImmAsAddress(item.address != 0);
+  const bool from_end = item.address != 0 && back_end_.triple.isX86();
+  printer_->printInst(&instruction_, item.address + (from_end ? item.length : 0), "", *subtarget_,
+                      stream);
   std::string_view text = trimmed({text_.data(), text_.size()});
   if (text.find('\n') != std::string_view::npos) text = without_directives(text);
   copy_text(text, item.text, sizeof item.text);

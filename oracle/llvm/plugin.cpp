@@ -29,7 +29,8 @@ class LlvmOracle {
   }
 
   uint32_t abilities() const {
-    return ENCFUZZ_CAN_PRINT | ENCFUZZ_CAN_FEATURES | (decodes_ ? ENCFUZZ_CAN_DECODE : 0) |
+    return ENCFUZZ_CAN_PRINT | ENCFUZZ_CAN_FEATURES |
+           (decodes_ ? ENCFUZZ_CAN_DECODE | ENCFUZZ_CAN_FOLLOW : 0) |
            (machine_->can_encode() ? ENCFUZZ_CAN_ENCODE : 0) |
            (back_end_->target->hasMCAsmParser() ? ENCFUZZ_CAN_ASSEMBLE | ENCFUZZ_CAN_VARY_FEATURES
                                                 : 0);
@@ -107,4 +108,10 @@ const encfuzz_oracle* encfuzz_oracle_v1() {
 
 uint32_t encfuzz_abilities_v1(void* state) {
   return static_cast<encfuzz::LlvmOracle*>(state)->abilities();
+}
+
+// It has no detail, but takes any lead.
+void encfuzz_detail_v1(void* state, encfuzz_item* items, encfuzz_detail* /*details*/,
+                       size_t count) {
+  encfuzz_oracle_v1()->decode(state, items, count);
 }

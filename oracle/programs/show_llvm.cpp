@@ -1,5 +1,5 @@
 // Prints what llvm-mc does not: an instruction's operands beside its descriptor, and its effects.
-// Usage: show TRIPLE CPU FEATURES HEX [OPCODE...]
+// Usage: show TRIPLE CPU FEATURES HEX [OPCODE...] [@ADDRESS [-FLAG...]]
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Config/llvm-config.h>
 #include <llvm/MC/MCAsmInfo.h>
@@ -14,6 +14,11 @@
 #include <llvm/MC/TargetRegistry.h>
 #include <llvm/Support/TargetSelect.h>
 
+#include <llvm/MC/MCInstPrinter.h>
+#include <llvm/Support/CommandLine.h>
+#include <llvm/Support/Memory.h>
+#include <llvm/Support/Process.h>
+#include <sys/mman.h>
 #include <array>
 
 using namespace llvm;
@@ -130,6 +135,13 @@ int main(int argc, char** argv) {
 #else
   const std::string name = triple.str();
 #endif
+  std::vector<const char*> flags = {argv[0]};
+  uint64_t address = 0;
+  for (int i = 5; i < argc; ++i) {
+    if (argv[i][0] == '-') flags.push_back(argv[i]);
+    if (argv[i][0] == '@') address = std::strtoull(argv[i] + 1, nullptr, 0);
+  }
+  cl::ParseCommandLineOptions(static_cast<int>(flags.size()), flags.data());
   Show show;
   show.registers.reset(target->createMCRegInfo(name));
   show.subtarget.reset(target->createMCSubtargetInfo(name, argv[2], argv[3]));
@@ -142,15 +154,39 @@ int main(int argc, char** argv) {
 
   const MCTargetOptions options;
   const std::unique_ptr<MCAsmInfo> syntax(target->createMCAsmInfo(*show.registers, name, options));
+
+#if LLVM_VERSION_MAJOR >= 23
+  MCContext context(triple, *syntax, *show.registers, *show.subtarget);
+#else
   MCContext context(triple, syntax.get(), show.registers.get(), show.subtarget.get());
+#endif
+
   const std::unique_ptr<MCDisassembler> decoder(
       target->createMCDisassembler(*show.subtarget, context));
-  for (ArrayRef<uint8_t> bytes = arrayRefFromStringRef(hex); decoder && !bytes.empty();) {
+  const std::unique_ptr<MCInstPrinter> printer(target->createMCInstPrinter(
+      triple, syntax->getAssemblerDialect(), *syntax, *show.opcodes, *show.registers));
+  printer->setPrintBranchImmAsAddress(true);
+  // The bytes end before a page that cannot be read.
+  const size_t page = sys::Process::getPageSizeEstimate();
+  std::error_code failure;
+  auto* pages = static_cast<uint8_t*>(
+      sys::Memory::allocateMappedMemory(2 * page, nullptr,
+                                        sys::Memory::MF_READ | sys::Memory::MF_WRITE, failure)
+          .base());
+  if (failure || hex.size() > page || mprotect(pages + page, page, PROT_NONE) != 0) return 2;
+  for (ArrayRef<uint8_t> bytes(std::copy_backward(hex.begin(), hex.end(), pages + page),
+                               hex.size());
+       decoder && !bytes.empty();) {
     MCInst inst;
     uint64_t size = 0;
-    if (decoder->getInstruction(inst, size, bytes, 0, nulls()) == MCDisassembler::Fail) {
+    if (decoder->getInstruction(inst, size, bytes, address, nulls()) == MCDisassembler::Fail) {
       outs() << "refused: the last " << bytes.size() << " bytes\n";
       break;
+    }
+    if (address != 0) {
+      printer->printInst(&inst, address + (triple.isX86() ? size : 0),  // As llvm-objdump does.
+                         "", *show.subtarget, outs());
+      outs() << "\n";
     }
     show.instruction(inst, size);
     bytes = bytes.drop_front(size);

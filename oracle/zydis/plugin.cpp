@@ -5,39 +5,56 @@
 #include <span>
 #include <string>
 
+#include "oracle/fact_macros.h"
 #include "oracle/plugin_support.h"
+
+// NOLINTBEGIN: the reader is C.
+struct facts {
+  encfuzz::FactWriter writer;
+};
+// NOLINTEND
+
+#include "oracle/zydis/detail.h"
 
 namespace encfuzz {
 namespace {
 
 class ZydisOracle {
  public:
-  ZydisOracle() {
+  explicit ZydisOracle(ZydisFormatterStyle style) {
     ZydisDecoderInit(&decoder_, ZYDIS_MACHINE_MODE_LONG_64, ZYDIS_STACK_WIDTH_64);
-    ZydisFormatterInit(&formatter_, ZYDIS_FORMATTER_STYLE_INTEL);
+    ZydisFormatterInit(&formatter_, style);
     // An operand's size is part of what is compared.
     ZydisFormatterSetProperty(&formatter_, ZYDIS_FORMATTER_PROP_FORCE_SIZE, ZYAN_TRUE);
     ZydisFormatterSetProperty(&formatter_, ZYDIS_FORMATTER_PROP_FORCE_RELATIVE_RIPREL, ZYAN_TRUE);
   }
 
   encfuzz_status decode(encfuzz_item& item) {
-    if (item.lead > 0) return ENCFUZZ_NOT_CHECKED;
-    if (!read(item)) return ENCFUZZ_REFUSED;
+    const uint8_t* code = input_.place(item);
+    if (item.lead > 0 && !read(code, item.lead)) return ENCFUZZ_NOT_CHECKED;
+    if (!read(code + item.lead, item.size - item.lead)) return ENCFUZZ_REFUSED;
     item.length = instruction_.length;
     if ((item.want & ENCFUZZ_WANT_EFFECTS) != 0) export_effects(item);
     if ((item.want & ENCFUZZ_WANT_TEXT) == 0) return ENCFUZZ_VALID;
     item.stage = ENCFUZZ_PRINT;
-    // The instruction ends at the address, so that a branch reads the same at any length.
+
     return ZYAN_SUCCESS(ZydisFormatterFormatInstruction(
                &formatter_, &instruction_, operands_.data(), instruction_.operand_count_visible,
-               item.text, sizeof item.text, item.address - item.length, nullptr))
+               item.text, sizeof item.text, start_of(&instruction_, item.address), nullptr))
                ? ENCFUZZ_VALID
                : ENCFUZZ_MARKED_INVALID;
   }
 
+  encfuzz_status decode_with(encfuzz_item& item, encfuzz_detail& detail) {
+    const encfuzz_status status = decode(item);
+    facts out{FactWriter(detail)};
+    if (item.length > 0) zydis_facts(&out, &instruction_, operands_.data(), item.address);
+    return status;
+  }
+
   // Its operands do not fit an item, so it encodes what it makes of the item's bytes.
   encfuzz_status encode(encfuzz_item& item) {
-    if (!read(item)) return ENCFUZZ_NOT_CHECKED;
+    if (!read(item.bytes, item.size)) return ENCFUZZ_NOT_CHECKED;
     ZydisEncoderRequest request;
     ZyanUSize size = sizeof item.bytes;
     if (!ZYAN_SUCCESS(ZydisEncoderDecodedInstructionToEncoderRequest(
@@ -49,47 +66,25 @@ class ZydisOracle {
   }
 
  private:
-  bool read(const encfuzz_item& item) {
+  bool read(const uint8_t* code, size_t size) {
     return ZYAN_SUCCESS(
-        ZydisDecoderDecodeFull(&decoder_, item.bytes, item.size, &instruction_, operands_.data()));
+        ZydisDecoderDecodeFull(&decoder_, code, size, &instruction_, operands_.data()));
   }
 
   void export_effects(encfuzz_item& item) const {
-    item.effects = ENCFUZZ_KNOWS_REGISTERS | ENCFUZZ_KNOWS_FLOW;
+    item.effects = ENCFUZZ_KNOWS_REGISTERS | ENCFUZZ_KNOWS_FLOW | ENCFUZZ_KNOWS_MEMORY |
+                   (memory_access(&instruction_, operands_.data()) * ENCFUZZ_LOADS);
     const ZydisInstructionCategory category = instruction_.meta.category;
     if (category == ZYDIS_CATEGORY_COND_BR || category == ZYDIS_CATEGORY_UNCOND_BR)
       item.effects |= ENCFUZZ_BRANCH;
     if (category == ZYDIS_CATEGORY_CALL) item.effects |= ENCFUZZ_CALL;
     if (category == ZYDIS_CATEGORY_RET) item.effects |= ENCFUZZ_RETURN;
-    const auto add = [&](ZydisRegister id, bool written) {
-      uint8_t& count = written ? item.write_count : item.read_count;
-      if (id != ZYDIS_REGISTER_NONE && count < ENCFUZZ_MAX_EFFECTS)
-        (written ? item.writes : item.reads)[count++] = id;
-    };
-    for (const ZydisDecodedOperand& operand :
-         std::span(operands_).first(instruction_.operand_count)) {
-      if (operand.type == ZYDIS_OPERAND_TYPE_MEMORY) {
-        add(operand.mem.base, false);
-        add(operand.mem.index, false);
-        add(operand.mem.segment, false);
-        if ((operand.actions & ZYDIS_OPERAND_ACTION_MASK_READ) != 0)
-          item.effects |= ENCFUZZ_KNOWS_MEMORY | ENCFUZZ_LOADS;
-        if ((operand.actions & ZYDIS_OPERAND_ACTION_MASK_WRITE) != 0)
-          item.effects |= ENCFUZZ_KNOWS_MEMORY | ENCFUZZ_STORES;
-      }
-      // An instruction without a mask has k0 in its place.
-      if (operand.type != ZYDIS_OPERAND_TYPE_REGISTER ||
-          (operand.encoding == ZYDIS_OPERAND_ENCODING_MASK &&
-           operand.reg.value == ZYDIS_REGISTER_K0))
-        continue;
-      // What a conditional write leaves alone has to be there before, as if it were read.
-      if ((operand.actions & (ZYDIS_OPERAND_ACTION_MASK_READ | ZYDIS_OPERAND_ACTION_CONDWRITE)) !=
-          0)
-        add(operand.reg.value, false);
-      if ((operand.actions & ZYDIS_OPERAND_ACTION_MASK_WRITE) != 0) add(operand.reg.value, true);
-    }
+    static_assert(3 * ZYDIS_MAX_OPERAND_COUNT <= ENCFUZZ_MAX_EFFECTS);
+    item.read_count = accessed_registers(&instruction_, operands_.data(), 0, item.reads);
+    item.write_count = accessed_registers(&instruction_, operands_.data(), 1, item.writes);
   }
 
+  GuardedInput input_;
   ZydisDecoder decoder_{};
   ZydisFormatter formatter_{};
   ZydisDecodedInstruction instruction_{};
@@ -98,7 +93,9 @@ class ZydisOracle {
 
 void* open_oracle(const encfuzz_config* config, char* message) {
   const PluginOptions options(*config, "zydis", ZYDIS_VERSION_MAJOR(ZYDIS_VERSION));
-  if (options.get("mode") == "64") return new ZydisOracle;
+  if (options.get("mode") == "64")
+    return new ZydisOracle(options.get("syntax") == "ATT" ? ZYDIS_FORMATTER_STYLE_ATT
+                                                          : ZYDIS_FORMATTER_STYLE_INTEL);
   copy_text("it has no decoder for this architecture", message, ENCFUZZ_MAX_MESSAGE);
   return nullptr;
 }
@@ -133,4 +130,13 @@ const encfuzz_oracle* encfuzz_oracle_v1() {
       .describe = encfuzz::describe,
   };
   return &oracle;
+}
+
+void encfuzz_detail_v1(void* state, encfuzz_item* items, encfuzz_detail* details, size_t count) {
+  for (size_t i = 0; i < count; ++i)
+    items[i].status = static_cast<encfuzz::ZydisOracle*>(state)->decode_with(items[i], details[i]);
+}
+
+uint32_t encfuzz_abilities_v1(void* /*state*/) {
+  return ENCFUZZ_CAN_DECODE | ENCFUZZ_CAN_ENCODE | ENCFUZZ_CAN_DETAIL | ENCFUZZ_CAN_FOLLOW;
 }

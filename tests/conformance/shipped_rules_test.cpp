@@ -62,7 +62,9 @@ class RuleBench {
 // The difference as it would be, had the oracles shown it on the batch's case.
 Difference planted_on(const Observations& seen, Difference difference) {
   const Table& table = seen.target.table;
+  const Setting setting = difference.input.setting;
   difference.input = seen.cases[0].input;
+  difference.input.setting = setting;
   difference.row = seen.row_of(0) != kNoRow ? seen.row_of(0) : seen.cases[0].row;
   difference.opcode = difference.row == kNoRow ? "" : table.rows[difference.row].name;
   difference.expected.opcode = difference.opcode;

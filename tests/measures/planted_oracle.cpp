@@ -12,6 +12,11 @@
 //   soft | pass | mute | opcode N   answers with a soft failure, not checked, no text, or opcode N
 //   digit | unwrite             changes the last digit of the operands, or drops the last write
 //   replace OLD NEW | upper     changes each OLD in the text, or its case
+//   fact KEY PLUS | unfact KEY  adds to the detail's first fact of that encfuzz_key, or drops it
+//   low-address BITS            decodes it at the address's low bits
+//   unsteady OLD NEW            as replace, but only after another instruction
+//   in-syntax OLD NEW           as replace, but only in a syntax that the plugin has an option for
+//   overread                    decodes it as if zeros followed the bytes
 //   crash | abort | exit | hang | nonsense | silence
 //   crash-after                 crashes once it has answered
 //   crash-printing | crash-assembling WORD   on every `print`, or on each line that has the word
@@ -117,11 +122,17 @@ bool is_in_share(const Fault& fault, const encfuzz_item& item) {
   return fault.share == 1 || (item.length > 0 && (hash >> 32) % fault.share == 0);
 }
 
+bool& has_other_syntax() {
+  static bool has = false;
+  return has;
+}
+
 void change_text(const Fault& fault, encfuzz_item& item) {
   std::string text = item.text;
   if (fault.action == "upper")
     std::ranges::transform(text, text.begin(), [](unsigned char c) { return std::toupper(c); });
-  if (fault.action == "replace")
+  if (fault.action == "replace" || fault.action == "unsteady" ||
+      (fault.action == "in-syntax" && has_other_syntax()))
     for (size_t at = 0; (at = text.find(fault.words.at(0), at)) != std::string::npos;
          at += fault.words.at(1).size())
       text.replace(at, fault.words[0].size(), fault.words.at(1));
@@ -162,25 +173,60 @@ void after_decoding(const Fault& fault, encfuzz_item& item) {
   }
 }
 
-void decode(void* state, encfuzz_item* items, size_t count) {
+void change_facts(const Fault& fault, encfuzz_detail& detail) {
+  if (fault.action != "fact" && fault.action != "unfact") return;
+  encfuzz_fact* end = detail.facts + detail.count;
+  encfuzz_fact* fact = std::ranges::find(detail.facts, end, fault.number(0), &encfuzz_fact::key);
+  if (fact == end) return;
+  if (fault.action == "fact") fact->value += static_cast<int64_t>(fault.number(1));
+  if (fault.action == "unfact") detail.count = std::copy(fact + 1, end, fact) - detail.facts;
+}
+
+// `details` may be null.
+void decode_with(void* state, encfuzz_item* items, encfuzz_detail* details, size_t count) {
+  static const auto inner_detail =
+      reinterpret_cast<decltype(&encfuzz_detail_v1)>(inner_symbol("encfuzz_detail_v1"));
   for (encfuzz_item* item = items; item != items + count; ++item) {
     uint64_t original = 0;
     std::memcpy(&original, item->bytes, sizeof original);
+    uint64_t own = 0;
+    std::memcpy(&own, item->bytes + item->lead,
+                std::min<size_t>(sizeof own, ENCFUZZ_MAX_BYTES - item->lead));
     static uint64_t decodes = 0;
     ++decodes;
     std::vector<const Fault*> striking;
     for (const Fault& fault : faults())
-      if (item->lead == 0 && (original & fault.mask) == fault.value &&
+      if ((item->lead > 0) == (fault.action == "unsteady") && (own & fault.mask) == fault.value &&
           decodes % fault.period == 0 &&
           (fault.marker.empty() || std::filesystem::create_directory(fault.marker)))
         striking.push_back(&fault);
     uint64_t word = original;
     for (const Fault* fault : striking) word = before_decoding(*fault, word);
     std::memcpy(item->bytes, &word, sizeof word);
-    inner().decode(state, item, 1);
+    const uint8_t size = item->size;
+    for (const Fault* fault : striking) {
+      if (fault->action == "low-address" && item->address != 0)
+        item->address &= (uint64_t{1} << fault->number(0)) - 1;
+      if (fault->action == "overread") item->size = ENCFUZZ_MAX_BYTES;
+    }
+    encfuzz_detail* detail = details == nullptr ? nullptr : &details[item - items];
+    if (detail != nullptr) inner_detail(state, item, detail, 1);
+    if (detail == nullptr) inner().decode(state, item, 1);
+    item->size = size;
+    for (const Fault* fault : striking)
+      if (detail != nullptr) change_facts(*fault, *detail);
     std::memcpy(item->bytes, &original, sizeof original);
     for (const Fault* fault : striking) after_decoding(*fault, *item);
   }
+}
+
+void decode(void* state, encfuzz_item* items, size_t count) {
+  decode_with(state, items, nullptr, count);
+}
+
+void* open_oracle(const encfuzz_config* config, char* message) {
+  has_other_syntax() = encfuzz_option(config, "capstone.syntax") != nullptr;
+  return inner().open(config, message);
 }
 
 void print(void* state, encfuzz_item* items, size_t count) {
@@ -237,6 +283,7 @@ void describe(void* state, encfuzz_write write, void* sink) {
 const encfuzz_oracle* encfuzz_oracle_v1() {
   static const encfuzz_oracle wrapper = [] {
     encfuzz_oracle oracle = inner();
+    oracle.open = open_oracle;
     oracle.decode = decode;
     oracle.describe = describe;
     if (oracle.encode != nullptr) oracle.encode = encode;
@@ -250,5 +297,12 @@ const encfuzz_oracle* encfuzz_oracle_v1() {
 uint32_t encfuzz_abilities_v1(void* state) {
   const auto abilities =
       reinterpret_cast<decltype(&encfuzz_abilities_v1)>(inner_symbol("encfuzz_abilities_v1"));
-  return abilities != nullptr ? abilities(state) : ~ENCFUZZ_CAN_VARY_FEATURES;
+  // The other faults spare what follows a lead, which would be a fault of its own.
+  const bool follows =
+      faults().empty() || std::ranges::count(faults(), "unsteady", &Fault::action) > 0;
+  return abilities(state) & ~(follows ? 0 : ENCFUZZ_CAN_FOLLOW);
+}
+
+void encfuzz_detail_v1(void* state, encfuzz_item* items, encfuzz_detail* details, size_t count) {
+  decode_with(state, items, details, count);
 }

@@ -1,0 +1,18 @@
+// Where an instruction's operands point, by the table and the profile.
+#pragma once
+
+#include "conformance/observe/target.h"
+
+namespace encfuzz {
+
+// Null for a row that does not depend on its address.
+const Profile::Relative* relative_of(const Profile& profile, const Table& table, const Row& row);
+
+// One for each operand that counts from the address.
+std::vector<uint64_t> targets_at(const Target& target, const Instruction& instruction,
+                                 uint64_t address);
+
+// Small, unaligned, around 2^16, 2^31 and 2^32, and at the top.
+std::vector<uint64_t> telling_addresses(const Profile& profile);
+
+}  // namespace encfuzz

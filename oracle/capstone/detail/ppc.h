@@ -1,0 +1,36 @@
+// cs_ppc as facts.
+static void ppc_facts(struct facts* out, const cs_detail* detail) {
+#if CS_API_MAJOR >= 6
+  PROPERTY("bo", detail->ppc.bc.bo);
+  PROPERTY("bi", detail->ppc.bc.bi);
+  PROPERTY("bh", detail->ppc.bc.bh);
+#else
+  PROPERTY("bc", detail->ppc.bc);
+  PROPERTY("bh", detail->ppc.bh);
+#endif
+  PROPERTY("update_cr0", detail->ppc.update_cr0);
+  FOR_OPERANDS(cs_ppc_op, &detail->ppc) {
+    if (op->type == PPC_OP_REG) {
+      REGISTER(REGISTER, op->reg);
+    } else if (op->type == PPC_OP_IMM) {
+      NUMBER(IMMEDIATE, op->imm);
+    } else if (op->type == PPC_OP_MEM) {
+      MARK(MEMORY);
+      REGISTER(BASE, op->mem.base);
+      NUMBER(DISPLACEMENT, op->mem.disp);
+#if CS_API_MAJOR >= 6
+      REGISTER(INDEX, op->mem.offset);
+#else
+    } else if (op->type == PPC_OP_CRX) {
+      REGISTER(REGISTER, op->crx.reg);
+      NUMBER(SCALE, op->crx.scale);
+      PROPERTY("cond", op->crx.cond);
+#endif
+    } else if (op->type != 0) {
+      BOTH(SPECIAL, "", op->reg);
+    }
+#if CS_API_MAJOR >= 6
+    NUMBER(ACCESS, op->access);
+#endif
+  }
+}
