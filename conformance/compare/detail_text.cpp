@@ -122,7 +122,11 @@ class DetailMatch {
     if (piece.role == Role::number && at > 0 && pieces_[at - 1].role == Role::word &&
         pieces_[at - 1].zone == piece.zone)
       return "after a word";
-    if (piece.zone == Zone::outside && at + 1 == pieces_.size()) return "last";
+    // What follows an address is only special where it may be an increment.
+    const bool is_plain =
+        piece.zone == Zone::outside ||
+        (piece.zone == Zone::after_address && find_fact(facts_, ENCFUZZ_FACT_WRITEBACK) == nullptr);
+    if (is_plain) return at + 1 == pieces_.size() ? "last" : "";
     constexpr std::array zones = {"", "in braces", "in an address", "after an address"};
     return zones[static_cast<size_t>(piece.zone)];
   }

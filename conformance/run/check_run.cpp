@@ -26,6 +26,15 @@ uint64_t random_blocks(const Target& target, const CheckOptions& options) {
   return ((kRandomBlocks * options.samples.value_or(usual)) + usual - 1) / usual;
 }
 
+// Whether no case without a seed shows the fault on the trigger's row.
+bool takes_luck(const Target& target, const Finding& finding, const Input& trigger) {
+  const RowId row = target.decoder.decode(trigger.without_lead()).row;
+  return row == kNoRow || std::ranges::none_of(finding.reaches, [&](const auto& each) {
+           const auto seeded = each.second.opcodes.find(target.table.rows[row].name);
+           return seeded != each.second.opcodes.end() && !seeded->second;
+         });
+}
+
 // Which rows a sample shows a fault on is luck. So each fault's operands go to the other rows that
 // have the same fields.
 Tally replay_triggers(Jobs& jobs, std::span<const RowId> rows,
@@ -40,7 +49,7 @@ Tally replay_triggers(Jobs& jobs, std::span<const RowId> rows,
   jobs.run(findings.size(), tally, [&](Job& job, size_t index) {
     const std::vector<std::string> reached = findings[index].opcodes();
     for (const auto& [layout, trigger] : findings[index].triggers) {
-      if (layout >= by_layout.size()) continue;
+      if (layout >= by_layout.size() || !takes_luck(target, findings[index], trigger)) continue;
       for (const auto& [row, form] : by_layout[layout]) {
         if (std::ranges::binary_search(reached, target.table.rows[row].name)) continue;
         Input input = trigger;

@@ -26,6 +26,9 @@ std::vector<std::string> patterns_for(const std::string& name) {
 }  // namespace
 
 bool matches_pattern(std::string_view pattern, std::string_view name) {
+  // A baseline has thousands of names, nearly all of which differ early.
+  const auto first = std::ranges::mismatch(pattern, name).in1;
+  if (first != pattern.end() && *first != '*') return false;
   const auto [head, tail] = cut(pattern, "*");
   if (head.size() == pattern.size()) return pattern == name;
   return name.size() >= head.size() + tail.size() && name.starts_with(head) && name.ends_with(tail);

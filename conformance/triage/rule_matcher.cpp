@@ -48,10 +48,8 @@ bool matches_values(const Rule& rule, const Difference& d) {
 
 }  // namespace
 
-std::vector<RuleMatcher::Match> RuleMatcher::candidates_for(const Difference& difference,
-                                                            const std::string& shape,
-                                                            const std::string& opcode,
-                                                            RowId row) const {
+std::vector<uint32_t> RuleMatcher::rules_for(const Difference& difference,
+                                             const std::string& shape) const {
   const std::string stage = stage_of(difference, participants_);
   const bool is_set_apart =
       stage == "table" || difference.sort == Sort::flag || difference.sort == Sort::unmarked ||
@@ -59,18 +57,29 @@ std::vector<RuleMatcher::Match> RuleMatcher::candidates_for(const Difference& di
   const std::string operand = operand_of(difference);
   const uint32_t reference = participants_.reference_for(difference);
   const Identity& other = participants_.oracles[reference == kNone ? difference.oracle : reference];
-  std::vector<Match> candidates;
+  std::vector<uint32_t> ids;
   for (uint32_t id = 0; id < rules_.rules.size(); ++id) {
     const Rule& rule = rules_.rules[id];
     if (!is_among(rule.kinds, difference.kind()) ||
         !is_among(rule.aspects, difference.facts().aspect) ||
         !allows(rule.oracles, participants_.oracles[difference.oracle]) ||
-        !allows(rule.opcodes, opcode) || matches_any_glob(rule.except_opcodes, opcode) ||
+
         !allows(rule.operands, operand) || !allows(rule.shapes, shape))
       continue;
     if (!allows(rule.references, other)) continue;
     // Rules are about an oracle's usual answers. One about the table or the like has to say so.
-    if (rule.stages.empty() ? is_set_apart : !allows(rule.stages, stage)) continue;
+    if (rule.stages.empty() ? !is_set_apart : allows(rule.stages, stage)) ids.push_back(id);
+  }
+  return ids;
+}
+
+std::vector<RuleMatcher::Match> RuleMatcher::candidates_for(std::span<const uint32_t> ids,
+                                                            const std::string& opcode,
+                                                            RowId row) const {
+  std::vector<Match> candidates;
+  for (const uint32_t id : ids) {
+    const Rule& rule = rules_.rules[id];
+    if (!allows(rule.opcodes, opcode) || matches_any_glob(rule.except_opcodes, opcode)) continue;
     if (rule.features.empty()) candidates.push_back({id, ""});
     if (rule.features.empty() || row == kNoRow) continue;
     const std::vector<std::string>& features = table_.rows[row].features;
@@ -91,12 +100,17 @@ RuleMatcher::Match RuleMatcher::match_as(const Difference& difference, const std
       .append("\n")
       .append(shape)
       .append("\n")
-      .append(opcode)
-      .append("\n")
       .append(stage_name(difference.input.setting));
+  const size_t general = key_.size();
+  key_.append("\n").append(opcode);
   if (candidates_.size() > kMaxRemembered) candidates_.clear();
+  if (for_any_opcode_.size() > kMaxRemembered) for_any_opcode_.clear();
   const auto [entry, fresh] = candidates_.try_emplace(key_);
-  if (fresh) entry->second = candidates_for(difference, shape, opcode, row);
+  if (fresh) {
+    const auto [ids, is_first] = for_any_opcode_.try_emplace(key_.substr(0, general));
+    if (is_first) ids->second = rules_for(difference, shape);
+    entry->second = candidates_for(ids->second, opcode, row);
+  }
   std::string parts;
   for (const Match& candidate : entry->second)
     if (const Rule& rule = rules_.rules[candidate.rule];

@@ -24,14 +24,16 @@ class RuleMatcher {
  private:
   Match match_as(const Difference& difference, const std::string& opcode, RowId row,
                  std::optional<Grade> note);
-  std::vector<Match> candidates_for(const Difference& difference, const std::string& shape,
-                                    const std::string& opcode, RowId row) const;
+  std::vector<uint32_t> rules_for(const Difference& difference, const std::string& shape) const;
+  std::vector<Match> candidates_for(std::span<const uint32_t> ids, const std::string& opcode,
+                                    RowId row) const;
 
   const Table& table_;
   const Rules& rules_;
   const Participants& participants_;
   // Matching globs is slow, and most of a rule does not look at a case's own values.
   std::unordered_map<std::string, std::vector<Match>> candidates_;
+  std::unordered_map<std::string, std::vector<uint32_t>> for_any_opcode_;
   std::string key_;
 };
 

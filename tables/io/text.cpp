@@ -7,6 +7,7 @@
 #include <bit>
 #include <cctype>
 #include <charconv>
+#include <cstring>
 
 namespace encfuzz {
 namespace {
@@ -87,6 +88,9 @@ std::optional<int64_t> parse_c_integer(std::string_view text) {
 }
 
 bool matches_glob(const std::string& pattern, const std::string& text) {
+  // fnmatch is slow to start, and most patterns differ before their first special character.
+  const size_t plain = std::strcspn(pattern.c_str(), "*?[\\");
+  if (text.compare(0, plain, pattern, 0, plain) != 0) return false;
   return fnmatch(pattern.c_str(), text.c_str(), 0) == 0;
 }
 
