@@ -268,6 +268,12 @@ void EffectsComparer::compare_registers(const Observations& seen, size_t oracle,
   add_implied(expected);
   const bool only_implicit = (theirs.effects & ENCFUZZ_KNOWS_REGISTERS) == 0;
   if (only_implicit) keep_implicit(expected);
+  // A register that the oracle has no name of its own for may be any that seems to be missing.
+  const auto is_nameless = [&](uint16_t id) {
+    return seen.oracles[oracle].description.registers.name(id).starts_with('_');
+  };
+  const std::array has_nameless = {std::ranges::any_of(accessed(theirs, false), is_nameless),
+                                   std::ranges::any_of(accessed(theirs, true), is_nameless)};
   const size_t first = out.differences.size();
   const auto add = [&](RegisterId part, bool written, Relation relation) {
     // A register that is added has its place among the other accesses, if it has any.
@@ -306,7 +312,7 @@ void EffectsComparer::compare_registers(const Observations& seen, size_t oracle,
   for (const size_t side : {0, 1}) {
     const size_t other = 1 - side;
     for (const RegisterId part : expected_[side])
-      if (!contains(theirs_[side], part))
+      if (!contains(theirs_[side], part) && !has_nameless[side])
         add(part, side == 1,
             contains(theirs_[other], part) && !contains(expected_[other], part)
                 ? Relation::swapped

@@ -77,7 +77,8 @@ Piece::Role OperandReader::role_of_number(size_t at) const {
     return place < tokens_.size() && tokens_[place].text == mark;
   };
   // `rsi*2`, `2*rsi` and `(%rbx,%rsi,2)`, and not `call *2`.
-  const bool after_word = at > 2 && tokens_[at - 2].type == Token::Type::word;
+  const bool after_word =
+      at > 2 && tokens_[at].integer != 0 && tokens_[at - 2].type == Token::Type::word;
   if (is(at + 1, "*") || (after_word && (is(at - 1, "*") || (is(at - 1, ",") && is(at + 1, ")")))))
     return Piece::Role::scale;
   // `v0.s[1]`, and not `fs:[1]` or `ptr [1]`.

@@ -19,8 +19,8 @@ constexpr unsigned kLongestBlock = 4;
 
 // Each disassembler has its own way to say, in its text, that it has no instruction.
 const std::vector<std::string> kRefusals = {
-    "",           ".*",           "0x*", "*(bad)*", "*{bad}*", "unknown*", "*<UNDEFINED>*",
-    "undefined*", "*; undefined*"};
+    "",        ".*",       "0x*",           "*(bad)*",    "*{bad}*",
+    "*-bad}*", "unknown*", "*<UNDEFINED>*", "undefined*", "*; undefined*"};
 const std::vector<std::string> kObjections = {
     "*<illegal*", "*<overflow*", "*<undefined*", "*<bad *", "*<und>*", "*[?][?]*", "*,unknown"};
 

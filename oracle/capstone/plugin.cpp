@@ -31,6 +31,14 @@ bool is_illegal(const Instruction& instruction) {
   return false;
 }
 
+// From version 6 on, an alias has an id of its own.
+template <typename Instruction>
+uint64_t alias_of(const Instruction& instruction) {
+  if constexpr (requires { instruction.alias_id; })
+    return instruction.is_alias ? instruction.alias_id : 0;
+  return 0;
+}
+
 // Some details come from locals that Capstone never sets, and should not change from run to run.
 [[gnu::noinline]] void clear_stack() {
   std::array<char, 8192> below;
@@ -178,8 +186,9 @@ class CapstoneOracle {
     if ((item.want & ENCFUZZ_WANT_DIGEST) != 0) {
       const std::string_view raw(reinterpret_cast<const char*>(instruction.detail),
                                  offsetof(cs_detail, x86) + architecture.detail_size);
-      out.writer.add(ENCFUZZ_FACT_DIGEST, nullptr,
-                     static_cast<int64_t>(std::hash<std::string_view>()(raw)));
+      out.writer.add(
+          ENCFUZZ_FACT_DIGEST, nullptr,
+          static_cast<int64_t>(std::hash<std::string_view>()(raw) + alias_of(instruction)));
     }
     common_facts(&out, &instruction);
     architecture.read_facts(&out, instruction.detail);
