@@ -83,14 +83,18 @@ class BinutilsOracle {
       item.length = length;
       copy_text(instruction_, item.text, sizeof item.text);
     }
-    // An open block is kept in static variables, so it has to be run to its end.
-    if (item.lead > 0 || any_pattern_matches(stateful_, instruction_.c_str()))
-      for (unsigned i = 0; i < kLongestBlock && !filler_.empty(); ++i)
-        run({filler_.data(), filler_.size()}, item.address + ENCFUZZ_MAX_BYTES);
+    if (item.lead > 0 || any_pattern_matches(stateful_, instruction_.c_str())) end_block();
     return status;
   }
 
  private:
+  // An open block is kept in static variables, so it has to be run to its end. An IT block goes on
+  // only at the very next address, and so the first of these does not count.
+  void end_block() {
+    for (size_t i = 0; i <= kLongestBlock && !filler_.empty(); ++i)
+      run({filler_.data(), filler_.size()}, i * filler_.size());
+  }
+
   int run(std::span<const uint8_t> bytes, bfd_vma address) {
     bytes_ = bytes;
     address_ = address;

@@ -49,6 +49,17 @@ TEST_F(Binutils, KeepsNoBlockOpenBetweenCases) {
                                    "valid: vaddt.i32\tq0, q1, q2", "valid: vadd.i32\tq0, q1, q2"));
 }
 
+TEST_F(Binutils, KeepsNoItBlockOpenForALaterSequence) {
+  Bench bench("thumb", {.oracles = {"llvm", "binutils"}});
+  Checker checker(bench);
+  const std::vector<Case> cases = {
+      {.input = {.bytes = hex("1fbf")}},
+      {.input = {.bytes = hex("0844"), .setting = {.before = hex("0844")}}}};
+  const Observations& seen = checker.check(cases).seen;
+  ASSERT_EQ(seen.trials.back().index, 1);
+  EXPECT_STREQ(seen.answers[1].tried.back().item->text, "add\tr0, r1");
+}
+
 TEST_F(Binutils, ObjectsToAListThatLlvmAndCapstoneAgreeOn) {
   Bench bench("thumb", {.oracles = {"llvm", "capstone", "binutils"}});
   Checker checker(bench);
