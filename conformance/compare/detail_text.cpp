@@ -133,10 +133,18 @@ class DetailMatch {
 
   void match_register(size_t at) {
     const Fact& fact = facts_[at];
+    // An address may have the same register as an operand by chance.
+    const bool is_beside_address =
+        fact.key == ENCFUZZ_FACT_REGISTER && std::ranges::any_of(facts_, [&](const Fact& each) {
+          return (each.key == ENCFUZZ_FACT_BASE || each.key == ENCFUZZ_FACT_INDEX) &&
+                 std::string_view(each.word) == fact.word;
+        });
+    const auto fits = [&](const Piece& piece) {
+      return piece.role == Role::reg && is_named(piece, fact.word) &&
+             (!is_beside_address || piece.zone != Zone::address);
+    };
     const auto first_from = [&](size_t place) {
-      while (place < pieces_.size() && (pieces_[place].role != Role::reg || taken_[place] ||
-                                        !is_named(pieces_[place], fact.word)))
-        ++place;
+      while (place < pieces_.size() && (taken_[place] || !fits(pieces_[place]))) ++place;
       return place;
     };
     size_t place = first_from(next_);

@@ -20,6 +20,18 @@ bool differ_in_zeros(std::string_view a, std::string_view b) {
   return std::ranges::equal(texts[0], texts[1], same_token);
 }
 
+// Instructions with the same sorts of number mostly share the code that lists them.
+std::string number_types(const Observations& seen, size_t index) {
+  const Table& table = seen.target.table;
+  const Instruction ours = seen.target.decoder.decode(seen.cases[index].input.without_lead());
+  if (!ours.valid() || table.scheme != nullptr) return "";
+  unsigned widest = 0;
+  for (const Field& field : table.layout_of(table.form_of(ours)).fields)
+    if (!table.types[field.type].has(Value::Kind::reg))
+      widest = std::max(widest, field.bits.width());
+  return fmt::format("up to {} bits", widest);
+}
+
 }  // namespace
 
 struct DetailComparer::Answer {
@@ -177,6 +189,8 @@ size_t DetailComparer::compare_answer(const Answer& answer) {
       Difference& difference = answer.add(Sort::detail_text, discord->part, discord->context,
                                           paired ? Relation::other : discord->relation);
       difference.relation = discord->relation;
+      if (discord->part == "number" && discord->relation == Relation::missing)
+        difference.place.field = number_types(answer.seen, answer.index);
       difference.expected.datum = discord->in_text;
       difference.actual.datum = discord->in_detail;
     }
@@ -260,8 +274,10 @@ void compare_flag_sets(const Observations& seen, size_t oracle, size_t other, si
       difference.registers = odd.size();
       difference.place = {
           .type = key == ENCFUZZ_FACT_FLAGS_READ ? "read" : "written",
-          .name = fmt::format("{} {}", (missing ? own : theirs)->value == 0 ? "all" : "some",
-                              missing ? "missing" : "extra")};
+          .name = fmt::format(
+              "{} {}",
+              (missing ? own : theirs)->value == 0 ? "all" : fmt::to_string(fmt::join(odd, " ")),
+              missing ? "missing" : "extra")};
       (missing ? difference.expected : difference.actual).datum =
           Datum::of(fmt::to_string(fmt::join(odd, " ")));
     }

@@ -136,10 +136,11 @@ bool is_named(const Piece& piece, std::string_view word) {
   // A description's names have no marks: `st0` for `st(0)`.
   const auto is = [&](std::string_view name) {
     size_t at = 0;
-    for (const unsigned char c : word)
-      if ((std::isalnum(c) != 0 || c == '_') &&
-          (at == name.size() || name[at++] != std::tolower(c)))
-        return false;
+    for (const unsigned char c : word) {
+      if (std::isalnum(c) == 0 && c != '_') continue;
+      if (at == name.size() || name[at] != std::tolower(c)) return false;
+      ++at;
+    }
     return at == name.size();
   };
   return is(piece.token.text) || (!piece.alias.empty() && is(piece.alias));

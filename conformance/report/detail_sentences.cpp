@@ -45,6 +45,10 @@ Sentence of_detail_text(const Difference& d, const Parts& p) {
                         claim, missing ? "one" : "none"),
             missing ? claim : "no " + claim, missing ? "no " + claim : claim};
   }
+  if (d.place.name.starts_with("of another role"))
+    return {
+        fmt::format("{} has {} as its {}, though the text has {}", subject, p.got, part, p.want),
+        p.want, p.got};
   if (missing) return {fmt::format("{} lacks the {} {}", subject, part, p.want), p.want, "nothing"};
   if (d.relation == Relation::extra)
     return {fmt::format("{} has the {} {}, which is not in the text", subject, part, p.got),
@@ -79,10 +83,10 @@ Sentence of_detail(const Difference& d, const Parts& p) {
                           subject, d.place.type, p.got, p.hex, p.want),
               "the bytes of " + p.want, p.got};
     case Sort::detail_shift:
-      return {fmt::format(
-                  "{} has {} as the memory operand's own left shift, but shifts the index by {}",
-                  subject, p.got, p.want),
-              p.want, p.got};
+      return {
+          fmt::format("{} has two shifts for the index: mem.lshift is {}, but shift.value is {}",
+                      subject, p.got, p.want),
+          p.want, p.got};
     case Sort::detail_access:
       if (missing)
         return {fmt::format("{} gives the operand {} no access, though by its lists it {}", subject,
@@ -121,8 +125,8 @@ Sentence of_setting(const Difference& d, const Parts& p) {
                           p.hex, p.setting, p.expected, message),
               p.hex, "refused: " + message};
     case Sort::own_syntax_meaning:
-      return {fmt::format("{} prints `{}`{} as `{}`, but assembles that to {}, which {}", p.who,
-                          p.want, p.setting, p.expected, made,
+      return {fmt::format("{} prints {} (`{}`){} as `{}`, but assembles that to {}, which {}",
+                          p.who, p.hex, p.want, p.setting, p.expected, made,
                           p.actual.empty() ? "it cannot decode" : "is `" + p.actual + "`"),
               p.hex, made};
     case Sort::syntax_refusal:

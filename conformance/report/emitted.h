@@ -9,8 +9,7 @@ namespace encfuzz {
 
 // These fail on the oracle that has the fault. For an input without one, they pass.
 Result<std::string> lit_test(const Setup& setup, const Reproduction& reproduction, Prover& prover);
-Result<std::string> cstest_case(const Setup& setup, const Reproduction& reproduction,
-                                Prover& prover);
+Result<std::string> cstest_case(const Setup& setup, Reproduction reproduction, Prover& prover);
 
 // Its first lines say how to build and run it, and what it then prints.
 Result<std::string> show_program(const Setup& setup, const Reproduction& reproduction,

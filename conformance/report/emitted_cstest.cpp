@@ -124,8 +124,11 @@ Result<std::string> expectation_of(const Setup& setup, const Finding* fault, siz
 
 }  // namespace
 
-Result<std::string> cstest_case(const Setup& setup, const Reproduction& reproduction,
-                                Prover& prover) {
+Result<std::string> cstest_case(const Setup& setup, Reproduction reproduction, Prover& prover) {
+  if (!reproduction.has_subject)
+    std::ranges::stable_partition(reproduction.findings, [](const Finding& each) {
+      return is_fault(each.grade) && each.example().difference.sort < Sort::unmarked;
+    });
   ENCFUZZ_TRY(subject, fault_of(setup, reproduction, kCapstone));
   const auto [fault, oracle] = subject;
   const Input& input = fault != nullptr ? fault->input() : reproduction.input;

@@ -74,12 +74,13 @@ bool is_gone(const BaselineEntry& entry, const Triaged& example,
   // effects and detail list them all.
   for (size_t at = 0; at < example.size(); ++at) {
     const Difference& difference = example[at];
-    const bool hides = difference.sort == Sort::death
-                           ? difference.index.has_value()
-                           : (difference.kind() <= Kind::decode ||
-                              (difference.kind() == entry.kind && entry.kind != Kind::effects &&
-                               entry.kind != Kind::detail)) &&
-                                 (difference.oracle == oracle || difference.oracle == other);
+    const bool is_own = difference.oracle == oracle || difference.oracle == other;
+    bool hides = is_own && difference.kind() == entry.kind && entry.kind != Kind::effects &&
+                 entry.kind != Kind::detail;
+    // The reference names the opcode, by which a rule may give the entry's fault its id.
+    if (difference.kind() <= Kind::decode)
+      hides = is_own || difference.oracle == seen.oracles.reference;
+    if (difference.sort == Sort::death) hides = difference.index.has_value();
     if (hides && is_fault(example.judgements[at].grade) && !is_known(at)) return false;
   }
 

@@ -73,7 +73,8 @@ TEST_F(BaselineCommand, ACrashThatWasNotRepeatableIsNeverFixed) {
   EXPECT_EQ(accept_then_mend("707f 13 once died crash"), 0);
   ASSERT_EQ(entries().size(), 1);
   EXPECT_FALSE(entries()[0].repeatable);
-  EXPECT_EQ(accept_then_mend("707f 13 crash"), 1) << "one that was repeatable is";
+  // It dies on the whole instruction, and on its first two bytes.
+  EXPECT_EQ(accept_then_mend("707f 13 crash"), 2) << "one that was repeatable is";
   EXPECT_THAT(entries(), IsEmpty());
 }
 

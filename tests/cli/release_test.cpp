@@ -171,8 +171,9 @@ TEST_F(FirstRelease, AnIdOfItsReportIsAccepted) {
   const Json now = report("out");
   std::vector<std::string> known;
   for (const Json& finding : now["findings"])
-    if (finding["level"] == "fault" && finding["status"] == "known")
-      known.push_back(finding["rule"]);
+    if (finding["level"] == "fault" && finding["status"] == "known" &&
+        !finding.contains("later_check"))
+      known.push_back(finding.at("rule"));
   EXPECT_THAT(known, Contains("Capstone prints an offset without its sign"));
   EXPECT_THAT(known, testing::Each("Capstone prints an offset without its sign"));
 }

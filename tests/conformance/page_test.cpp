@@ -41,9 +41,9 @@ class Page : public testing::Test {
 TEST_F(Page, OpensWithEachOraclesCountsAndWhatIsNew) {
   check_five_rows();
   const std::string capstone = on("riscv64", "return shown('.opening .oracle')[1].textContent;");
-  EXPECT_THAT(capstone, HasSubstr("1 conform, 2 have a fault"));
-  // The cases also reach two neighbours that it lacks. The table has 972 rows.
-  EXPECT_THAT(capstone, HasSubstr("3 are of extensions that it lacks, 966 were not checked"));
+  EXPECT_THAT(capstone, HasSubstr("1 conform, 4 have a fault"));
+  // The cases also reach two neighbours that it lacks, and two with faults. The table has 972 rows.
+  EXPECT_THAT(capstone, HasSubstr("3 are of extensions that it lacks, 964 were not checked"));
   EXPECT_THAT(capstone, HasSubstr("rv64gc.tbl confirms 1"));
   EXPECT_THAT(capstone, HasSubstr("By extension"));
   EXPECT_THAT(on("riscv64", "return $('.opening .verdict.new h2').textContent;"),
@@ -67,7 +67,7 @@ TEST_F(Page, FiltersAreInTheAddressAndBackUndoesThem) {
       const both = location.hash + ' ' + rows();
       await after(() => history.back());
       return [both.replace('&', ' '), location.hash, rows(), $('[name=search]').value].join(', ');)"),
-            "#level=fault search=csrrc CSRRC, #level=fault, ADD CSRRC, ");
+            "#level=fault search=csrrc CSRRC, #level=fault, ADD CSRRC C_FLDSP C_LWSP, ");
 }
 
 TEST_F(Page, SearchTakesMnemonicsOpcodesBytesAndIds) {

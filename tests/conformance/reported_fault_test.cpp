@@ -69,7 +69,8 @@ TEST_P(Reported, IsFoundUnaided) {
   const ReportedFault& fault = GetParam();
   if (!has_capstone_5() || !has_origin_llvm() || !installation().has_oracle(fault.oracle))
     GTEST_SKIP() << "not checked without the versions that have the fault";
-  expect_found(fault, {.oracles = {"llvm", fault.oracle}});
+  const bool is_default = std::ranges::count(kDefaultOracles, fault.oracle) > 0;
+  expect_found(fault, is_default ? Choices{} : Choices{.oracles = {"llvm", fault.oracle}});
 }
 
 INSTANTIATE_TEST_SUITE_P(Faults, Reported, testing::ValuesIn(kReportedFaults),

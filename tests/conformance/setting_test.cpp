@@ -79,8 +79,9 @@ TEST_F(FurtherAnswers, ShowADecoderThatReadsPastItsInput) {
 }
 
 TEST_F(FurtherAnswers, AreLimitedToTheAddressAndTheSyntaxThatAreNamed) {
-  plant_build(scratch, "new", "capstone", "0 0 low-address 32; 0 0 in-syntax jmp ret");
-  const std::string check = "encfuzz check x86-64 --only JMP_1 --oracle llvm --oracle ./new.so ";
+  plant_build(scratch, "new", "capstone", "0 0 low-address 32; 0 0 in-syntax add sub");
+  const std::string check =
+      "encfuzz check x86-64 --only JMP_1 --only ADD32rr --oracle llvm --oracle ./new.so ";
   EXPECT_EQ(run_in(scratch, check + "--address 0x1000 --syntax intel").status, 0);
   EXPECT_EQ(run_in(scratch, check + "--address 0x100000100 --syntax intel").status, 1);
   EXPECT_EQ(run_in(scratch, check + "--address 0 --syntax att").status, 1);

@@ -78,7 +78,7 @@ TEST(Isolation, NoStatePassesFromAnItBlockToTheNextCase) {
 TEST(Isolation, AWorkerKilledFromOutsideIsNoFinding) {
   const Ran ran =
       run("encfuzz check riscv64 --oracle llvm --samples 2048 -j1 & main=$!; "
-          "until worker=$(pgrep -P \"$(pgrep -P $main || echo 1)\" encfuzz-worker) && "
+          "until worker=$(pgrep -P \"$(pgrep -d, -P $main || echo 1)\" encfuzz-worker) && "
           "[ -e encfuzz-out/riscv64 ]; do kill -0 $main || exit 9; sleep 0.05; done; "
           "kill -9 $worker && wait $main");
   EXPECT_EQ(ran.status, 0) << ran.out << ran.err;

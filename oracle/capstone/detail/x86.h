@@ -30,6 +30,7 @@ static void x86_facts(struct facts* out, const cs_detail* detail) {
   for (int i = 0; i < 4; ++i)
     if (x86->prefix[i] != 0) NUMBER(PREFIX, x86->prefix[i]);
   // For x87, the same member holds other flags.
+  // NOLINTNEXTLINE(modernize-use-nullptr): it is C too.
   if (memchr(detail->groups, X86_GRP_FPU, detail->groups_count) == NULL) {
     NUMBER(FLAGS_READ, x86_flags(x86->eflags, 0));
     NUMBER(FLAGS_WRITTEN, x86_flags(x86->eflags, 1));
