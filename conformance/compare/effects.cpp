@@ -144,14 +144,19 @@ EffectsComparer::EffectsComparer(std::span<const Dialect> dialects, const Oracle
 
 // An oracle that lists only implicit registers may have any of the reference's, but owes only
 // these.
-void EffectsComparer::keep_implicit(const Item& item) {
+void EffectsComparer::keep_implicit(const Item& item, Facts facts) {
   const Row& row = reference_->description.rows[item.opcode];
   const auto is_operand = [&](RegisterId part) {
     return std::any_of(item.operands, item.operands + item.operand_count,
                        [&](const encfuzz_operand& operand) {
                          return operand.kind == ENCFUZZ_REGISTER &&
                                 contains(expected_registers_[operand.value].parts, part);
-                       });
+                       }) ||
+           std::ranges::any_of(facts, [&](const Fact& fact) {
+             return fact.key == ENCFUZZ_FACT_REGISTER && fact.value >= 0 &&
+                    std::cmp_less(fact.value, their_registers_.size()) &&
+                    contains(their_registers_[fact.value].parts, part);
+           });
   };
   for (const size_t side : {0, 1})
     std::erase_if(expected_[side], [&](RegisterId part) {
@@ -267,7 +272,7 @@ void EffectsComparer::compare_registers(const Observations& seen, size_t oracle,
   gather(theirs, their_registers_, theirs_);
   add_implied(expected);
   const bool only_implicit = (theirs.effects & ENCFUZZ_KNOWS_REGISTERS) == 0;
-  if (only_implicit) keep_implicit(expected);
+  if (only_implicit) keep_implicit(expected, seen.facts(oracle, index));
   // A register that the oracle has no name of its own for may be any that seems to be missing.
   const auto is_nameless = [&](uint16_t id) {
     return seen.oracles[oracle].description.registers.name(id).starts_with('_');

@@ -41,7 +41,7 @@ class EffectsComparer {
   void gather(const Item& item, const std::vector<Register>& registers, Accesses& accesses);
   void add_implied(const Item& item);
   void add_listed(std::string_view text);
-  void keep_implicit(const Item& item);
+  void keep_implicit(const Item& item, Facts facts);
   bool has_coinciding_registers(const Observations& seen, size_t index);
   void compare_registers(const Observations& seen, size_t oracle, size_t index, Comparison& out);
   Place place_of(const Item& item, RegisterId part, bool as_result) const;

@@ -117,6 +117,11 @@ Sentence of_setting(const Difference& d, const Parts& p) {
         return {fmt::format("{} prints {}{} as `{}`, but otherwise as `{}`", p.who, p.hex,
                             p.setting, p.got, p.want),
                 p.want, p.got};
+      if (d.place.type == "detail" && d.input.setting.before.size > 0)
+        return {fmt::format("{}'s detail of `{}` has \"{}\" when {} was decoded into the same "
+                            "structure before, and otherwise \"{}\"",
+                            p.who, p.expected, p.got, to_hex(d.input.setting.before), p.want),
+                p.want, p.got};
       return {fmt::format("{} gives `{}`{} the {} \"{}\", but otherwise \"{}\"", p.who, p.expected,
                           p.setting, d.place.type, p.got, p.want),
               p.want, p.got};
@@ -130,9 +135,10 @@ Sentence of_setting(const Difference& d, const Parts& p) {
                           p.actual.empty() ? "it cannot decode" : "is `" + p.actual + "`"),
               p.hex, made};
     case Sort::syntax_refusal:
-      return {fmt::format("{} prints `{}`{}, which {}'s assembler refuses ({}); {} prints `{}`",
-                          p.who, p.actual, p.setting, p.other, message, p.other, p.expected),
-              p.expected, p.actual};
+      return {
+          fmt::format("{} prints {}{} as `{}`, which {}'s assembler refuses ({}); {} prints `{}`",
+                      p.who, p.hex, p.setting, p.actual, p.other, message, p.other, p.expected),
+          p.expected, p.actual};
     default:
       return {fmt::format("{} prints {}{} as `{}`, which assembles to {}; {} prints `{}`", p.who,
                           p.hex, p.setting, p.actual, made, p.other, p.expected),

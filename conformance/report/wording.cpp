@@ -55,10 +55,10 @@ std::string_view reason_of(const Difference& difference) {
 
 std::string clause_text(const Clause& clause) {
   using enum Clause::Test;
-  std::string subject = clause.bits.empty()
-                            ? fmt::format("operand {}", clause.operand + 1)
-                            : fmt::format("the {} in {}", clause.is_register ? "register" : "value",
-                                          bits_named(clause.bits));
+  std::string subject =
+      clause.bits.empty() ? fmt::format("operand {}", clause.operand + 1)
+                          : fmt::format("the {} in {}", clause.is_register ? "register" : "operand",
+                                        bits_named(clause.bits));
   if (!clause.field.empty()) subject = clause.field;
   const std::vector<std::string>& values = clause.values;
   switch (clause.test) {

@@ -42,12 +42,12 @@ TEST_F(PlantedFault, OfALostSignHasBothValuesAndItsCondition) {
   const Json fault = only_fault();
   EXPECT_EQ(fault["summary"],
             "LLVM decodes operand 3 of `xori a0, a1, -2` as 4094; the table has -2 "
-            "(when the value in bits 31:20 is negative)");
+            "(when the operand in bits 31:20 is negative)");
   EXPECT_EQ(fault["mnemonic"], "xori");
   EXPECT_EQ(fault["expected"], "XORI X10 X11 -2");
   EXPECT_EQ(fault["actual"], "XORI X10 X11 4094");
   EXPECT_EQ(fault["relation"], "signedness");
-  EXPECT_EQ(fault["condition"], "the value in bits 31:20 is negative");
+  EXPECT_EQ(fault["condition"], "the operand in bits 31:20 is negative");
   EXPECT_THAT(ran.out, HasSubstr("expected: XORI X10 X11 -2\n      actual: XORI X10 X11 4094\n"));
 }
 
