@@ -288,7 +288,10 @@ class DetailMatch {
   }
 
   void compare_claim(const Fact& fact, std::string_view part, bool in_text) {
-    if ((fact.value != 0) != in_text)
+    // An alias such as `pop {r0}` does not show its base register.
+    const bool hides_base =
+        std::ranges::all_of(pieces_, [](const Piece& piece) { return piece.zone == Zone::list; });
+    if ((fact.value != 0) != in_text && !hides_base)
       add(part, text_.has_post_index && part == "write-back" ? "after an address" : "",
           in_text ? Relation::missing : Relation::extra, {}, {});
   }

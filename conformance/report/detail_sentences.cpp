@@ -51,8 +51,8 @@ Sentence of_detail_text(const Difference& d, const Parts& p) {
         p.want, p.got};
   if (missing) return {fmt::format("{} lacks the {} {}", subject, part, p.want), p.want, "nothing"};
   if (d.relation == Relation::extra)
-    return {fmt::format("{} has the {} {}, which is not in the text", subject, part, p.got),
-            "nothing", p.got};
+    return {fmt::format("{} has one {} more than the text: {}", subject, part, p.got), "nothing",
+            p.got};
   return {
       fmt::format("{} has the wrong {}: {}, where the text has {}", subject, part, p.got, p.want),
       p.want, p.got};

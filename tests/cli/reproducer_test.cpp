@@ -72,7 +72,7 @@ TEST_F(Reproducers, EveryFaultOfARunHasCommandsThatPrintWhatTheReportSays) {
     for (const Json& finding : report["findings"]) {
       // What Capstone leaves on the stack for BPF is another thing in each program.
       if (finding["level"] != "fault" ||
-          finding.value("rule", "") == "Capstone does not set the access of a memory operand")
+          finding.value("rule", "") == "Capstone leaves the access of an operand uninitialised")
         continue;
       ++faults;
       ASSERT_TRUE(finding["reproducer"]["proven"]) << finding["summary"];
