@@ -51,10 +51,14 @@ class DetailMatch {
   void match_values() {
     for (size_t at = 0; at < facts_.size(); ++at)
       if (names_register(facts_[at])) match_register(at);
-    // What must be in the text goes first, so that a zero does not take another's place.
-    for (const bool needed : {true, false})
+    // What is surest to be in the text goes first, so that a zero or an implied 1 does not take
+    // another's place.
+    const auto turn_of = [&](const Fact& fact) {
+      return !is_needed(fact) ? 2 : fact.key == ENCFUZZ_FACT_IMMEDIATE ? 1 : 0;
+    };
+    for (const int turn : {0, 1, 2})
       for (size_t at = 0; at < facts_.size(); ++at)
-        if (is_number(facts_[at]) && is_needed(facts_[at]) == needed) match_number(at);
+        if (is_number(facts_[at]) && turn_of(facts_[at]) == turn) match_number(at);
     add_unmatched();
   }
 
