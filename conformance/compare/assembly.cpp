@@ -56,12 +56,7 @@ std::optional<ChangedNumber> changed_number(std::string_view given, std::string_
 
 // Rows with the same widest number mostly share the code that checks its range.
 std::string widest_number(const Table& table, const Instruction& instruction) {
-  const Field* widest = nullptr;
-  if (!instruction.valid()) return "";
-  for (const Field& field : table.layout_of(table.form_of(instruction)).fields)
-    if (!table.types[field.type].has(Value::Kind::reg) &&
-        (widest == nullptr || field.bits.width() > widest->bits.width()))
-      widest = &field;
+  const Field* widest = widest_number_field(table, instruction);
   return widest == nullptr ? "" : field_type(table, *widest);
 }
 

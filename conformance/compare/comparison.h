@@ -67,6 +67,8 @@ std::string field_bits(const Table& table, const Layout& layout, const Field& fi
 // A lifted field may have its bits in another order, which its type makes up for. If a register's
 // lie side by side, this is the run of them that a manual shows.
 BitField bits_in_manual(const Table& table, const Layout& layout, const Field& field);
+// Null if the instruction is invalid, or has only registers.
+const Field* widest_number_field(const Table& table, const Instruction& instruction);
 // Of an operand that the oracle decoded.
 Place operand_place(const Observations& seen, size_t oracle, const Item& item, size_t operand);
 // Sets both data, and their relation.

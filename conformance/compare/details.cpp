@@ -25,11 +25,8 @@ std::string number_types(const Observations& seen, size_t index) {
   const Table& table = seen.target.table;
   const Instruction ours = seen.target.decoder.decode(seen.cases[index].input.without_lead());
   if (!ours.valid() || table.scheme != nullptr) return "";
-  unsigned widest = 0;
-  for (const Field& field : table.layout_of(table.form_of(ours)).fields)
-    if (!table.types[field.type].has(Value::Kind::reg))
-      widest = std::max(widest, field.bits.width());
-  return fmt::format("up to {} bits", widest);
+  const Field* widest = widest_number_field(table, ours);
+  return fmt::format("up to {} bits", widest == nullptr ? 0 : widest->bits.width());
 }
 
 }  // namespace
@@ -272,14 +269,12 @@ void compare_flag_sets(const Observations& seen, size_t oracle, size_t other, si
       difference.actual = side_of(seen.decoded(oracle, index));
       difference.relation = missing ? Relation::missing : Relation::extra;
       difference.registers = odd.size();
+      const std::string flags = fmt::to_string(fmt::join(odd, " "));
       difference.place = {
           .type = key == ENCFUZZ_FACT_FLAGS_READ ? "read" : "written",
-          .name = fmt::format(
-              "{} {}",
-              (missing ? own : theirs)->value == 0 ? "all" : fmt::to_string(fmt::join(odd, " ")),
-              missing ? "missing" : "extra")};
-      (missing ? difference.expected : difference.actual).datum =
-          Datum::of(fmt::to_string(fmt::join(odd, " ")));
+          .name = fmt::format("{} {}", (missing ? own : theirs)->value == 0 ? "all" : flags,
+                              missing ? "missing" : "extra")};
+      (missing ? difference.expected : difference.actual).datum = Datum::of(flags);
     }
   }
 }

@@ -52,6 +52,16 @@ BitField bits_in_manual(const Table& table, const Layout& layout, const Field& f
   return is_run ? BitField(positions) : field.bits;
 }
 
+const Field* widest_number_field(const Table& table, const Instruction& instruction) {
+  const Field* widest = nullptr;
+  if (!instruction.valid()) return widest;
+  for (const Field& field : table.layout_of(table.form_of(instruction)).fields)
+    if (!table.types[field.type].has(Value::Kind::reg) &&
+        (widest == nullptr || field.bits.width() > widest->bits.width()))
+      widest = &field;
+  return widest;
+}
+
 Place operand_place(const Observations& seen, size_t oracle, const Item& item, size_t operand) {
   const OracleFacts& facts = seen.oracles[oracle];
   const Table& table = seen.target.table;
