@@ -140,7 +140,8 @@ class DetailMatch {
     // An address may have the same register as an operand by chance.
     const bool is_beside_address =
         fact.key == ENCFUZZ_FACT_REGISTER && std::ranges::any_of(facts_, [&](const Fact& each) {
-          return (each.key == ENCFUZZ_FACT_BASE || each.key == ENCFUZZ_FACT_INDEX) &&
+          return (each.key == ENCFUZZ_FACT_BASE || each.key == ENCFUZZ_FACT_INDEX ||
+                  each.key == ENCFUZZ_FACT_LENGTH) &&
                  std::string_view(each.word) == fact.word;
         });
     const auto fits = [&](const Piece& piece) {
