@@ -1,14 +1,48 @@
 // encfuzz-bench-detection ROUNDS SEED TARGET...: the share of planted faults that `check` catches.
+// encfuzz-bench-detection assemblers STRIDE TARGET...: the same for an assembler's, on every so
+// many rows.
 #include <algorithm>
 
 #include "tables/io/text.h"
 #include "tests/measures/detection.h"
+#include "tests/measures/flawed_assemblers.h"
+
+namespace {
+
+int measure_assemblers(size_t stride, std::span<char*> targets) {
+  using namespace encfuzz;
+  for (const auto& [flaw, name] : kAssemblerFlaws) {
+    size_t applying = 0;
+    size_t missed = 0;
+    for (const char* target : targets) {
+      const auto rows =
+          measure_flawed_assembler(Installation::beside_program(), target, flaw, stride);
+      if (!rows) {
+        fmt::print(stderr, "{}\n", rows.error().message);
+        return 3;
+      }
+      for (const std::string& row : rows->missed)
+        fmt::print("survivor: {}, on {} {}\n", name, target, row);
+      applying += rows->applying;
+      missed += rows->missed.size();
+    }
+    fmt::print("{:<20} {} of {}\n", name, applying - missed, applying);
+  }
+  return 0;
+}
+
+}  // namespace
 
 int main(int count, char** arguments) {
   using namespace encfuzz;
+  if (const int64_t stride = count < 4 ? 0 : parse_integer(arguments[2]).value_or(0);
+      stride > 0 && std::string_view(arguments[1]) == "assemblers")
+    return measure_assemblers(stride, {arguments + 3, arguments + count});
   const int64_t rounds = count < 4 ? 0 : parse_integer(arguments[1]).value_or(0);
   if (rounds <= 0) {
-    fmt::print(stderr, "usage: encfuzz-bench-detection ROUNDS SEED TARGET...\n");
+    fmt::print(
+        stderr,
+        "usage: encfuzz-bench-detection ROUNDS SEED TARGET... | assemblers STRIDE TARGET...\n");
     return 2;
   }
   std::vector<Trial> all;

@@ -63,7 +63,8 @@ Json to_json(const Reproduction& reproduction, const std::vector<std::string>& c
   json.update(rest);
   json["views"] = to_json(reproduction.views);
   json["findings"] = to_json(reproduction.findings);
-  if (reproduction.minimised) json["minimised"] = to_hex(reproduction.minimised->bytes);
+  if (const auto& least = reproduction.minimised)
+    json["minimised"] = least->text.empty() ? to_hex(least->bytes) : least->text;
   if (reproduction.nearest) json["nearest_agreed"] = to_hex(reproduction.nearest->bytes);
   json["commands"] = commands;
   return json;

@@ -48,7 +48,9 @@ void give_feedback(const Triaged& batch) {
     const Input& input = seen.cases[i].input;
     uint64_t verdicts = batch.comparison.checked_at(i);
     for (size_t oracle = 0; oracle < seen.oracles.size(); ++oracle)
-      verdicts = (verdicts * 8) + seen.decoded(oracle, i).status;
+      verdicts = (verdicts * 8) + (input.text.empty() || seen.answers[oracle].assembled.empty()
+                                       ? seen.decoded(oracle, i).status
+                                       : seen.answers[oracle].assembled[i].status);
     mark(0, verdicts);
     if (!input.text.empty())
       mark(verdicts, stable_hash(input.text.substr(0, input.text.find_first_of(" ."))));

@@ -36,6 +36,7 @@ class Harness {
   Result<bool> test(std::string_view data);
   // The first oracle's text for an encoding; empty if it has none.
   std::string text_of(const Encoding& bytes);
+  const Observer& observer() const { return checker_.observer; }
   void write_stats();
   std::string format_stats() const;
 

@@ -53,8 +53,11 @@ enum encfuzz_want {
   /* Of a decode or an assembly, and only if the plugin has ENCFUZZ_CAN_VARY_FEATURES: answer with
    * no optional feature but those that `message` then switches, in order: "+neon,-fp64". */
   ENCFUZZ_WANT_FEATURES = 4,
-  ENCFUZZ_WANT_DETAIL = 8, /* Only of encfuzz_detail_v1. */
-  ENCFUZZ_WANT_DIGEST = 16 /* With it: ENCFUZZ_FACT_DIGEST, if the keys do not cover all. */
+  ENCFUZZ_WANT_DETAIL = 8,  /* Only of encfuzz_detail_v1. */
+  ENCFUZZ_WANT_DIGEST = 16, /* With it: ENCFUZZ_FACT_DIGEST, if the keys do not cover all. */
+  /* Of an assembly, and only if the plugin has ENCFUZZ_CAN_LAY_OUT: give the bytes that an object
+   * file would have. Lines of the text may then be `NAME:` and `.equ NAME, . + NUMBER`. */
+  ENCFUZZ_WANT_LAYOUT = 32
 };
 
 enum encfuzz_ability {
@@ -69,7 +72,14 @@ enum encfuzz_ability {
    * be any instruction. It is decoded as a caller would: with the same handle, and into the same
    * structure, as the next. */
   ENCFUZZ_CAN_DETAIL = 1 << 9,
-  ENCFUZZ_CAN_FOLLOW = 1 << 10
+  ENCFUZZ_CAN_FOLLOW = 1 << 10,
+  ENCFUZZ_CAN_LAY_OUT = 1 << 11
+};
+
+/* What an assembly that is valid may have in `effects`. */
+enum encfuzz_remark {
+  ENCFUZZ_WARNED = 1,   /* `message` has the warning. */
+  ENCFUZZ_RELOCATED = 2 /* A linker has to complete the bytes. */
 };
 
 enum encfuzz_effect {

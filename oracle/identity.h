@@ -12,13 +12,17 @@ inline constexpr std::string_view kCapstone = "capstone";
 inline constexpr std::string_view kPtxas = "ptxas";
 inline constexpr std::string_view kZydis = "zydis";
 inline constexpr std::string_view kBinutils = "binutils";
+inline constexpr std::string_view kGas = "gas";
 
 struct Identity {
   // The family and the major version, which rules and baselines go by: `capstone-4`.
   std::string series() const { return family + "-" + version.substr(0, version.find('.')); }
 
   // Oracles of one lineage share code or tables, so their agreement proves little.
-  std::string_view lineage() const { return family == kCapstone ? kLlvm : family; }
+  std::string_view lineage() const {
+    if (family == kGas) return kBinutils;
+    return family == kCapstone ? kLlvm : family;
+  }
 
   // `22.1.8`, or `22.1.8 (5f1c0d9e3b27)`.
   std::string full_version() const {

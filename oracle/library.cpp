@@ -77,6 +77,7 @@ Result<> find_llvm(FoundLibrary& library) {
   for (const char* mode : {"--link-static", "--link-shared"}) {
     Arguments command = {config, mode, "--libfiles"};
     command.insert(command.end(), components.begin(), components.end());
+    command.emplace_back("object");
     const Result<std::string> files = run_program(command);
     if (!files && !lack) lack = files.error();
     if (!files) continue;

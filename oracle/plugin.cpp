@@ -86,8 +86,9 @@ Result<Plugin> Plugin::open(const PluginConfig& config) {
     return std::unexpected(Error{Error::Cause::unknown_target,
                                  fmt::format("{} {} cannot check {}: {}", api->name, api->version,
                                              config.target, message.data())});
-  return Plugin(api, detail, state,
-                abilities != nullptr ? abilities(state) : ~ENCFUZZ_CAN_VARY_FEATURES);
+  return Plugin(
+      api, detail, state,
+      abilities != nullptr ? abilities(state) : ~(ENCFUZZ_CAN_VARY_FEATURES | ENCFUZZ_CAN_LAY_OUT));
 }
 
 encfuzz_operation Plugin::function(encfuzz_stage operation) const {
@@ -104,7 +105,8 @@ PluginInfo Plugin::info() const {
     if (function(static_cast<encfuzz_stage>(operation)) != nullptr)
       info.operations |= 1U << operation;
   if (detail_ != nullptr) info.operations |= ENCFUZZ_CAN_DETAIL | ENCFUZZ_CAN_FOLLOW;
-  info.operations = (info.operations | ENCFUZZ_CAN_VARY_FEATURES) & abilities_;
+  info.operations =
+      (info.operations | ENCFUZZ_CAN_VARY_FEATURES | ENCFUZZ_CAN_LAY_OUT) & abilities_;
   return info;
 }
 

@@ -52,6 +52,26 @@ inline void copy_text(std::string_view text, char* to, size_t capacity) {
   to[text.copy(to, capacity - 1)] = '\0';
 }
 
+// Whether each line is an instruction, a label or `.equ`. Any other directive could make an
+// assembler read files, fill the memory or change how it reads the next item.
+inline bool is_plain_source(std::string_view text) {
+  if (text.find_first_of(";\"'\\\r") != std::string_view::npos ||
+      text.find("/*") != std::string_view::npos)
+    return false;
+  std::istringstream lines{std::string(text)};
+  for (std::string line; std::getline(lines >> std::ws, line);) {
+    if (line.starts_with(".equ ") && !line.starts_with(".equ .") && line[5] != ' ') continue;
+    const size_t name = line.find_first_of(" \t:=");
+    const size_t next = line.find_first_not_of(" \t", name);
+    const bool is_label = next != std::string::npos && line[next] == ':';
+    if (is_label && next + 1 == line.size()) continue;
+    // A label's statement has a line of its own. A prefix such as `{evex}` hides no directive.
+    if (is_label || line[0] == '.' || line[0] == '#' || line.find(" .req") != std::string::npos)
+      return false;
+  }
+  return true;
+}
+
 // Memory that ends before a page which cannot be read, so that a decoder which reads past its input
 // dies.
 class GuardedInput {

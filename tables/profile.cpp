@@ -74,6 +74,48 @@ Result<> read_relative(const toml::table& table, Profile::Relative& relative) {
   keys.get("from_end", relative.from_end);
   keys.get("align", relative.align, 1, INT32_MAX);
   keys.get("known_bits", relative.known_bits, 1, 64);
+  keys.get("signed_bits", relative.signed_bits, 1, 64);
+  keys.get("in_address", relative.in_address);
+  return keys.finish();
+}
+
+Result<> read_apart(const toml::table& table, Profile::Apart& apart) {
+  TomlKeys keys(table);
+  for (const char* key : {"opcodes", "operands", "reason"}) keys.require(key);
+  keys.get("opcodes", apart.opcodes);
+  keys.get("except_opcodes", apart.except_opcodes);
+  keys.get("operands", apart.operands);
+  keys.get("registers", apart.registers, 1, 64);
+  keys.get("modulo", apart.modulo, 1, 64);
+  keys.get("onwards", apart.onwards);
+  keys.get("reason", apart.reason);
+  if (apart.operands.size() != 2 || std::ranges::count(apart.operands, 0) > 0)
+    keys.fail("operands", "takes two places, counted from 1 or back from -1");
+  return keys.finish();
+}
+
+Result<> read_assembly(const toml::table& table, Profile::Assembly& assembly) {
+  TomlKeys keys(table);
+  keys.get("comment", assembly.comment);
+  if (assembly.comment.empty()) keys.fail("comment", "is empty");
+  keys.get("lines", assembly.lines, 1, 1 << 20);
+  for (const toml::table* entry : keys.tables("label"))
+    ENCFUZZ_CHECK(read_relative(*entry, assembly.labels.emplace_back()));
+  for (const toml::table* entry : keys.tables("apart"))
+    ENCFUZZ_CHECK(read_apart(*entry, assembly.aparts.emplace_back()));
+  std::vector<std::string> lists;
+  keys.get("synonyms", lists);
+  for (const std::string& list : lists) {
+    const auto [globs, names] = list.contains(':')
+                                    ? cut(list, ":")
+                                    : std::pair<std::string_view, std::string_view>{"", list};
+    Profile::Synonyms& synonyms = assembly.synonyms.emplace_back();
+    for (const std::string_view glob : split(globs, " ")) synonyms.opcodes.emplace_back(glob);
+    for (const std::string_view name : split(names, " "))
+      synonyms.mnemonics.push_back(lower_case(name));
+    if (synonyms.mnemonics.size() < 2)
+      keys.fail("synonyms", "has a list of fewer than two mnemonics");
+  }
   return keys.finish();
 }
 
@@ -111,6 +153,8 @@ Result<> read_part(const toml::table& table, Profile& profile) {
   for (const toml::table* entry : keys.tables("relative"))
     ENCFUZZ_CHECK(read_relative(*entry, profile.relatives.emplace_back()));
   keys.get("flag_names", profile.flag_names);
+  if (const toml::table* assembly = keys.table("assembly"))
+    ENCFUZZ_CHECK(read_assembly(*assembly, profile.assembly));
 
   std::string scheme;
   keys.get("scheme", scheme);

@@ -34,10 +34,38 @@ struct Profile {
   struct Relative {
     std::vector<std::string> opcodes;  // If empty, every row with a pcrel operand.
     int64_t scale = 1;
-    int64_t offset = 0;       // It counts from the address plus this,
-    bool from_end = false;    // and plus the instruction's length,
-    int64_t align = 1;        // rounded down to a multiple of this.
-    int64_t known_bits = 64;  // Processors differ in the target's other bits.
+    int64_t offset = 0;        // It counts from the address plus this,
+    bool from_end = false;     // and plus the instruction's length,
+    int64_t align = 1;         // rounded down to a multiple of this.
+    int64_t known_bits = 64;   // Processors differ in the target's other bits.
+    int64_t signed_bits = 64;  // The operand has a sign in the highest of so many.
+    bool in_address = false;   // Its number is the last in the text, as in `[pc, #8]`.
+  };
+
+  // Two operands that the architecture does not let share a register.
+  struct Apart {
+    std::vector<std::string> opcodes;
+    std::vector<std::string> except_opcodes;
+    std::vector<int64_t> operands;  // From 1, or from -1 for the last.
+    int64_t registers = 1;          // The first of them stands for so many in a row.
+    int64_t modulo = 0;             // Or their numbers may not differ by a multiple of this.
+    bool onwards = false;           // The second stands for all after it too.
+    std::string reason;
+  };
+
+  // Mnemonics that the architecture's manual gives one instruction.
+  struct Synonyms {
+    std::vector<std::string> opcodes;    // If empty, any.
+    std::vector<std::string> mnemonics;  // The one that printers use comes first.
+  };
+
+  // What the kind `assemble` needs to know.
+  struct Assembly {
+    std::string comment = "//";
+    int64_t lines = 48;            // Of each sort of edit, for each row.
+    std::vector<Relative> labels;  // These come before `relatives`, where an operand is a label.
+    std::vector<Apart> aparts;
+    std::vector<Synonyms> synonyms;
   };
 
   std::string name;
@@ -63,7 +91,8 @@ struct Profile {
   std::string syntax = "default";  // The name of the one that those options give.
   std::vector<Syntax> syntaxes;
   int64_t address_bits = 64;
-  std::vector<Relative> relatives;      // The first that fits a row applies.
+  std::vector<Relative> relatives;  // The first that fits a row applies.
+  Assembly assembly;
   std::vector<std::string> flag_names;  // By bit of the flags register; empty to leave one out.
 
   // Globs of the features that choose a mode or a processor generation, and are never varied.

@@ -17,22 +17,8 @@ Datum datum_of(const Token& token) {
 struct ChangedNumber {
   Datum given;
   Datum printed;
-  std::string label;
+  std::vector<Token> before;
 };
-
-// What the text calls the number: `dmask` in `dmask:15`, and `op_sel` in `op_sel:[1,0]`.
-std::string label_before(std::span<const Token> before) {
-  const bool bracketed =
-      std::ranges::count(before, "[", &Token::text) > std::ranges::count(before, "]", &Token::text);
-  if (bracketed && before.back().text == ":")
-    return std::ranges::count(before, ",", &Token::text) > 0 ? "end of a range"
-                                                             : "end of the first operand";
-  while (bracketed && before.back().text != "[") before = before.first(before.size() - 1);
-  if (bracketed) before = before.first(before.size() - 1);
-  if (before.size() < 2 || before.back().text != ":") return "";
-  const Token& word = before[before.size() - 2];
-  return word.type == Token::Type::word ? lower_case(word.text) : "";
-}
 
 // The integer, if the texts differ in one and nothing else. An assembler may rightly answer
 // with an alias or a shifted immediate, but then more than that changes.
@@ -40,7 +26,9 @@ std::optional<ChangedNumber> changed_number(std::string_view given, std::string_
   const std::vector<Token> before = tokenise(given);
   const std::vector<Token> after = tokenise(printed);
   std::optional<ChangedNumber> changed;
-  if (before.size() != after.size()) return changed;
+  // A number beside the dot is part of an address.
+  if (before.size() != after.size() || std::ranges::count(before, ".", &Token::text) > 0)
+    return changed;
   for (size_t i = 0; i < before.size(); ++i) {
     if (same_token(before[i], after[i])) continue;
     if (before[i].type != Token::Type::integer || after[i].type != Token::Type::integer)
@@ -49,39 +37,30 @@ std::optional<ChangedNumber> changed_number(std::string_view given, std::string_
         differ_in_sign_only(before[i].integer, after[i].integer))
       continue;
     if (changed) return std::nullopt;
-    changed = {datum_of(before[i]), datum_of(after[i]), label_before(std::span(before).first(i))};
+    changed = {datum_of(before[i]),
+               datum_of(after[i]),
+               {before.begin(), before.begin() + static_cast<ptrdiff_t>(i)}};
   }
   return changed;
 }
 
-// Rows with the same widest number mostly share the code that checks its range.
-std::string widest_number(const Table& table, const Instruction& instruction) {
-  const Field* widest = widest_number_field(table, instruction);
-  return widest == nullptr ? "" : field_type(table, *widest);
-}
-
 void compare_given_text(const Observations& seen, size_t oracle, size_t index, Comparison& out) {
-  const Item* again = seen.answers[oracle].assembled[index].again;
-  if (again == nullptr || !is_decoded(*again) || again->length != again->size) return;
+  const RoundTrip& trip = seen.answers[oracle].assembled[index];
+  const Item* again = trip.again;
+  if (trip.relocated || again == nullptr || !is_decoded(*again) || again->length != again->size)
+    return;
   const std::string& text = seen.cases[index].input.text;
   auto numbers = changed_number(text, again->text);
   if (!numbers) return;
   Difference& difference = out.add(index, oracle, Sort::changed_number);
   difference.expected.text = text;
+  difference.message = trip.message;
+  if (trip.warned) difference.allowance = Allowance::warned;
   difference.actual = side_of(*again);
   difference.input.bytes = difference.actual.bytes = bytes_of(*again);
-  // Each labelled number has its own parser, but a segment register is no label. A parser that
-  // keeps the others in 32 bits does so for every field.
-  const int64_t given = numbers->given.number;
-  difference.place.type = std::move(numbers->label);
-  if (difference.place.type.empty() ||
-      seen.target.table.registers.find(upper_case(difference.place.type)) != kNone)
-    difference.place = {
-        .type = "number",
-        .name = given <= INT32_MIN || given > UINT32_MAX
-                    ? "beyond 32 bits"
-                    : widest_number(seen.target.table,
-                                    seen.target.decoder.decode(difference.actual.bytes))};
+  difference.place =
+      place_of_changed_number(seen.target.table, numbers->before, numbers->given.number,
+                              seen.target.decoder.decode(difference.actual.bytes));
   set_data(difference, std::move(numbers->given), std::move(numbers->printed));
   if (const OracleFacts& facts = seen.oracles[oracle]; facts.has_opcodes())
     difference.opcode = facts.row_of(*again).name;
@@ -132,7 +111,7 @@ void compare_assemblies(const Observations& seen, size_t oracle, Comparison& out
   for (size_t i = 0; i < trips.size(); ++i) {
     const bool given = !seen.cases[i].input.text.empty();
     if (!is_settled(seen, i, trips[i]) || (!given && !decodes && !trips[i].is_valid())) continue;
-    out.ran(i, oracle, Kind::reassemble);
+    if (!given || decodes) out.ran(i, oracle, Kind::reassemble);
     if (given) {
       compare_given_text(seen, oracle, i, out);
     } else if (decodes) {

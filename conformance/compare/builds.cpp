@@ -21,7 +21,9 @@ const Reply& reply_at(const std::vector<RoundTrip>& trips, size_t index) {
 }
 
 std::string outcome_of(const Reply& reply) {
-  if (reply.is_valid() && reply.bytes.size > 0) return to_hex(reply.bytes);
+  if (reply.is_valid() && reply.bytes.size > 0)
+    return to_hex(reply.bytes) + (reply.relocated ? " with a relocation" : "") +
+           (reply.warned ? ", warning: " + reply.message : "");
   if (reply.is_valid() && !reply.text.empty()) return reply.text;
   const std::string status(kStatusNames[reply.status]);
   return reply.message.empty() ? status : status + ": " + reply.message;
@@ -297,6 +299,17 @@ class BuildComparer::CaseComparer {
     }
   }
 
+  // An assembler that takes a symbol for a number may encode its address in memory, which is
+  // chance.
+  bool has_lost_symbol(const Reply& reply) const {
+    const std::string& text = seen_.cases[index_].input.text;
+    if (reply.relocated || text.empty()) return false;
+    const RowId row = seen_.target.decoder.decode(reply.bytes).row;
+    const bool takes_label = row != kNoRow && seen_.target.labelled[row] != nullptr;
+    return has_word(text, kSymbol) ||
+           (has_word(text, ".") && !takes_label && !text.contains(kLabel));
+  }
+
   void compare_replies(encfuzz_stage operation, const Reply& before, const Reply& after) {
     const Turn usual = operation == ENCFUZZ_ENCODE ? Turn::encoding : Turn::assembly;
     const auto add_replies = [&](Turn turn, std::string place) {
@@ -309,9 +322,11 @@ class BuildComparer::CaseComparer {
     } else if (before.status != after.status) {
       add_replies(usual, complaint_of(before.message) + ">" + complaint_of(after.message) +
                              (after.is_valid() ? " accepts" : " refuses"));
+    } else if (before.relocated != after.relocated || before.warned != after.warned) {
+      add_replies(usual, before.relocated != after.relocated ? "relocation" : "warning");
     } else if (before.bytes != after.bytes) {
-      add_replies(usual, "bytes");
-    } else if (before.is_refusal() && before.message != after.message) {
+      if (!has_lost_symbol(before)) add_replies(usual, "bytes");
+    } else if (before.message != after.message) {
       add_replies(Turn::message, "");
     }
   }

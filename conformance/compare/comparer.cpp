@@ -40,9 +40,12 @@ void allow_for_versions(const Observations& seen, Difference& difference) {
   // newer version gets no such excuse, since it is the one in which a regression would be.
   if (difference.against() == Against::table && difference.kind() != Kind::descriptor &&
       oracle.is_older &&
-      (difference.row == kNoRow || seen.target.table.rows[difference.row].erratum.empty()))
+      (difference.row == kNoRow || seen.target.table.rows[difference.row].erratum.empty() ||
+       seen.target.table.rows[difference.row].partial))
     difference.allowance = Allowance::older_version;
-  if (difference.against() != Against::oracle || !oracle.has_opcodes()) return;
+  if (difference.against() != Against::oracle || !oracle.has_opcodes() ||
+      is_of_line(difference.sort))
+    return;
   const OracleFacts& other = seen.oracles[difference.counterpart];
   if (oracle.family != other.family || oracle.series() == other.series()) return;
   if (difference.kind() == Kind::effects) {
@@ -173,11 +176,12 @@ void Comparer::compare_oracles(const Observations& seen, Comparison& out) {
     if (seen.scope != Scope::everything) continue;
     for (const auto compare :
          {compare_with_descriptors, compare_rows, compare_encodings, compare_assemblies,
-          compare_features, compare_matches, compare_printed_rows})
+          compare_lines, compare_features, compare_matches, compare_printed_rows})
       compare(seen, oracle, out);
   }
   if (seen.scope >= Scope::decoding) compare_register_lists(seen, out);
   for (size_t oracle = 0; oracle < oracles.size(); ++oracle) {
+    compare_assemblers(seen, oracle, out);
     std::optional<Second>& second = seconds_[oracle];
     if (!second) continue;
     compare_with_reference(seen, oracle, second->questions, second->texts, out);
@@ -213,7 +217,11 @@ void Comparer::compare(const Observations& seen, Comparison& out) {
     name_opcode(seen, difference);
     name_place(difference);
     allow_for_versions(seen, difference);
-    if (is_of_second_edition(seen, difference)) difference.edition = 2;
+    if (is_of_second_edition(seen, difference))
+      difference.edition = std::max<uint8_t>(difference.edition, 2);
+    if (is_of_line(difference.sort)) difference.edition = 3;
+    if (difference.index)
+      difference.edition = std::max(difference.edition, seen.cases[*difference.index].edition);
   }
   const size_t first = out.differences.size();
   for (size_t witness = 0; witness < seen.witnesses.size(); ++witness)

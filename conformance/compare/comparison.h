@@ -5,6 +5,7 @@
 
 #include "conformance/compare/difference.h"
 #include "conformance/observe/observations.h"
+#include "conformance/observe/tokens.h"
 
 namespace encfuzz {
 
@@ -48,6 +49,20 @@ void compare_rows(const Observations& seen, size_t oracle, Comparison& out);
 void compare_encodings(const Observations& seen, size_t oracle, Comparison& out);
 // assembly.cpp
 void compare_assemblies(const Observations& seen, size_t oracle, Comparison& out);
+// lines.cpp. It passes over the lines that have a difference already.
+void compare_lines(const Observations& seen, size_t oracle, Comparison& out);
+// Adds a difference that goes from a line to its bytes, and to their decode.
+Difference& add_line(const Observations& seen, size_t oracle, const LineTrial& trial, Sort sort,
+                     Comparison& out);
+// By case: whether the oracle's assembler has a difference on it.
+std::vector<bool> faulted_lines(const Observations& seen, size_t oracle, const Comparison& out);
+// line_values.cpp and forbidden_lines.cpp: of one instruction that decodes. True if they add one.
+bool compare_line_values(const Observations& seen, size_t oracle, const LineTrial& trial,
+                         Comparison& out);
+bool compare_with_constraints(const Observations& seen, size_t oracle, const LineTrial& trial,
+                              Comparison& out);
+// assemblers.cpp: after every oracle's lines.
+void compare_assemblers(const Observations& seen, size_t oracle, Comparison& out);
 // features.cpp
 void compare_features(const Observations& seen, size_t oracle, Comparison& out);
 // matches.cpp
@@ -69,6 +84,11 @@ std::string field_bits(const Table& table, const Layout& layout, const Field& fi
 BitField bits_in_manual(const Table& table, const Layout& layout, const Field& field);
 // Null if the instruction is invalid, or has only registers.
 const Field* widest_number_field(const Table& table, const Instruction& instruction);
+// Rows with the same widest number mostly share the code that checks its range.
+std::string widest_number(const Table& table, const Instruction& instruction);
+// Of a number that an assembler changed. `before` is the text up to it.
+Place place_of_changed_number(const Table& table, std::span<const Token> before, int64_t given,
+                              const Instruction& made);
 // Of an operand that the oracle decoded.
 Place operand_place(const Observations& seen, size_t oracle, const Item& item, size_t operand);
 // Sets both data, and their relation.

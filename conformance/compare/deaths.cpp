@@ -3,6 +3,24 @@
 
 namespace encfuzz {
 
+namespace {
+
+// What a line has that no printer writes.
+std::string novelty_of(std::string_view text, const Profile& profile) {
+  const Line line = Line::parse(text, profile.assembly.comment);
+  const std::vector<Atom> atoms = atoms_of(line.first, {}, line);
+  if (!atoms.empty() && std::string_view("+-*(").contains(atoms.back().text))
+    return "unfinished expression";
+  if (!line.labels.empty()) return "label";
+  for (const Atom& atom : atoms) {
+    if (atom.text == kSymbol || atom.text == ".") return "symbol";
+    if (atom.type == Atom::Type::huge) return "beyond 64 bits";
+  }
+  return "";
+}
+
+}  // namespace
+
 void compare_deaths(const Observations& seen, size_t oracle, Comparison& out) {
   const Answers& answers = seen.answers[oracle];
   for (size_t i = 0; i < seen.cases.size(); ++i)
@@ -23,6 +41,12 @@ void compare_deaths(const Observations& seen, size_t oracle, Comparison& out) {
     if (death.item.stage == ENCFUZZ_DECODE && death.item.lead == 0 &&
         seen.target.row_cut_to(bytes_of(death.item)) != kNoRow)
       difference.place.type = kCutShort;
+    if (death.index && !seen.cases[*death.index].input.text.empty()) {
+      difference.place.type =
+          novelty_of(death.line.empty() ? seen.cases[*death.index].input.text : death.line,
+                     seen.target.profile);
+      if (!difference.place.type.empty() || !death.line.empty()) difference.edition = 3;
+    }
     // Undefined behaviour ends in one signal or another by chance, so that is no part of the cause.
     difference.place.name =
         fmt::format("{} {} {}", kStageNames[difference.stage], kMannerNames[difference.manner],

@@ -79,15 +79,16 @@ enum class Allowance : uint8_t {
   hint,            // It only guides code generation.
   meaningless,     // The operands were guessed.
   same_text,       // Two encodings or opcodes have one text.
+  warned,          // The assembler warns of it.
 };
 
-inline constexpr std::array<std::string_view, 12> kAllowanceNames = {
-    "none",          "partial-row",    "undescribed",    "unpredictable",
-    "older-version", "missing-opcode", "unknown-opcode", "other-mode",
-    "alias",         "hint",           "meaningless",    "same-text"};
+inline constexpr std::array<std::string_view, 13> kAllowanceNames = {
+    "none",           "partial-row",    "undescribed", "unpredictable", "older-version",
+    "missing-opcode", "unknown-opcode", "other-mode",  "alias",         "hint",
+    "meaningless",    "same-text",      "warned"};
 
 // Raise it with a new sort of case or comparison in a kind that baselines already list.
-inline constexpr uint8_t kEdition = 2;
+inline constexpr uint8_t kEdition = 3;
 
 struct Difference {
   const SortFacts& facts() const { return facts_of(sort); }

@@ -21,11 +21,12 @@ enum class Kind : uint8_t {
   effects,
   feature,
   detail,
+  assemble,
 };
 
-inline constexpr std::array<std::string_view, 10> kKindNames = {
-    "crash",      "length",     "validity", "decode",  "reencode",
-    "reassemble", "descriptor", "effects",  "feature", "detail"};
+inline constexpr std::array<std::string_view, 11> kKindNames = {
+    "crash",      "length",  "validity", "decode", "reencode", "reassemble",
+    "descriptor", "effects", "feature",  "detail", "assemble"};
 
 using KindSet = uint16_t;  // A bit for each.
 

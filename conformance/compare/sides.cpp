@@ -6,6 +6,7 @@
 #include "conformance/compare/comparison.h"
 #include "tables/format/table_writer.h"
 #include "tables/format/value_text.h"
+#include "tables/io/text.h"
 
 namespace encfuzz {
 
@@ -60,6 +61,41 @@ const Field* widest_number_field(const Table& table, const Instruction& instruct
         (widest == nullptr || field.bits.width() > widest->bits.width()))
       widest = &field;
   return widest;
+}
+
+std::string widest_number(const Table& table, const Instruction& instruction) {
+  const Field* widest = widest_number_field(table, instruction);
+  return widest == nullptr ? "" : field_type(table, *widest);
+}
+
+namespace {
+
+// What the text calls the number: `dmask` in `dmask:15`, and `op_sel` in `op_sel:[1,0]`.
+std::string label_before(std::span<const Token> before) {
+  const bool bracketed =
+      std::ranges::count(before, "[", &Token::text) > std::ranges::count(before, "]", &Token::text);
+  if (bracketed && before.back().text == ":")
+    return std::ranges::count(before, ",", &Token::text) > 0 ? "end of a range"
+                                                             : "end of the first operand";
+  while (bracketed && before.back().text != "[") before = before.first(before.size() - 1);
+  if (bracketed) before = before.first(before.size() - 1);
+  if (before.size() < 2 || before.back().text != ":") return "";
+  const Token& word = before[before.size() - 2];
+  return word.type == Token::Type::word ? lower_case(word.text) : "";
+}
+
+}  // namespace
+
+// Each labelled number has its own parser, but a segment register is no label. A parser that keeps
+// the others in 32 bits does so for every field.
+Place place_of_changed_number(const Table& table, std::span<const Token> before, int64_t given,
+                              const Instruction& made) {
+  std::string label = label_before(before);
+  if (!label.empty() && table.registers.find(upper_case(label)) == kNone)
+    return {.type = std::move(label)};
+  return {.type = "number",
+          .name = given <= INT32_MIN || given > UINT32_MAX ? "beyond 32 bits"
+                                                           : widest_number(table, made)};
 }
 
 Place operand_place(const Observations& seen, size_t oracle, const Item& item, size_t operand) {

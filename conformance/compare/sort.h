@@ -143,7 +143,23 @@ enum class Sort : uint8_t {
   own_syntax_meaning,
   syntax_refusal,
   syntax_meaning,
+  // A written line against its bytes.
+  lost_symbol,
+  undecodable,
+  missed_label,
+  other_number,
+  other_register,
+  forbidden,
+  unstable_alias,
+  mute_refusal,
+  needless_refusal,
+  // One assembler against another.
+  other_assembly,
+  line_refusal,
+  line_acceptance,
 };
+
+constexpr bool is_of_line(Sort sort) { return sort >= Sort::lost_symbol; }
 
 constexpr bool is_of_detail(Sort sort) { return sort >= Sort::flag && sort <= Sort::unaccessed; }
 constexpr bool is_of_setting(Sort sort) {

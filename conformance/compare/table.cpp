@@ -107,9 +107,7 @@ class TableCase {
     Difference& difference = out_.add(index_, oracle_, sort);
     difference.expected = side_of(table_, ours_);
     difference.actual = side_with_operands(facts_, item_);
-    const auto is_partial = [&](RowId row) {
-      return row != kNoRow && table_.rows[row].partial && table_.rows[row].erratum.empty();
-    };
+    const auto is_partial = [&](RowId row) { return row != kNoRow && table_.rows[row].partial; };
     if (facts_.is_origin && (is_partial(ours_.row) || is_partial(their_row_)))
       difference.allowance = Allowance::partial_row;
     return difference;

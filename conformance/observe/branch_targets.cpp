@@ -16,28 +16,39 @@ std::vector<size_t> relative_operands(const Table& table, const Row& row) {
 
 }  // namespace
 
-const Profile::Relative* relative_of(const Profile& profile, const Table& table, const Row& row) {
-  for (const Profile::Relative& relative : profile.relatives)
+const Profile::Relative* relative_of(std::span<const Profile::Relative> relatives,
+                                     const Table& table, const Row& row) {
+  for (const Profile::Relative& relative : relatives)
     if (relative.opcodes.empty() ? !relative_operands(table, row).empty()
                                  : matches_any_glob(relative.opcodes, row.name))
       return &relative;
   return nullptr;
 }
 
+std::vector<size_t> relative_places(const Table& table, const Instruction& instruction) {
+  std::vector<size_t> places = relative_operands(table, table.rows[instruction.row]);
+  if (places.empty()) places = {instruction.operands.size() - 1};
+  std::erase_if(places, [&](size_t place) { return place >= instruction.operands.size(); });
+  return places;
+}
+
+uint64_t target_of(const Profile::Relative& relative, uint64_t address, unsigned length,
+                   int64_t number) {
+  const uint64_t origin = address + relative.offset + (relative.from_end ? length : 0);
+  const int64_t spare = 64 - relative.signed_bits;
+  number = static_cast<int64_t>(static_cast<uint64_t>(number) << spare) >> spare;
+  return origin - (origin % relative.align) + (static_cast<uint64_t>(number) * relative.scale);
+}
+
 std::vector<uint64_t> targets_at(const Target& target, const Instruction& instruction,
                                  uint64_t address) {
   const Profile::Relative* relative = target.relatives[instruction.row];
   std::vector<uint64_t> targets;
-  if (relative == nullptr || instruction.operands.size() == 0) return targets;
-  std::vector<size_t> places = relative_operands(target.table, target.table.rows[instruction.row]);
-  if (places.empty()) places = {instruction.operands.size() - 1};
-  uint64_t origin = address + relative->offset + (relative->from_end ? instruction.length : 0);
-  origin -= origin % relative->align;
-  for (const size_t place : places)
-    if (place < instruction.operands.size())
-      targets.push_back(
-          (origin + (static_cast<uint64_t>(instruction.operands[place].number) * relative->scale)) &
-          low_bits(target.profile.address_bits));
+  if (relative == nullptr) return targets;
+  for (const size_t place : relative_places(target.table, instruction))
+    targets.push_back(
+        target_of(*relative, address, instruction.length, instruction.operands[place].number) &
+        low_bits(target.profile.address_bits));
   return targets;
 }
 

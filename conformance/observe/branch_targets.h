@@ -6,7 +6,13 @@
 namespace encfuzz {
 
 // Null for a row that does not depend on its address.
-const Profile::Relative* relative_of(const Profile& profile, const Table& table, const Row& row);
+const Profile::Relative* relative_of(std::span<const Profile::Relative> relatives,
+                                     const Table& table, const Row& row);
+
+// The operands of such a row that count from its address.
+std::vector<size_t> relative_places(const Table& table, const Instruction& instruction);
+uint64_t target_of(const Profile::Relative& relative, uint64_t address, unsigned length,
+                   int64_t number);
 
 // One for each operand that counts from the address.
 std::vector<uint64_t> targets_at(const Target& target, const Instruction& instruction,

@@ -57,6 +57,7 @@ struct Case {
   bool assemble = true;   // Assembly is the costly check, and has a budget.
   bool whole_row = true;  // Also ask what does not depend on the operands.
   bool seeded = true;     // A run with another seed would not have this case.
+  uint8_t edition = 1;    // The first whose runs have it.
 };
 
 // How much is asked. Each has the questions of those before it.

@@ -9,6 +9,7 @@
 #include <string>
 #include <vector>
 
+#include "conformance/observe/atoms.h"
 #include "conformance/observe/case.h"
 #include "conformance/observe/oracles.h"
 #include "conformance/observe/standing.h"
@@ -34,6 +35,8 @@ struct Reply {
   bool is_refusal() const { return status == ENCFUZZ_REFUSED; }
 
   uint8_t status = ENCFUZZ_NOT_CHECKED;
+  bool warned = false;     // Then `message` has the warning.
+  bool relocated = false;  // A linker has to complete the bytes.
   uint16_t column = 0;
   uint32_t opcode = 0;
   Encoding bytes;
@@ -50,6 +53,55 @@ struct RoundTrip : Reply {
 struct CrossTrip : RoundTrip {
   const Item* own = nullptr;  // What the oracle itself reads in those bytes.
   Encoding control;           // What it makes of the reference's own text. Only beside `again`.
+};
+
+// The first instruction of some bytes, by an oracle's decoder or else by the table and its printer.
+struct ReadBack {
+  uint8_t status = ENCFUZZ_NOT_CHECKED;
+  uint8_t length = 0;
+  std::string text;
+  uint32_t opcode = kNone;  // This and the operands are the oracle's own.
+  Operands operands;
+  Instruction ours;
+};
+
+// With semicolons between them.
+std::string text_of(std::span<const ReadBack> instructions);
+
+// A text that is nearly a case's.
+struct LineTwin {
+  enum class Sort : uint8_t {
+    value,    // It has another number or register,
+    symbol,   // an undefined symbol for a word or an address,
+    label,    // a label for a dot that was refused, or a further one for a label,
+    synonym,  // or the usual mnemonic.
+    printed,  // It is what the case's bytes decode to, where that has another mnemonic.
+  };
+
+  Sort sort = Sort::value;
+  size_t atom = 0;
+  Atom instead;
+  std::string text;
+  Reply reply = {};
+  const Profile::Synonyms* synonyms = nullptr;
+};
+
+// What followed an assembler's answer to a case of text.
+struct LineTrial {
+  const LineTwin* twin(LineTwin::Sort sort) const {
+    const auto found = std::ranges::find(twins, sort, &LineTwin::sort);
+    return found == twins.end() ? nullptr : &*found;
+  }
+
+  size_t index = 0;
+  Line line;
+  RowId row = kNoRow;                       // That the assembler says it chose.
+  std::vector<Atom> written = {};           // Of its first instruction.
+  std::vector<ReadBack> instructions = {};  // Of the bytes. The last may be none.
+  std::vector<Atom> read = {};              // Of them all.
+  std::vector<LineTwin> twins = {};
+  std::vector<ReadBack> reassembled = {};  // Of the printed twin's bytes, if those are others.
+  std::vector<ReadBack> by_printer = {};   // Of the bytes, if the run's printer assembles others.
 };
 
 // A row's plain encoding and its text: with the row's features, and then without each in turn.
@@ -140,6 +192,7 @@ struct Answers {
   std::vector<FeatureTrial> features;
   std::vector<MatchTrial> matches;
   std::vector<PrintTrial> prints;
+  std::vector<LineTrial> lines;  // In the order of their cases.
   std::vector<Death> deaths;
   std::span<const Detail> details;   // By case, or empty.
   std::vector<SettingAnswer> tried;  // By trial.
@@ -149,6 +202,9 @@ struct Answers {
 
   // These are kept from batch to batch, and found out when they first matter.
   std::optional<bool> has_any_text;
+  std::optional<bool> explains_refusals;
+  std::map<RowId, bool> lacks_row;  // Its assembler refuses the row's plain text.
+  std::optional<RegisterNames> register_names;
   std::vector<std::optional<bool>> refuses_row;  // By row: every encoding that was tried.
 };
 
@@ -165,6 +221,10 @@ struct Observations : Sources {
                                                                   : facts_in(details[index]);
   }
   bool has_effects() const { return scope == Scope::everything && oracles.size() > 1; }
+  // Who reads the bytes that the oracle assembles. There must be a printer.
+  const OracleFacts& reader_of(size_t oracle) const {
+    return oracles[oracles[oracle].gives_text() ? oracle : oracles.printer()];
+  }
   bool in_block(size_t index) const { return cases[index].input.lead > 0; }
 
   // The instruction that the oracle decoded, with the lead before it.

@@ -141,6 +141,7 @@ void Observer::observe(std::span<const Case> cases) {
     answers.features.clear();
     answers.matches.clear();
     answers.prints.clear();
+    answers.lines.clear();
     answers.deaths.clear();
     answers.printed.clear();
     answers.tried.clear();
@@ -160,6 +161,8 @@ void Observer::observe(std::span<const Case> cases) {
     find_twins(inquiry);
     excused_deaths_[inquiry.index] += try_printing(inquiry, inquiries_);
   }
+  if (!seen_.only_builds)
+    for (const Inquiry& inquiry : inquiries_) try_lines(inquiry, inquiries_);
   for (size_t witness = 0; witness < surveys_.size(); ++witness) ask_witness(witness);
 }
 

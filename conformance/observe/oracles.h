@@ -21,6 +21,8 @@ struct OracleFacts : Identity {
   bool can_vary_features() const { return (abilities & ENCFUZZ_CAN_VARY_FEATURES) != 0; }
   bool has_detail() const { return (abilities & ENCFUZZ_CAN_DETAIL) != 0; }
   bool can_follow() const { return (abilities & ENCFUZZ_CAN_FOLLOW) != 0; }
+  bool can_lay_out() const { return (abilities & ENCFUZZ_CAN_LAY_OUT) != 0; }
+  bool gives_text() const { return can(ENCFUZZ_DECODE) || (can(ENCFUZZ_PRINT) && has_opcodes()); }
   bool has_opcodes() const { return !description.rows.empty(); }
   const Row& row_of(const Item& item) const { return description.rows[item.opcode]; }
 
@@ -103,6 +105,13 @@ struct Oracles {
   size_t named(const std::string& name) const {
     const auto found = std::ranges::find(names, name);
     return found == names.end() ? kNone : found - names.begin();
+  }
+
+  // The one whose texts the assemblers get, and which reads the bytes of those that cannot; or
+  // kNone.
+  size_t printer() const {
+    const auto found = std::ranges::find_if(facts, &OracleFacts::gives_text);
+    return reference != kNone || found == facts.end() ? reference : found - facts.begin();
   }
 
   // Two builds of one series cannot share a process, which would load one library for both.

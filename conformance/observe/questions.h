@@ -59,6 +59,10 @@ struct Inquiry {
         text);
   }
 
+  // Adds a case's text or its like to the questions, unless it has labels and the oracle takes
+  // none.
+  void ask_line(std::string_view text, size_t at, Questions& lines) const;
+
   // If the oracle died on the item, lays that to the case. A death that nobody lays to one stands
   // for itself.
   Death* lay_death(size_t at, const Item& item) const {
@@ -105,6 +109,11 @@ inline void take_reply(const Item& item, Reply& reply) {
   if (is_valid(item)) {
     reply.opcode = item.opcode;
     reply.bytes = bytes_of(item);
+    if (item.stage != ENCFUZZ_ASSEMBLE) return;
+    reply.relocated = (item.effects & ENCFUZZ_RELOCATED) != 0;
+    reply.warned = (item.effects & ENCFUZZ_WARNED) != 0;
+    if (reply.warned)
+      reply.message.assign(item.message, strnlen(item.message, sizeof item.message));
   } else if (item.status == ENCFUZZ_REFUSED) {
     reply.column = item.column;
     reply.text = item.text;
@@ -118,6 +127,13 @@ void ask_round_trips(const Inquiry& inquiry);
 void try_features(const Inquiry& inquiry);
 // match_trials.cpp
 void try_matches(const Inquiry& inquiry);
+// read_back.cpp. Each takes an oracle that gives text.
+// Where it does not decode, rows may share an encoding, and `rows` says which are meant.
+std::vector<ReadBack> read_back(const Inquiry& reader, std::span<const Encoding> all,
+                                std::span<const RowId> rows = {});
+const RegisterNames& register_names(const Inquiry& printer);
+// line_trials.cpp: after every oracle's round trips.
+void try_lines(const Inquiry& inquiry, std::span<const Inquiry> all);
 // twins.cpp
 void find_twins(const Inquiry& inquiry);
 

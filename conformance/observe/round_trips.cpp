@@ -88,7 +88,7 @@ void assemble(const Inquiry& inquiry, Questions& lines) {
   for (size_t i = 0; i < trips.size(); ++i) {
     const Item& item = seen.decoded(inquiry.index, i);
     if (const std::string& text = seen.cases[i].input.text; !text.empty()) {
-      ask_assemble(lines.add(i), text);
+      inquiry.ask_line(text, i, lines);
     } else if (is_valid(item) && seen.cases[i].assemble && has_text(item)) {
       ask_assemble(lines.add(i), seen.in_block(i) ? inquiry.statement(i, item.text)
                                                   : std::string_view(item.text));

@@ -51,6 +51,8 @@ class Specification {
 
   // The row's own mnemonic, or an empty one.
   std::string_view mnemonic_of(RowId row) const;
+  // That, and its aliases.
+  std::span<const std::string> mnemonics_of(RowId row) const { return mnemonics_[row]; }
   enum class Naming : uint8_t { other, alias, own };
   // A row without a mnemonic takes any for its own.
   Naming naming(RowId row, const std::string& mnemonic) const;

@@ -73,7 +73,9 @@ Target::Target(Profile its_profile, Table its_table)
       matches_of_row[row].push_back(&match);
   for (const Row& row : table.rows) {
     opens_block.push_back(matches_any_glob(profile.block_opcodes, row.name));
-    relatives.push_back(relative_of(profile, table, row));
+    relatives.push_back(relative_of(profile.relatives, table, row));
+    const Profile::Relative* label = relative_of(profile.assembly.labels, table, row);
+    labelled.push_back(label != nullptr ? label : relatives.back());
   }
 }
 

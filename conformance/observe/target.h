@@ -78,6 +78,7 @@ struct Target {
   unsigned max_length;                              // Of profile and table.
   std::vector<bool> opens_block;                    // By row.
   std::vector<const Profile::Relative*> relatives;  // Likewise; null for most.
+  std::vector<const Profile::Relative*> labelled;   // The same, for an operand that is a label.
   bool has_encodings;
 
   // By row, of a user's table of a whole back end: the target does not have it. Else empty.

@@ -165,20 +165,7 @@ class Steps {
   bool has_died() const { return view_.status == kStatusNames[ENCFUZZ_CRASHED]; }
 
   std::string options(bool assembling) const {
-    const auto option = [&](const char* key) {
-      return profile_.option(std::string("llvm.") + key);
-    };
-    const bool bare = switches_ && !option("bare_triple").empty();
-    Command words = {"-triple=" + option(bare ? "bare_triple" : "triple")};
-    if (!option("cpu").empty()) words.push_back("-mcpu=" + option("cpu"));
-    const std::string features =
-        fmt::format("{},{},{}", option(switches_ ? "bare_features" : "features"),
-                    switches_.value_or(""), assembling ? option("assembler_features") : "");
-    if (const auto names = split(features, ","); !names.empty())
-      words.push_back(fmt::format("-mattr={}", fmt::join(names, ",")));
-    const std::string more = option("flags") + " " + option("mc_flags");
-    for (const std::string_view flag : split(more, " ")) words.emplace_back(flag);
-    return shell_words(words);
+    return llvm_mc_options(profile_, assembling, switches_);
   }
 
   Profile profile_;
@@ -189,11 +176,8 @@ class Steps {
 
 std::vector<Demonstration> of_llvm_death(const Steps& steps, const Difference& difference) {
   const Input& input = difference.input;
-  if (difference.stage == ENCFUZZ_ASSEMBLE || !input.text.empty()) {
-    const std::string& line =
-        difference.expected.text.empty() ? input.text : difference.expected.text;
-    return {{Steps::dying(steps.assembling(line))}};
-  }
+  if (difference.stage == ENCFUZZ_ASSEMBLE)
+    return {{Steps::dying(steps.assembling(difference.expected.text))}};
   return {{Steps::dying(steps.decoding(input.setting.before.followed_by(input.bytes), ""))},
           {Steps::dying(steps.encoding({}))},
           {Steps::dying(steps.program(nullptr))}};
@@ -230,9 +214,7 @@ Demonstration with_other_answer(const Step& step, const Difference& difference) 
 
 // The original, the way there, and what came of it.
 Demonstration of_round_trip(const Steps& steps, const Difference& difference, Step trip) {
-  Demonstration all;
-  if (difference.input.text.empty())
-    all.push_back(aside(steps.decoding(difference.input.bytes, difference.expected.text)));
+  Demonstration all = {aside(steps.decoding(difference.input.bytes, difference.expected.text))};
   all.push_back(Steps::giving(std::move(trip), difference.actual.bytes));
   if (difference.actual.text != difference.expected.text)
     all.push_back(aside(steps.decoding(difference.actual.bytes, difference.actual.text)));
@@ -291,11 +273,27 @@ std::vector<Demonstration> of_llvm(const Steps& steps, const Difference& differe
   if (difference.kind() == Kind::reencode)
     return {of_round_trip(steps, difference, steps.encoding({}))};
   if (difference.kind() == Kind::reassemble)
-    return {of_round_trip(steps, difference, steps.assembling(input.text))};
+    return {of_round_trip(steps, difference, steps.assembling(""))};
   return steps.of_llvm_view();
 }
 
 }  // namespace
+
+std::string llvm_mc_options(const Profile& profile, bool assembling,
+                            const std::optional<std::string>& switches) {
+  const auto option = [&](const char* key) { return profile.option(std::string("llvm.") + key); };
+  const bool bare = switches && !option("bare_triple").empty();
+  Command words = {"-triple=" + option(bare ? "bare_triple" : "triple")};
+  if (!option("cpu").empty()) words.push_back("-mcpu=" + option("cpu"));
+  const std::string features =
+      fmt::format("{},{},{}", option(switches ? "bare_features" : "features"),
+                  switches.value_or(""), assembling ? option("assembler_features") : "");
+  if (const auto names = split(features, ","); !names.empty())
+    words.push_back(fmt::format("-mattr={}", fmt::join(names, ",")));
+  const std::string more = option("flags") + " " + option("mc_flags");
+  for (const std::string_view flag : split(more, " ")) words.emplace_back(flag);
+  return shell_words(words);
+}
 
 std::string byte_list(const Encoding& bytes, std::string_view separator) {
   return fmt::format("{:#04x}", fmt::join(bytes.bytes(), separator));
@@ -315,14 +313,8 @@ std::vector<Demonstration> demonstrations_of(const Setup& setup, size_t oracle, 
                                              const View& view) {
   const std::string& family = setup.oracles[oracle].family;
   const Steps steps(setup, input, view);
-  if (family == kLlvm && !input.text.empty()) {
-    Step step = steps.assembling(input.text);
-    step.shows = [](const Transcript& ran) {
-      return has_phrase(ran, "encoding: [") || has_phrase(ran, "error:");
-    };
-    return {{step}};
-  }
-  if (!input.text.empty() || view.status == kStatusNames[ENCFUZZ_NOT_CHECKED]) return {};
+  if (view.status == kStatusNames[ENCFUZZ_NOT_CHECKED]) return {};
+  if (!input.text.empty()) return line_demonstrations(setup, oracle, input.text, view);
   if (family == kLlvm) return steps.of_llvm_view();
   return family == kCapstone || family == kZydis ? steps.of_view(family == kCapstone)
                                                  : std::vector<Demonstration>{};
@@ -339,6 +331,7 @@ std::vector<Demonstration> demonstrations_of(const Setup& setup, size_t oracle,
     return {{difference.sort == Sort::death ? Steps::dying(step)
                                             : Steps::refusing(step, difference.message)}};
   }
+  if (!difference.input.text.empty()) return line_demonstrations(setup, oracle, difference, view);
   if (family != kLlvm && family != kCapstone && family != kZydis) return {};
   const bool is_unsteady_detail =
       difference.sort == Sort::unsteady &&

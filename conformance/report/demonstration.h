@@ -12,7 +12,7 @@ namespace encfuzz {
 
 // One command.
 struct Step {
-  enum class Tool : uint8_t { llvm_mc, cstool, ptxas, program };
+  enum class Tool : uint8_t { llvm_mc, cstool, ptxas, gas, program };
   // What it shows, for a test that is to pass once it no longer does.
   enum class Sign : uint8_t { other, death, phrase, line, encoding };
 
@@ -23,6 +23,7 @@ struct Step {
   Command opcodes = {};                  // For the program, whose descriptors it is to print.
   bool detail = false;                   // It is to print effects and detail.
   bool encode = false;
+  bool dumps = false;  // llvm-mc writes an object, and llvm-objdump shows it.
   Setting setting = {};
   Sign sign = Sign::other;
   std::string phrase = {};  // Or that line.
@@ -40,6 +41,17 @@ std::vector<Demonstration> demonstrations_of(const Setup& setup, size_t oracle, 
 // That oracle's side of a finding that has its views.
 std::vector<Demonstration> demonstrations_of(const Setup& setup, size_t oracle,
                                              const Finding& finding);
+
+// line_demonstrations.cpp: that an assembler answers the text as the view has it, and its side of
+// a difference on a text.
+std::vector<Demonstration> line_demonstrations(const Setup& setup, size_t oracle,
+                                               const std::string& text, const View& view);
+std::vector<Demonstration> line_demonstrations(const Setup& setup, size_t oracle,
+                                               const Difference& difference, const View& view);
+
+// For the profile's processor or, with `switches`, for those features alone.
+std::string llvm_mc_options(const Profile& profile, bool assembling,
+                            const std::optional<std::string>& switches = std::nullopt);
 
 // The oracles that a finding sets against each other, the suspect first.
 std::vector<size_t> sides_of(const Finding& finding);

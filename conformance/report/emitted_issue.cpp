@@ -121,6 +121,7 @@ std::string issue_text(const Setup& setup, const Reproduction& reproduction, con
   if (fault.input().text.empty() && fault.input().bytes.size > 0)
     text +=
         "\n" + fenced(format_diagram(target, fault.input()) + "\n" + format_views(reproduction));
+  if (!fault.input().text.empty()) text += "\n" + fenced(format_assemblies(reproduction));
   text +=
       "\n## Affected opcodes\n\n" + opcodes_section(fault, spread.opcodes) + "\n## Versions\n\n";
   for (const VersionTrial& trial : spread.versions) text += version_line(trial);

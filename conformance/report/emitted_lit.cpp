@@ -30,6 +30,9 @@ LitTest test_against(const Shown& shown) {
     test.runs.push_back(fmt::format("not not --crash llvm-mc {} < {} > {}", step.stages[i],
                                     i == 0 ? "%s" : "%t.s",
                                     i + 1 == step.stages.size() ? "%t 2>&1" : "%t.s"));
+  if (step.dumps)
+    test.runs = {fmt::format("not not --crash llvm-mc {} < %s > %t.o 2> %t", step.stages[0]),
+                 "not not --crash llvm-objdump -s -j .text %t.o >> %t 2>&1"};
   std::string check = "FileCheck --allow-empty --input-file=%t %s";
   std::string wrong = step.phrase;
   if (step.sign == Step::Sign::death) wrong = "LLVM ERROR";
@@ -56,7 +59,7 @@ LitTest test_of_sound_input(const Shown& shown) {
   const auto answer = std::ranges::find_if(lines, [](const std::string& line) {
     return line.contains("encoding: [") || line.contains("error:");
   });
-  const std::string phrase = step.text.empty() ? step.phrase
+  const std::string phrase = step.text.empty() || answer == lines.end() ? step.phrase
                              : answer->contains("error:")
                                  ? "error:"
                                  : answer->substr(answer->find("encoding: ["));

@@ -69,6 +69,7 @@ std::string views_html(const Finding& finding) {
                           (view.length > 0 ? fmt::format(", {} bytes", view.length) : "") +
                           (view.message.empty() ? "" : ": " + view.message));
   });
+  html += line("Bytes", [](const View& view) { return markup_escaped(view.bytes); });
   html += line("Text", [&](const View& view) {
     const std::string_view piece = differing_piece(finding, view);
     if (piece.empty()) return markup_escaped(view.text);

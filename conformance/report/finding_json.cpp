@@ -164,7 +164,8 @@ View view_of(const std::string& source, const Json& json) {
           json.value("text", ""),
           json.value("effects", ""),
           json.value("message", ""),
-          json.value("detail", Strings{})};
+          json.value("detail", Strings{}),
+          json.value("bytes", "")};
 }
 
 // A number that names nobody would be read outside the run's lists.
@@ -196,6 +197,7 @@ Json to_json(std::span<const View> views) {
     each = {{"status", view.status}, {"valid", view.status == "valid"}, {"length", view.length}};
     if (!view.opcode.empty()) each.update({{"opcode", view.opcode}, {"operands", view.operands}});
     if (!view.text.empty()) each["text"] = view.text;
+    if (!view.bytes.empty()) each["bytes"] = view.bytes;
     if (!view.effects.empty()) each["effects"] = view.effects;
     if (!view.detail.empty()) each["detail"] = view.detail;
     if (!view.message.empty()) each["message"] = view.message;

@@ -8,7 +8,7 @@ namespace encfuzz {
 namespace {
 
 constexpr std::string_view kLaterChecks =
-    "reencode, reassemble, descriptor, effects, feature, detail";
+    "reencode, reassemble, descriptor, effects, feature, detail, assemble";
 
 std::string unanswered_notice(const Report& report, const std::string& oracle) {
   return fmt::format("nothing was compared with {}: it answered for none of the run's {} cases",

@@ -16,12 +16,26 @@ namespace {
 
 constexpr size_t kMaxOutputLines = 40;
 
+std::string printing_command(const std::string& text) {
+  std::string command = "printf '%s\\n'";
+  for (const std::string_view line : split(text, "\n"))
+    command += " " + shell_quoted(std::string(line));
+  return command;
+}
+
 std::string llvm_mc_command(const std::string& tool, const Step& step) {
-  std::string command = step.text.empty() ? "echo " + byte_list(step.bytes, ",")
-                                          : "printf '%s\\n' " + shell_quoted(step.text);
+  std::string command =
+      step.text.empty() ? "echo " + byte_list(step.bytes, ",") : printing_command(step.text);
   for (const std::string& options : step.stages)
     command += fmt::format(" | {} {}", shell_quoted(tool), options);
   return command;
+}
+
+std::string gas_command(const Profile& profile, const std::string& text) {
+  Command words = {profile.option("gas.program")};
+  for (const std::string_view flag : split(profile.option("gas.flags"), " "))
+    words.emplace_back(flag);
+  return fmt::format("{} | {} -aln -o /dev/null", printing_command(text), shell_words(words));
 }
 
 std::string ptxas_command(const Profile& profile, const std::string& line) {
@@ -70,6 +84,9 @@ Result<Shown> Prover::take(size_t oracle, const Step& step) {
     shown.command = show_command(profile, setup_.name_of(oracle), step);
   } else if (step.tool == Step::Tool::ptxas) {
     script = shown.command = ptxas_command(profile, step.text);
+  } else if (step.tool == Step::Tool::gas) {
+    tool.name = profile.option("gas.program");
+    script = shown.command = gas_command(profile, step.text);
   } else {
     ENCFUZZ_TRY(found,
                 tools_[oracle].stock(step.tool == Step::Tool::cstool ? "cstool" : "llvm-mc"));
@@ -78,6 +95,10 @@ Result<Shown> Prover::take(size_t oracle, const Step& step) {
         step.tool == Step::Tool::cstool
             ? shell_words({tool.name, profile.option("capstone.cstool"), to_hex(step.bytes)})
             : llvm_mc_command(tool.name, step);
+  }
+  if (step.dumps) {
+    ENCFUZZ_TRY(dumper, tools_[oracle].stock("llvm-objdump"));
+    script = shown.command += fmt::format(" | {} -s -r -j .text -", shell_quoted(dumper.name));
   }
   ENCFUZZ_TRY(ran, run_script(script, tool.folder));
   if (!step.shows(ran) || (ran.died() && step.sign != Step::Sign::death))

@@ -6,6 +6,7 @@
 
 #include "conformance/report/sentences.h"
 #include "conformance/report/wording.h"
+#include "oracle/item.h"
 #include "tables/format/table_writer.h"
 #include "tables/format/value_text.h"
 #include "tables/hex.h"
@@ -123,6 +124,21 @@ std::string format_explanation(const Finding& finding) {
 
 }  // namespace
 
+std::string format_assemblies(const Reproduction& reproduction) {
+  std::string text;
+  for (const View& view : reproduction.views) {
+    if (view.status == kStatusNames[ENCFUZZ_NOT_CHECKED]) continue;
+    const bool faulted =
+        std::ranges::any_of(std::array{Kind::crash, Kind::reassemble, Kind::assemble},
+                            [&](Kind kind) { return is_faulted(reproduction, view, kind); });
+    text += fmt::format("{} {:<11} {:<9} ", faulted ? '>' : ' ', view.source, view.status);
+    for (const std::string& part : {view.bytes, view.text, view.message})
+      if (!part.empty()) text += part + "  ";
+    text.erase(text.find_last_not_of(' ') + 1).append("\n");
+  }
+  return text;
+}
+
 std::string format_views(const Reproduction& reproduction) {
   const bool has_detail = std::ranges::any_of(reproduction.findings, [](const Finding& finding) {
     const Difference& difference = finding.example().difference;
@@ -171,9 +187,13 @@ std::string format_reproduction(const Target& target, const Reproduction& reprod
       fmt::format("{}: {}\n\n", target.profile.name, format_input(reproduction.input));
   if (reproduction.input.text.empty() && reproduction.input.bytes.size > 0)
     text += format_diagram(target, reproduction.input) + "\n" + format_views(reproduction) + "\n";
+  if (!reproduction.input.text.empty()) text += format_assemblies(reproduction) + "\n";
   for (const Finding& finding : reproduction.findings) text += format_explanation(finding);
   if (!reproduction.has_fault()) text += "No fault.\n";
-  if (reproduction.minimised) {
+  if (reproduction.minimised && !reproduction.input.text.empty()) {
+    text += fmt::format("\nMinimised:  {}\n",
+                        printable(reproduction.minimised->text, ENCFUZZ_MAX_TEXT));
+  } else if (reproduction.minimised) {
     text += fmt::format("\nMinimised:  {}\n", to_hex(reproduction.minimised->bytes));
     text += reproduction.nearest
                 ? fmt::format("All agree on:  {}  {}\n", to_hex(reproduction.nearest->bytes),

@@ -13,6 +13,8 @@ std::string format_diagram(const Target& target, const Input& input);
 std::string format_input(const Input& input);
 // What each source makes of the input, with marks at what is suspected.
 std::string format_views(const Reproduction& reproduction);
+// The same for a text: each assembler's bytes or message.
+std::string format_assemblies(const Reproduction& reproduction);
 
 // `commands` is the last part, on how to see it without encfuzz.
 std::string format_reproduction(const Target& target, const Reproduction& reproduction,

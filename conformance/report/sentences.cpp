@@ -113,6 +113,7 @@ class Composer {
                                   "looks up the features of",
                                   "lists the effects of"};
     std::string what = it_;
+    if (!d_.input.text.empty() && !expected_.text.empty()) what = code(expected_.text);
     if (text_.empty() && !hex_.empty())
       what = hex_ + (d_.opcode.empty() ? "" : ", which has the opcode bits of " + d_.opcode);
     if (d_.place.type == kCutShort)
@@ -360,6 +361,10 @@ class Composer {
       return values("accepted", refusal_words,
                     say("{} refuses {}, which {} prints for {} ({})", who_, it_, other_, d_.opcode,
                         plain(d_.message)));
+    if (d_.sort == changed_number && d_.allowance == Allowance::warned)
+      return values("refused, or " + text_, shown(actual_),
+                    say("{} assembles {} as {}, with a warning ({})", who_, it_, code(actual_.text),
+                        plain(d_.message)));
     if (d_.sort == changed_number)
       return values(
           "refused, or " + text_, shown(actual_),
@@ -494,6 +499,7 @@ std::string name_for_reader(const Identity& oracle) {
   if (oracle.family == kLlvm) name = "LLVM";
   if (oracle.family == kCapstone) name = "Capstone";
   if (oracle.family == kZydis) name = "Zydis";
+  if (oracle.family == kGas) name = "GNU as";
   if (oracle.label == oracle.series())
     return name + " " + std::string(cut(oracle.version, ".").first);
   if (oracle.label == "table")
@@ -515,6 +521,7 @@ std::string instruction_text(const Finding& finding) {
 
 Sentence sentence_of(const Finding& finding, const Participants& participants) {
   const Difference& difference = finding.example().difference;
+  if (is_of_line(difference.sort)) return sentence_of_line(difference, participants);
   if (difference.sort >= Sort::unmarked)
     return sentence_of_further_answer(difference, participants);
   return Composer(finding, participants).compose();

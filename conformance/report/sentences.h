@@ -22,7 +22,9 @@ std::string name_for_reader(const Identity& oracle);
 std::string instruction_text(const Finding& finding);
 
 Sentence sentence_of(const Finding& finding, const Participants& participants);
-// For the sorts from `unmarked` on.
+// For the kind `assemble`.
+Sentence sentence_of_line(const Difference& difference, const Participants& participants);
+// For the other sorts from `unmarked` on.
 Sentence sentence_of_further_answer(const Difference& difference, const Participants& participants);
 
 // Such as ` at 0x1000`, with its space; empty for the usual setting.

@@ -111,6 +111,8 @@ std::string evidence_of(const Finding& finding, const Participants& participants
              ", which is of another lineage, sides against it";
     case Evidence::earlier_answers:
       return "it used to answer";
+    case Evidence::read_back:
+      return "only the other side's bytes decode to the line";
     case Evidence::rule:
       break;
   }

@@ -14,7 +14,13 @@ Checker::Checker(Setup& its_setup, size_t job, Scope scope)
 }
 
 void Checker::locate(Difference& difference) const {
-  const bool refusal = difference.sort == Sort::refusal || difference.sort == Sort::table_refusal;
+  if (difference.sort == Sort::undecodable && difference.place.type.empty())
+    difference.place.field = place_of_refusal(
+        observer.inquiry(setup.oracles[difference.oracle].gives_text() ? difference.oracle
+                                                                       : setup.oracles.printer()),
+        {.bytes = difference.actual.bytes}, difference.row);
+  const bool refusal = difference.sort == Sort::refusal || difference.sort == Sort::table_refusal ||
+                       (difference.sort == Sort::line_refusal && difference.every_encoding);
   if (!refusal && difference.offset == 0) return;
   const Input& input = batch_.seen.cases[*difference.index].input;
   std::string& field = difference.place.field;

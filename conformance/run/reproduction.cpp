@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "conformance/observe/tokens.h"
 #include "conformance/run/conditions.h"
 #include "conformance/run/views.h"
 #include "tables/io/text.h"
@@ -10,6 +11,7 @@ namespace encfuzz {
 namespace {
 
 constexpr size_t kMaxNeighbours = 4096;
+constexpr size_t kMaxDropped = 8;           // Tokens at a time.
 constexpr size_t kNeighboursPerBatch = 32;  // Few, since most neighbours of a crash also crash.
 
 // One bit away, then two; at each distance, those that stay in the row first.
@@ -44,6 +46,37 @@ bool all_agree(const Triaged& batch, size_t index) {
   return true;
 }
 
+// Leaves out runs of tokens, the longest first, and then takes numbers down.
+std::string minimise_line(std::string text, const Profile& profile,
+                          const std::function<bool(const std::string&)>& shows) {
+  const auto shrinks = [&] {
+    const Line line = Line::parse(text, profile.assembly.comment);
+    const std::vector<Token> tokens = tokenise(line.first);
+    const auto end_of = [&](size_t at) {
+      return tokens[at].text.data() + tokens[at].text.size() - line.first.data();
+    };
+    std::vector<std::string> smaller = {line.with_first(line.first), line.first};
+    for (size_t count = std::min(tokens.size(), kMaxDropped); count > 0; --count)
+      for (size_t at = 1; at + count <= tokens.size(); ++at)
+        smaller.push_back(
+            line.with_first(std::string(line.first)
+                                .erase(end_of(at - 1), end_of(at + count - 1) - end_of(at - 1))));
+    for (const Atom& atom : atoms_of(line.first, {}, line))
+      for (int64_t number = 0; number <= 1 && atom.type == Atom::Type::number && atom.size > 0 &&
+                               atom.value != 0 && atom.value != number;
+           ++number)
+        smaller.push_back(line.with_first(with_number(line.first, atom, number)));
+    const auto found = std::ranges::find_if(smaller, [&](const std::string& other) {
+      return !other.empty() && other.size() <= text.size() && other != text && shows(other);
+    });
+    if (found != smaller.end()) text = *found;
+    return found != smaller.end();
+  };
+  while (shrinks()) {
+  }
+  return std::string(trim(text));
+}
+
 void find_nearest(Checker& checker, const Input& input, Reproduction& result) {
   const std::vector<Case> cases = neighbours_of(checker.target(), input);
   for (size_t first = 0; first < cases.size(); first += kNeighboursPerBatch) {
@@ -66,7 +99,8 @@ bool Reproduction::has_kind(Kind kind) const {
 }
 
 bool Reproduction::is_about_assembly() const {
-  return has_kind(Kind::reassemble) || std::ranges::any_of(findings, [](const Finding& finding) {
+  return has_kind(Kind::reassemble) || has_kind(Kind::assemble) ||
+         std::ranges::any_of(findings, [](const Finding& finding) {
            return finding.example().difference.stage == ENCFUZZ_ASSEMBLE;
          });
 }
@@ -77,7 +111,13 @@ Input minimise(Checker& checker, Input input, const std::string& id) {
     return at ? std::optional(batch[*at].opcode) : std::nullopt;
   };
   const std::optional<std::string> opcode = opcode_in(checker.check_afresh(input));
-  if (!opcode || !input.text.empty()) return input;
+  if (!opcode) return input;
+  if (!input.text.empty())
+    return {.text =
+                minimise_line(input.text, checker.target().profile, [&](const std::string& text) {
+                  const Case smaller{.input = {.text = text}};
+                  return opcode_in(checker.check({&smaller, 1})) == opcode;
+                })};
   const auto try_bytes = [&](const Encoding& bytes) {
     const Case smaller{.input = input.with_bytes(bytes)};
     const bool kept = opcode_in(checker.check({&smaller, 1})) == opcode;
@@ -125,6 +165,8 @@ Reproduction examine(Checker& checker, const Subject& subject) {
 Reproduction reproduce(Checker& checker, const Subject& subject) {
   Reproduction result = examine(checker, subject);
   const Input& input = subject.input;
+  if (result.has_fault() && !input.text.empty())
+    result.minimised = minimise(checker, input, result.findings[0].id);
   if (!result.has_fault() || !input.text.empty() || input.bytes.size == 0) return result;
   for (Finding& finding : result.findings)
     if (is_fault(finding.grade)) finding.condition = find_condition(checker, finding);

@@ -42,7 +42,8 @@ Reproduction examine(Checker& checker, const Subject& subject);
 // The same, with conditions, the minimal input and the nearest sound one.
 Reproduction reproduce(Checker& checker, const Subject& subject);
 
-// Clears bits and drops bytes for as long as the input keeps its opcode and shows the finding.
+// Clears bits and drops bytes or tokens for as long as the input keeps its opcode and shows the
+// finding.
 Input minimise(Checker& checker, Input input, const std::string& id);
 
 }  // namespace encfuzz

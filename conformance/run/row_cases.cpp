@@ -1,7 +1,9 @@
 #include "conformance/run/row_cases.h"
 
 #include <algorithm>
+#include <unordered_set>
 
+#include "conformance/run/line_cases.h"
 #include "tables/io/text.h"
 #include "tables/operand_sets.h"
 #include "tables/scheme.h"
@@ -11,6 +13,7 @@ namespace {
 
 constexpr uint64_t kSamplesPerBlockCase = 32;
 constexpr uint64_t kSamplesPerVariant = 8;
+constexpr uint64_t kLinesPerMnemonic = 16;
 
 struct Quota {
   uint64_t samples;
@@ -34,12 +37,13 @@ Quota allowance_of(const Target& target, RowId row, std::optional<uint64_t> samp
 
 // Leaves an even spread of `count` words. Rows start it at different places, so that between them
 // they try each.
-void thin_out(std::vector<Word>& words, uint64_t count, uint64_t offset) {
+template <typename Element>
+void thin_out(std::vector<Element>& words, uint64_t count, uint64_t offset) {
   const uint64_t size = words.size();
   if (size <= count) return;
   size_t kept = 0;
   for (uint64_t i = 0; i < size; ++i)
-    if ((offset + i) * count % size < count) words[kept++] = words[i];
+    if ((offset + i) * count % size < count) std::swap(words[kept++], words[i]);
   words.resize(kept);
 }
 
@@ -59,6 +63,32 @@ std::vector<Encoding> cuts_of(const Target& target, RowId row, std::span<const W
     }
   }
   return cuts;
+}
+
+void for_each_line(const Observer& observer, RowId row, const CaseSink& sink) {
+  const Target& target = observer.observations().target;
+  const uint64_t offset = stable_hash(target.table.rows[row].name) >> 32;
+  const Profile::Budget* budget = budget_of(target, row);
+  EditedLines lines = lines_of_row(observer, row);
+  std::unordered_set<std::string> written;
+  std::vector<std::string> chosen;
+  for (size_t edit = 0; edit < static_cast<size_t>(Edit::endless); ++edit) {
+    std::vector<std::string>& some = lines.by_edit[edit];
+    uint64_t share = target.profile.assembly.lines;
+    // An assembler takes a hundred times as long over a mnemonic that it does not know.
+    if (static_cast<Edit>(edit) == Edit::mnemonic)
+      share = (share + (offset % kLinesPerMnemonic)) / kLinesPerMnemonic;
+    if (static_cast<Edit>(edit) != Edit::essential) thin_out(some, share, offset);
+    for (std::string& text : some)
+      if (!text.empty() && written.insert(text).second) chosen.push_back(std::move(text));
+  }
+  if (budget != nullptr) thin_out(chosen, budget->assembled, offset);
+  for (std::string& text : chosen)
+    sink({.input = {.text = std::move(text)},
+          .row = row,
+          .whole_row = false,
+          .seeded = false,
+          .edition = 3});
 }
 
 }  // namespace
@@ -143,6 +173,7 @@ void for_each_case(Observer& observer, std::span<const RowId> rows, uint64_t see
   std::vector<Instruction> unencodable;
   for (const RowId row : rows) {
     for_each_row_case(target, row, seed, samples, sink);
+    for_each_line(observer, row, sink);
     auto sets = unencodable_operand_sets(target.decoder, target.encoder, target.generator, row);
     if (budget_of(target, row) != nullptr && !sets.empty())
       sets = {sets[stable_hash(target.table.rows[row].name) % sets.size()]};

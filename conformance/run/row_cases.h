@@ -14,7 +14,7 @@ using CaseSink = std::function<void(Case)>;
 void for_each_row_case(const Target& target, RowId row, uint64_t seed,
                        std::optional<uint64_t> samples, const CaseSink& sink);
 
-// Those of each row, and then texts of operands that the rows cannot encode.
+// Those of each row and its lines, and then texts of operands that the rows cannot encode.
 void for_each_case(Observer& observer, std::span<const RowId> rows, uint64_t seed,
                    std::optional<uint64_t> samples, const CaseSink& sink);
 

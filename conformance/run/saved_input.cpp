@@ -26,10 +26,13 @@ Setting setting_of(std::string_view payload, const Target& target) {
           target.may_precede(before) ? before : Encoding{}};
 }
 
-// One printable line: a directive or a second statement could do anything to an assembler.
-bool is_statement(std::string_view text) {
-  return !text.empty() && text.size() < ENCFUZZ_MAX_TEXT - 1 &&
-         std::ranges::all_of(text, [](char c) { return c >= ' ' && c <= '~' && c != ';'; });
+// One printable instruction, and its labels: a directive could do anything to an assembler.
+bool is_statement(std::string_view text, const Profile& profile) {
+  if (text.size() >= ENCFUZZ_MAX_TEXT - 1 ||
+      std::ranges::any_of(text, [](char c) { return c < ' ' || c > '~'; }))
+    return false;
+  const Line line = Line::parse(text, profile.assembly.comment);
+  return line.instructions > 0 && is_plain_source(line.source);
 }
 
 }  // namespace
@@ -111,7 +114,7 @@ std::vector<Case> cases_of(Checker& checker, std::span<const Record> records) {
       cases.push_back({.input = target.input_of(encoding_of(record)), .whole_row = false});
     } else if (record.type == Record::Type::setting && !cases.empty()) {
       cases.back().input.setting = setting_of(record.payload, target);
-    } else if (record.type == Record::Type::text && is_statement(record.payload)) {
+    } else if (record.type == Record::Type::text && is_statement(record.payload, target.profile)) {
       cases.push_back({.input = {.text = record.payload}, .whole_row = false});
     } else if (const auto instruction = instruction_of(target.table, record)) {
       if (const auto bytes = target.encoder.encode(instruction->row, instruction->operands)) {

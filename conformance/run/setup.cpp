@@ -1,5 +1,6 @@
 #include "conformance/run/setup.h"
 
+#include <algorithm>
 #include <future>
 
 #include "conformance/observe/specification.h"
@@ -100,6 +101,16 @@ Result<Setup> Setup::open(const Installation& installation, const SetupOptions& 
   ENCFUZZ_TRY(target, loading.get());
   ENCFUZZ_TRY(opened, std::move(opening));
   ENCFUZZ_TRY(rules, read_rules(profile));
+  // Oracles that only assemble need someone's texts, and someone to read their bytes.
+  if (std::ranges::all_of(opened.all, [](const OpenOracles::One& one) {
+        const Oracle& oracle = *one.copies[0];
+        return oracle.can(ENCFUZZ_ASSEMBLE) && !oracle.can(ENCFUZZ_DECODE) &&
+               !oracle.can(ENCFUZZ_PRINT);
+      })) {
+    SetupOptions more = options;
+    more.choices.oracles.emplace(more.choices.oracles.begin(), kLlvm);
+    return open(installation, more, target);
+  }
 
   // A specification has no descriptors or opcodes for rules to go by, so the own table stays.
   std::shared_ptr<const Target> subject;

@@ -6,6 +6,7 @@
 #include "conformance/observe/facts.h"
 #include "conformance/observe/specification.h"
 #include "tables/format/value_text.h"
+#include "tables/hex.h"
 #include "tables/io/text.h"
 
 namespace encfuzz {
@@ -22,9 +23,28 @@ View view_of(std::string source, const Table& table, const Instruction& instruct
           .operands = format_operands(instruction.operands, table.registers)};
 }
 
+View assembler_view(const Observations& seen, size_t oracle) {
+  const Answers& answers = seen.answers[oracle];
+  const RoundTrip reply = answers.assembled.empty() ? RoundTrip{} : answers.assembled[0];
+  View view{.source = seen.oracles[oracle].label,
+            .status = std::string(kStatusNames[reply.status]),
+            .length = reply.bytes.size,
+            .message = (reply.warned ? "warning: " : "") + printable(reply.message),
+            .bytes = to_hex(reply.bytes)};
+  if (reply.relocated)
+    view.message += view.message.empty() ? "with a relocation" : "; with a relocation";
+  if (!answers.lines.empty() && answers.lines[0].index == 0)
+    view.text = text_of(answers.lines[0].instructions);
+  for (const Death& death : answers.deaths)
+    if (death.index == 0 && death.line.empty())
+      view.message = printable(death.item.message) + " in assemble";
+  return view;
+}
+
 }  // namespace
 
 View oracle_view(const Observations& seen, size_t oracle) {
+  if (!seen.cases[0].input.text.empty()) return assembler_view(seen, oracle);
   const OracleFacts& facts = seen.oracles[oracle];
   // An input's own setting is its last trial. An oracle that lacks the syntax shows its usual one.
   const auto own = std::ranges::equal_range(seen.trials, size_t{0}, {}, &SettingTrial::index);

@@ -78,9 +78,9 @@ bool has_one_text_for_two(const Observations& seen, const Difference& difference
 }
 
 Suspicion against_table(const Observations& seen, const Difference& difference) {
+  if (difference.allowance == Allowance::partial_row) return {Blame::table, Evidence::partial_row};
   if (difference.row != kNoRow && !seen.target.table.rows[difference.row].erratum.empty())
     return {Blame::oracle, Evidence::erratum};
-  if (difference.allowance == Allowance::partial_row) return {Blame::table, Evidence::partial_row};
   if (const auto suspicion = by_witness(seen, difference)) return *suspicion;
   return {Blame::both,
           seen.oracles[difference.oracle].is_origin ? Evidence::table_changed : Evidence::none};
@@ -90,6 +90,8 @@ Suspicion against_oracle(const Triaged& batch, const ByCase& by_case,
                          const Difference& difference) {
   // The usual texts agree, and the reference's text in this syntax leads back to the same.
   if (difference.sort == Sort::syntax_meaning) return {Blame::oracle, Evidence::contradiction};
+  if (difference.sort == Sort::other_assembly && difference.allowance == Allowance::none)
+    return {Blame::oracle, Evidence::read_back};
   if (difference.sort == Sort::printed_text_refusal || difference.sort >= Sort::unmarked) return {};
   if (const auto suspicion = by_witness(batch.seen, difference)) return *suspicion;
   if (difference.sort == Sort::assembled_acceptance)

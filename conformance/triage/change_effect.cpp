@@ -25,7 +25,7 @@ bool bears_on(Turn turn, const Difference& difference, const Judgement& judgemen
            difference.sort == Sort::unsteady;
   if (turn == Turn::descriptor) return kind == Kind::effects || kind == Kind::descriptor;
   if (turn == Turn::encoding) return kind == Kind::reencode;
-  if (turn == Turn::assembly) return kind == Kind::reassemble;
+  if (turn == Turn::assembly) return kind == Kind::reassemble || kind == Kind::assemble;
   if (turn == Turn::feature) return kind == Kind::feature;
   if (kind == Kind::effects || kind == Kind::detail || kind == Kind::feature || kind == Kind::crash)
     return false;

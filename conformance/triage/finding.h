@@ -81,8 +81,9 @@ struct View {
   std::vector<std::string> operands;
   std::string text;
   std::string effects;
-  std::string message;  // Of a death.
+  std::string message;  // Of a death, or an assembler's.
   std::vector<std::string> detail = {};
+  std::string bytes = {};  // What an assembler made of a text, in hex. `text` is then their decode.
   // The registers read, and those written. A stored report has them only within `effects`.
   std::array<std::vector<std::string>, 2> accessed = {};
 

@@ -24,12 +24,13 @@ enum class Evidence : uint8_t {
   other_decoder,  // One of another lineage sides against the suspect.
   rule,
   earlier_answers,
+  read_back,  // Only the other side's bytes decode to the line.
 };
 
-inline constexpr std::array<std::string_view, 13> kEvidenceNames = {
-    "none",          "death",         "contradiction",  "one-text", "own-assembler",
-    "own-text",      "table-changed", "partial-row",    "erratum",  "witness",
-    "other-decoder", "rule",          "earlier-answers"};
+inline constexpr std::array<std::string_view, 14> kEvidenceNames = {
+    "none",          "death",         "contradiction",   "one-text", "own-assembler",
+    "own-text",      "table-changed", "partial-row",     "erratum",  "witness",
+    "other-decoder", "rule",          "earlier-answers", "read-back"};
 
 struct Suspicion {
   Blame blame = Blame::both;

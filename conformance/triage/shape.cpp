@@ -103,6 +103,7 @@ std::string stage_of(const Difference& difference, const Participants& participa
   const Sort sort = difference.sort;
   if (sort == death) return std::string(kStageNames[difference.stage]);
   if (!difference.input.setting.is_usual()) return stage_name(difference.input.setting);
+  if (is_of_line(sort)) return "line";
   if (sort == flag) return "flags";
   if (sort == unmarked) return "marking";
   if (is_of_detail(sort)) return "detail";
@@ -321,6 +322,30 @@ std::string shape_of(const Difference& d, const Participants& participants) {
       return "prints text in another syntax that the reference refuses";
     case syntax_meaning:
       return "prints another instruction in another syntax";
+    case lost_symbol:
+      return "encodes an undefined symbol without a relocation";
+    case undecodable:
+      return "assembles a line to bytes that do not decode";
+    case missed_label:
+      return "misses a label";
+    case other_number:
+      return "encodes another number than was written";
+    case other_register:
+      return "encodes another register than was written";
+    case forbidden:
+      return "accepts operands that are forbidden";
+    case unstable_alias:
+      return "assembles an alias to what does not assemble alike";
+    case mute_refusal:
+      return "refuses a line without a message";
+    case needless_refusal:
+      return "refuses another spelling of a line that it takes";
+    case other_assembly:
+      return "assembles a line to another instruction";
+    case line_refusal:
+      return "refuses a line that is accepted";
+    case line_acceptance:
+      return "accepts a line that is refused";
   }
   return "";
 }
@@ -334,6 +359,11 @@ std::string detail_of(const Difference& d, const Participants& participants) {
   if (d.sort == death)
     return with_features(d) + (expected.text.empty() ? "" : in_quotes(expected.text) + ": ") +
            printable(d.message);
+  if (is_of_line(d.sort))
+    return actual.bytes.size == 0
+               ? fmt::format("{}: {}", in_quotes(expected.text), printable(d.message))
+               : fmt::format("{} becomes {} {}", in_quotes(expected.text), to_hex(actual.bytes),
+                             again);
   if (d.sort == unmarked) return in_quotes(actual.text);
   if (d.sort == detail_twin || d.sort >= own_syntax_refusal)
     return fmt::format("{}; {}{}", in_quotes(expected.text), in_quotes(actual.text),

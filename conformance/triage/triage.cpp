@@ -34,6 +34,7 @@ Grade grade_of(const Difference& difference) {
     case alias:
     case hint:
     case meaningless:
+    case warned:
       break;
   }
   return Grade::convention;

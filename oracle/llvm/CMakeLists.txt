@@ -25,7 +25,7 @@ function(add_llvm_plugin name config)
   ask_llvm(${config} components --components)
   list(FILTER components INCLUDE REGEX "(desc|info|asmparser|disassembler)$")
   list(REMOVE_ITEM components asmparser)
-  ask_llvm(${config} libraries --link-static --libfiles ${components})
+  ask_llvm(${config} libraries --link-static --libfiles object ${components})
   if(libraries)
     ask_llvm(${config} system_libraries --link-static --system-libs)
     list(FILTER system_libraries EXCLUDE REGEX "z3|xml2")
@@ -44,7 +44,8 @@ function(add_llvm_plugin name config)
   target_compile_options(${name}-mc INTERFACE $<$<NOT:$<BOOL:${has_rtti}>>:-fno-rtti>)
 
   encfuzz_add_plugin(${name} oracles
-    assembler.cpp back_end.cpp describe.cpp effects.cpp instruction.cpp machine.cpp plugin.cpp)
+    assembler.cpp back_end.cpp describe.cpp effects.cpp instruction.cpp layout.cpp machine.cpp
+    plugin.cpp)
   target_link_libraries(plugin-${name} PRIVATE ${name}-mc)
   # The headers of older versions are not C++23.
   set_target_properties(plugin-${name} PROPERTIES CXX_STANDARD 20)

@@ -4,6 +4,7 @@
 #include <llvm/Support/MemoryBuffer.h>
 
 #include "oracle/llvm/instruction.h"
+#include "oracle/llvm/layout.h"
 
 namespace encfuzz {
 
@@ -40,6 +41,44 @@ bool match_instruction(llvm::MCTargetAsmParser& parser, llvm::SMLoc place,
 
 }  // namespace
 
+void Diagnostics::listen_to(llvm::SourceMgr& sources, llvm::MCContext& context) {
+  sources.setDiagHandler([](const llvm::SMDiagnostic& diagnostic,
+                            void* self) { static_cast<Diagnostics*>(self)->report(diagnostic); },
+                         this);
+  context.setDiagnosticHandler(
+      [this](const llvm::SMDiagnostic& diagnostic, auto&&...) { report(diagnostic); });
+}
+
+void Diagnostics::report(const llvm::SMDiagnostic& diagnostic) {
+  if (item == nullptr) return;
+  const bool is_first_error = diagnostic.getKind() == llvm::SourceMgr::DK_Error && !has_error;
+  const bool is_first_warning =
+      diagnostic.getKind() == llvm::SourceMgr::DK_Warning && item->message[0] == '\0';
+  // Where several near misses are listed, the error itself only announces the notes.
+  const bool is_announced = has_error && std::string_view(item->message).ends_with(':');
+  if (!is_first_error && !is_first_warning && !is_announced) return;
+  has_error |= is_first_error;
+  item->effects = has_error ? 0 : ENCFUZZ_WARNED;
+  copy_text(diagnostic.getMessage(), item->message, sizeof item->message);
+  const char* at = diagnostic.getLoc().getPointer();
+  if (has_error && at >= text.data() && at < text.data() + text.size())
+    item->column = at - text.data() + 1;
+}
+
+std::unique_ptr<llvm::MCTargetAsmParser> make_target_parser(const BackEnd& back_end,
+                                                            const llvm::MCSubtargetInfo& subtarget,
+                                                            llvm::MCAsmParser& parser) {
+#if LLVM_VERSION_MAJOR >= 23
+  std::unique_ptr<llvm::MCTargetAsmParser> made(
+      back_end.target->createMCAsmParser(subtarget, parser, *back_end.instructions));
+#else
+  std::unique_ptr<llvm::MCTargetAsmParser> made(back_end.target->createMCAsmParser(
+      subtarget, parser, *back_end.instructions, back_end.target_options));
+#endif
+  parser.setTargetParser(*made);
+  return made;
+}
+
 class Assembler::Streamer final : public llvm::MCStreamer {
  public:
   explicit Streamer(Assembler& owner) : MCStreamer(owner.context_.context), owner_(owner) {}
@@ -70,11 +109,7 @@ Assembler::Assembler(const BackEnd& back_end, std::unique_ptr<llvm::MCSubtargetI
       streamer_(std::make_unique<Streamer>(*this)) {
   sources_.AddNewSourceBuffer(
       llvm::MemoryBuffer::getMemBuffer({line_.data(), line_.size() - 1}, "", false), {});
-  sources_.setDiagHandler([](const llvm::SMDiagnostic& diagnostic,
-                             void* self) { static_cast<Assembler*>(self)->report(diagnostic); },
-                          this);
-  context_.context.setDiagnosticHandler(
-      [this](const llvm::SMDiagnostic& diagnostic, auto&&...) { report(diagnostic); });
+  diagnostics_.listen_to(sources_, context_.context);
   back_end.target->createNullTargetStreamer(*streamer_);  // The streamer owns it.
   enter_section(*streamer_, context_.object_file->getTextSection());
   start_parser();
@@ -86,42 +121,22 @@ void Assembler::start_parser() {
   parser_.reset(
       llvm::createMCAsmParser(sources_, context_.context, *streamer_, *back_end_.asm_info));
 
-#if LLVM_VERSION_MAJOR >= 23
-  target_parser_.reset(
-      back_end_.target->createMCAsmParser(*subtarget_, *parser_, *back_end_.instructions));
-#else
-  target_parser_.reset(back_end_.target->createMCAsmParser(
-      *subtarget_, *parser_, *back_end_.instructions, back_end_.target_options));
-#endif
-
-  parser_->setTargetParser(*target_parser_);
+  target_parser_ = make_target_parser(back_end_, *subtarget_, *parser_);
   holds_state_ = false;
   if (back_end_.assembler_directives.empty()) return;
   encfuzz_item directives{};
   copy_text(back_end_.assembler_directives, directives.text, sizeof directives.text);
   takes_directives_ = true;
-  assemble(directives);
+  assemble_statements(directives);
   takes_directives_ = false;
 }
 
 void Assembler::emit(const llvm::MCInst& instruction, const llvm::MCSubtargetInfo& subtarget) {
   holds_state_ |= back_end_.stateful[instruction.getOpcode()];
-  item_->opcode = instruction.getOpcode();
-  if (status_ == ENCFUZZ_VALID) {
-    const encfuzz_status encoded = append_encoding(*emitter_, subtarget, instruction, *item_);
-    if (status_ == ENCFUZZ_VALID) status_ = encoded;
-  }
-}
-
-void Assembler::report(const llvm::SMDiagnostic& diagnostic) {
-  if (item_ == nullptr || diagnostic.getKind() == llvm::SourceMgr::DK_Warning) return;
-  // Where several near misses are listed, the error itself only announces the notes.
-  const bool announced = std::string_view(item_->message).ends_with(':');
-  if (diagnostic.getKind() == llvm::SourceMgr::DK_Error) status_ = ENCFUZZ_REFUSED;
-  if (status_ != ENCFUZZ_REFUSED || (item_->message[0] != '\0' && !announced)) return;
-  copy_text(diagnostic.getMessage(), item_->message, sizeof item_->message);
-  if (const char* at = diagnostic.getLoc().getPointer(); at >= line_.begin() && at < line_.end())
-    item_->column = at - line_.begin() + 1;
+  encfuzz_item& item = *diagnostics_.item;
+  item.opcode = instruction.getOpcode();
+  if (status_ == ENCFUZZ_VALID && !diagnostics_.has_error)
+    status_ = append_encoding(*emitter_, subtarget, instruction, item);
 }
 
 bool Assembler::parse_statement() {
@@ -145,8 +160,15 @@ bool Assembler::parse_statement() {
 }
 
 encfuzz_status Assembler::assemble(encfuzz_item& item) {
+  if ((item.want & ENCFUZZ_WANT_LAYOUT) == 0) return assemble_statements(item);
+  const bool has_lines = std::string_view(item.text).find('\n') != std::string_view::npos;
+  const encfuzz_status status = has_lines ? ENCFUZZ_NOT_CHECKED : assemble_statements(item);
+  return status == ENCFUZZ_NOT_CHECKED ? lay_out(back_end_, *subtarget_, item) : status;
+}
+
+encfuzz_status Assembler::assemble_statements(encfuzz_item& item) {
   if (holds_state_) start_parser();
-  item_ = &item;
+  diagnostics_ = {&item, {line_.data(), line_.size()}};
   status_ = ENCFUZZ_VALID;
   item.size = 0;
   const size_t size = std::string_view(item.text).copy(line_.data(), line_.size() - 2);
@@ -156,7 +178,8 @@ encfuzz_status Assembler::assemble(encfuzz_item& item) {
   auto& lexer = static_cast<llvm::AsmLexer&>(parser_->getLexer());
   lexer.setBuffer({line_.data(), size + 1});
   lexer.Lex();
-  while (status_ != ENCFUZZ_REFUSED && lexer.isNot(llvm::AsmToken::Eof)) {
+  while (status_ != ENCFUZZ_REFUSED && !diagnostics_.has_error &&
+         lexer.isNot(llvm::AsmToken::Eof)) {
     if (lexer.is(llvm::AsmToken::EndOfStatement)) {
       parser_->Lex();
     } else if (const bool parsed = parse_statement(); parser_->printPendingErrors() || !parsed) {
@@ -166,7 +189,8 @@ encfuzz_status Assembler::assemble(encfuzz_item& item) {
   // Tokens that a failed parse put back would otherwise begin the next line.
   while (lexer.isNot(llvm::AsmToken::Eof)) lexer.Lex();
   target_parser_->flushPendingInstructions(*streamer_);
-  item_ = nullptr;
+  diagnostics_.item = nullptr;
+  if (diagnostics_.has_error) return ENCFUZZ_REFUSED;
   return status_ == ENCFUZZ_VALID && item.size == 0 ? ENCFUZZ_REFUSED : status_;
 }
 

@@ -15,6 +15,20 @@
 
 namespace encfuzz {
 
+// Puts the first error about a text, or else its first warning, into the item.
+struct Diagnostics {
+  void listen_to(llvm::SourceMgr& sources, llvm::MCContext& context);
+  void report(const llvm::SMDiagnostic& diagnostic);
+
+  encfuzz_item* item = nullptr;
+  std::string_view text;  // Where the parser has it.
+  bool has_error = false;
+};
+
+std::unique_ptr<llvm::MCTargetAsmParser> make_target_parser(const BackEnd& back_end,
+                                                            const llvm::MCSubtargetInfo& subtarget,
+                                                            llvm::MCAsmParser& parser);
+
 // Setting up a parser costs as much as dozens of lines, and MCAsmParser::Run wants a whole file. So
 // this keeps one parser, and calls the target's half of it on each statement, as Run would.
 class Assembler {
@@ -26,10 +40,10 @@ class Assembler {
  private:
   class Streamer;
 
+  encfuzz_status assemble_statements(encfuzz_item& item);
   void start_parser();
   bool parse_statement();
   void emit(const llvm::MCInst& instruction, const llvm::MCSubtargetInfo& subtarget);
-  void report(const llvm::SMDiagnostic& diagnostic);
 
   const BackEnd& back_end_;
   std::unique_ptr<llvm::MCSubtargetInfo> subtarget_;
@@ -41,7 +55,7 @@ class Assembler {
   std::unique_ptr<llvm::MCAsmParser> parser_;
   std::unique_ptr<llvm::MCTargetAsmParser> target_parser_;
 
-  encfuzz_item* item_ = nullptr;
+  Diagnostics diagnostics_;
   encfuzz_status status_ = ENCFUZZ_VALID;
   bool holds_state_ = false;
   bool takes_directives_ = false;

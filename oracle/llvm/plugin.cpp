@@ -32,8 +32,9 @@ class LlvmOracle {
     return ENCFUZZ_CAN_PRINT | ENCFUZZ_CAN_FEATURES |
            (decodes_ ? ENCFUZZ_CAN_DECODE | ENCFUZZ_CAN_FOLLOW : 0) |
            (machine_->can_encode() ? ENCFUZZ_CAN_ENCODE : 0) |
-           (back_end_->target->hasMCAsmParser() ? ENCFUZZ_CAN_ASSEMBLE | ENCFUZZ_CAN_VARY_FEATURES
-                                                : 0);
+           (back_end_->target->hasMCAsmParser()
+                ? ENCFUZZ_CAN_ASSEMBLE | ENCFUZZ_CAN_VARY_FEATURES | ENCFUZZ_CAN_LAY_OUT
+                : 0);
   }
 
   const BackEnd& back_end() const { return *back_end_; }

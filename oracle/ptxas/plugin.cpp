@@ -1,5 +1,4 @@
 // The ptxas oracle: NVIDIA's assembler, from the PATH, as a judge of PTX text.
-#include <sys/mman.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -10,32 +9,13 @@
 #include <optional>
 #include <span>
 
+#include "oracle/memory_file.h"
 #include "oracle/plugin_support.h"
 #include "oracle/process.h"
 #include "oracle/ptxas/addresses.h"
 
 namespace encfuzz {
 namespace {
-
-class MemoryFile {
- public:
-  explicit MemoryFile(const std::string& text = "") : fd_(memfd_create("ptxas", MFD_CLOEXEC)) {
-    if (pwrite(fd_, text.data(), text.size(), 0) != std::ssize(text)) std::abort();
-  }
-  MemoryFile(const MemoryFile&) = delete;
-  MemoryFile& operator=(const MemoryFile&) = delete;
-  ~MemoryFile() { close(fd_); }
-
-  int fd() const { return fd_; }
-
-  std::string text() const {
-    std::string all(lseek(fd_, 0, SEEK_END), '\0');
-    return pread(fd_, all.data(), all.size(), 0) == std::ssize(all) ? all : "";
-  }
-
- private:
-  int fd_;
-};
 
 // All that ptxas writes; nothing if it cannot be started. `signal` is set if it dies of one.
 std::optional<std::string> run_ptxas(std::vector<std::string> words, const std::string& source,

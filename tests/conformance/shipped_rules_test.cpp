@@ -116,7 +116,12 @@ TEST_P(ShippedRules, OfSkewExcuseNoWrongDecodeAndNoLaterVersion) {
   for (const Rule& rule : rules_of(GetParam()).rules) {
     if (rule.grade != Grade::skew) continue;
     SCOPED_TRACE(rule.place);
-    EXPECT_THAT(rule.kinds, testing::Each(testing::AnyOf(Kind::validity, Kind::descriptor)));
+    EXPECT_THAT(rule.kinds,
+                testing::Each(testing::AnyOf(Kind::validity, Kind::descriptor, Kind::assemble)));
+    if (std::ranges::count(rule.kinds, Kind::assemble) > 0) {
+      EXPECT_THAT(rule.shapes, testing::ElementsAre("refuses a line that is accepted"));
+      EXPECT_FALSE(allows(rule.oracles, {"gas", "gas", "2.41", ""}));
+    }
     if (std::ranges::count(rule.kinds, Kind::validity) == 0 ||
         !allows(rule.shapes, "refuses an instruction"))
       continue;

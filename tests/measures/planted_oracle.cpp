@@ -24,6 +24,9 @@
 //   refuse-assembling WORD | misencode   refuses each line that has the word; flips a bit of each
 //   encoding rename ROW NAME             gives a row of the description another name
 //
+//   assembling FLAW                      gives the assembler a flaw of planted_assembler.h
+//   only-assemble                        hides every other ability, and the description
+//
 // `every N`, `share N` or `once FOLDER` before an action limits it to each Nth decode of a process,
 // to one instruction in N by a hash of its bytes, or to the decode that makes the folder.
 //
@@ -44,6 +47,7 @@
 #include <vector>
 
 #include "oracle/encfuzz_oracle.h"
+#include "tests/measures/planted_assembler.h"
 
 namespace {
 
@@ -246,6 +250,18 @@ void assemble(void* state, encfuzz_item* items, size_t count) {
                  std::strstr(item->text, fault.words.at(0).c_str()) != nullptr;
         })) {
       item->status = ENCFUZZ_REFUSED;
+    } else if (const auto fault = std::ranges::find(faults(), "assembling", &Fault::action);
+               fault != faults().end()) {
+      const encfuzz_item answer =
+          encfuzz::assemble_with(fault->words.at(0), item->text, [&](const std::string& text) {
+            encfuzz_item other = *item;
+            other.text[text.copy(other.text, sizeof other.text - 1)] = '\0';
+            inner().assemble(state, &other, 1);
+            return other;
+          });
+      const std::string text = item->text;
+      std::memcpy(static_cast<void*>(item), &answer, sizeof answer);
+      item->text[text.copy(item->text, text.size())] = '\0';
     } else {
       inner().assemble(state, item, 1);
     }
@@ -258,6 +274,8 @@ void encode(void* state, encfuzz_item* items, size_t count) {
     for (encfuzz_item* item = items; item != items + count && fault.action == "misencode"; ++item)
       item->bytes[1] ^= 1;
 }
+
+bool only_assembles() { return std::ranges::count(faults(), "only-assemble", &Fault::action) > 0; }
 
 void describe(void* state, encfuzz_write write, void* sink) {
   std::string text;
@@ -285,7 +303,7 @@ const encfuzz_oracle* encfuzz_oracle_v1() {
     encfuzz_oracle oracle = inner();
     oracle.open = open_oracle;
     oracle.decode = decode;
-    oracle.describe = describe;
+    oracle.describe = only_assembles() ? nullptr : describe;
     if (oracle.encode != nullptr) oracle.encode = encode;
     if (oracle.print != nullptr) oracle.print = print;
     if (oracle.assemble != nullptr) oracle.assemble = assemble;
@@ -297,6 +315,7 @@ const encfuzz_oracle* encfuzz_oracle_v1() {
 uint32_t encfuzz_abilities_v1(void* state) {
   const auto abilities =
       reinterpret_cast<decltype(&encfuzz_abilities_v1)>(inner_symbol("encfuzz_abilities_v1"));
+  if (only_assembles()) return ENCFUZZ_CAN_ASSEMBLE | ENCFUZZ_CAN_LAY_OUT;
   // The other faults spare what follows a lead, which would be a fault of its own.
   const bool follows =
       faults().empty() || std::ranges::count(faults(), "unsteady", &Fault::action) > 0;
