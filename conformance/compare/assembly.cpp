@@ -55,7 +55,7 @@ void compare_given_text(const Observations& seen, size_t oracle, size_t index, C
   Difference& difference = out.add(index, oracle, Sort::changed_number);
   difference.expected.text = text;
   difference.message = trip.message;
-  if (trip.warned) difference.allowance = Allowance::warned;
+  if (warns_of_change(seen, oracle, index)) difference.allowance = Allowance::warned;
   difference.actual = side_of(*again);
   difference.input.bytes = difference.actual.bytes = bytes_of(*again);
   difference.place =

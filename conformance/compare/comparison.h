@@ -54,6 +54,11 @@ void compare_lines(const Observations& seen, size_t oracle, Comparison& out);
 // Adds a difference that goes from a line to its bytes, and to their decode.
 Difference& add_line(const Observations& seen, size_t oracle, const LineTrial& trial, Sort sort,
                      Comparison& out);
+// Whether the assembler warns of the line, and not just as well of what the bytes decode to.
+bool warns_of_change(const Observations& seen, size_t oracle, size_t index);
+// The bits of the row's fields. Rows of one format mostly share the code that checks their
+// operands.
+std::string format_of(const Table& table, const std::string& opcode);
 // By case: whether the oracle's assembler has a difference on it.
 std::vector<bool> faulted_lines(const Observations& seen, size_t oracle, const Comparison& out);
 // line_values.cpp and forbidden_lines.cpp: of one instruction that decodes. True if they add one.

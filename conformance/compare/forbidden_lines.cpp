@@ -121,6 +121,8 @@ bool compare_with_constraints(const Observations& seen, size_t oracle, const Lin
   if (!ban) return false;
   Difference& difference = add_line(seen, oracle, trial, Sort::forbidden, out);
   difference.place = std::move(ban->place);
+  if (difference.place.type != "overlap")
+    difference.place.field = format_of(seen.target.table, difference.opcode);
   difference.expected.datum = Datum::of(ban->reason);
   return true;
 }

@@ -161,6 +161,8 @@ class ValueCase {
         seen_, oracle_, trial_, is_register ? Sort::other_register : Sort::other_number, out_);
     difference.place =
         is_register ? place_of_register(written, read) : place_of_number(written, read, difference);
+    if (difference.place.type == "register")
+      difference.place.field = format_of(seen_.target.table, difference.opcode);
     set_data(difference, datum_of(written), datum_of(read));
     if (difference.place.name == "sign") difference.relation = Relation::negated;
     return difference;

@@ -35,13 +35,18 @@ class LineCase {
     const RowId meant = row_with_label();
     if (meant == kNoRow && has_lost_symbol()) return true;
     const ReadBack& last = trial_.instructions.back();
-    if (last.status == ENCFUZZ_REFUSED) add_undecodable(meant);
-    if (last.length == 0) return last.status == ENCFUZZ_REFUSED;
-    if (meant != kNoRow && trial_.instructions.size() == 1 && !trial_.read.empty() &&
-        trial_.read[0].stem() != trial_.written[0].stem()) {
+    const bool is_refused = last.status == ENCFUZZ_REFUSED;
+    if (last.length == 0 && !is_refused) return false;
+    if (is_refused ? !trial_.line.labels.empty()
+                   : meant != kNoRow && trial_.instructions.size() == 1 && !trial_.read.empty() &&
+                         trial_.read[0].stem() != trial_.written[0].stem()) {
       Difference& difference = add(Sort::missed_label);
       difference.place.type = "another instruction";
-      difference.opcode = target_.table.rows[meant].name;
+      if (meant != kNoRow) difference.opcode = target_.table.rows[meant].name;
+      return true;
+    }
+    if (is_refused) {
+      add_undecodable();
       return true;
     }
     if (has_missed_label() || trial_.line.instructions != 1) return true;
@@ -106,17 +111,12 @@ class LineCase {
       }
     }
     if (trial_.row != kNoRow) difference.opcode = target_.table.rows[trial_.row].name;
-    const RowId row = target_.table.row_index.find(difference.opcode);
-    if (row != kNoRow && !target_.table.rows[row].forms.empty())
-      difference.place.name =
-          widest_number(target_.table, target_.decoder.decode(target_.plain_encoding(row)));
+    difference.place.field = format_of(target_.table, difference.opcode);
     return true;
   }
 
-  void add_undecodable(RowId meant) {
+  void add_undecodable() {
     Difference& difference = add(Sort::undecodable);
-    if (meant != kNoRow) difference.opcode = target_.table.rows[meant].name;
-    if (!trial_.line.labels.empty()) difference.place.type = "label";
     const size_t printer = seen_.oracles.printer();
     const std::vector<RoundTrip>& theirs = seen_.answers[printer].assembled;
     // An assembler that has no decoder of its own may know more than the one that stands in.
@@ -194,7 +194,9 @@ class LineCase {
                                       text_of(trial_.reassembled) != text_of(trial_.instructions))
                                : is_synonym_of(twin) && twin.reply.bytes != reply_.bytes;
       // Whether it takes another's text is a matter between the two.
-      if (!differs || (is_printed && !seen_.oracles[oracle_].gives_text())) continue;
+      if (!differs || (is_printed && (!seen_.oracles[oracle_].gives_text() ||
+                                      same_atom(trial_.read[0], trial_.written[0]))))
+        continue;
       Difference& difference = add(Sort::unstable_alias);
       difference.place = {.type = is_printed ? "alias" : "synonym",
                           .name = twin.reply.is_refusal()
@@ -217,6 +219,27 @@ class LineCase {
 
 }  // namespace
 
+bool warns_of_change(const Observations& seen, size_t oracle, size_t index) {
+  const Answers& answers = seen.answers[oracle];
+  const Reply& reply = answers.assembled[index];
+  const auto trial = std::ranges::lower_bound(answers.lines, index, {}, &LineTrial::index);
+  const LineTwin* printed = trial != answers.lines.end() && trial->index == index
+                                ? trial->twin(LineTwin::Sort::printed)
+                                : nullptr;
+  return reply.warned && (printed == nullptr || printed->reply.message != reply.message);
+}
+
+std::string format_of(const Table& table, const std::string& opcode) {
+  const RowId row = table.row_index.find(opcode);
+  std::string format;
+  if (row == kNoRow || table.rows[row].forms.empty()) return format;
+  const Layout& layout = table.layout_of(table.rows[row].forms[0]);
+  for (const Field& field : layout.fields)
+    if (const std::string bits = field_bits(table, layout, field); !bits.empty())
+      format += bits + " ";
+  return format;
+}
+
 Difference& add_line(const Observations& seen, size_t oracle, const LineTrial& trial, Sort sort,
                      Comparison& out) {
   const Reply& reply = seen.answers[oracle].assembled[trial.index];
@@ -225,7 +248,8 @@ Difference& add_line(const Observations& seen, size_t oracle, const LineTrial& t
   difference.expected.text = seen.cases[trial.index].input.text;
   difference.message = reply.message;
   difference.actual.bytes = reply.bytes;
-  if (reply.warned) difference.allowance = Allowance::warned;
+  if (sort == Sort::forbidden ? reply.warned : warns_of_change(seen, oracle, trial.index))
+    difference.allowance = Allowance::warned;
   if (trial.instructions.empty()) return difference;
   const ReadBack& first = trial.instructions[0];
   if (trial.instructions.back().length > 0) {
@@ -245,7 +269,9 @@ Difference& add_line(const Observations& seen, size_t oracle, const LineTrial& t
 std::vector<bool> faulted_lines(const Observations& seen, size_t oracle, const Comparison& out) {
   std::vector<bool> faulted(seen.cases.size());
   for (const Difference& difference : out.differences)
-    if (difference.oracle == oracle && difference.index) faulted[*difference.index] = true;
+    if (difference.oracle == oracle && difference.index &&
+        (difference.kind() == Kind::assemble || difference.sort == Sort::changed_number))
+      faulted[*difference.index] = true;
   return faulted;
 }
 

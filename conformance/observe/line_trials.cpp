@@ -65,7 +65,7 @@ std::vector<int64_t> numbers_near(const Atom& atom, const LineTrial& trial) {
   for (const int64_t other : {int64_t{static_cast<int32_t>(number)}, number & ~1, number & ~3})
     add(other);
   const int width = std::bit_width(static_cast<uint64_t>(number < 0 ? ~number : number));
-  for (int bit = std::max(width - 1, 0); bit <= std::min(width + 1, 62); ++bit)
+  for (int bit = std::max(width - 1, 0); bit <= std::min(width, 62); ++bit)
     add(wrapping_add(number, (number < 0 ? 1 : -1) * (int64_t{1} << bit)));
   return numbers;
 }
@@ -133,7 +133,7 @@ void plan_twins(const Inquiry& inquiry, const Reply& reply, LineTrial& trial) {
     }
   if (!reply.is_valid() || line.instructions != 1) return;
   plan_value_twins(trial);
-  if (!trial.read.empty() && !same_atom(trial.read[0], trial.written[0]))
+  if (!trial.read.empty() && (reply.warned || !same_atom(trial.read[0], trial.written[0])))
     trial.twins.push_back({.sort = LineTwin::Sort::printed, .text = text_of(trial.instructions)});
 }
 

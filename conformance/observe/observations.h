@@ -75,7 +75,8 @@ struct LineTwin {
     symbol,   // an undefined symbol for a word or an address,
     label,    // a label for a dot that was refused, or a further one for a label,
     synonym,  // or the usual mnemonic.
-    printed,  // It is what the case's bytes decode to, where that has another mnemonic.
+    printed,  // It is what the case's bytes decode to, where that has another mnemonic or it was
+              // warned of.
   };
 
   Sort sort = Sort::value;

@@ -92,15 +92,14 @@ class LineComposer {
                     who_, line_, made_, quoted(d_.expected.datum.text)),
                 "refused, or a relocation", made_};
       case undecodable:
-        return refusal_due(fmt::format(
-            "{} assembles {} to {}, which does not decode{}", who_, line_, hex_,
-            d_.place.type == "label" ? "; it should refuse a label that it cannot encode" : ""));
+        return refusal_due(
+            fmt::format("{} assembles {} to {}, which does not decode", who_, line_, hex_));
       case missed_label:
         if (!d_.expected.datum.is_number())
-          return refusal_due(
-              fmt::format("{} assembles {} to {}, which is another instruction; it should refuse a "
-                          "label that it cannot encode",
-                          who_, line_, made_));
+          return refusal_due(fmt::format(
+              "{} assembles {} to {}, which {}; it should refuse a label that it cannot encode",
+              who_, line_, made_,
+              d_.actual.text.empty() ? "does not decode" : "is another instruction"));
         return {fmt::format("{} assembles {} to {}, which leads to {} and not to the label at {}; "
                             "it should refuse a label that is {}",
                             who_, line_, made_, place_named(d_.actual.datum.number),

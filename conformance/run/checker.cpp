@@ -14,7 +14,7 @@ Checker::Checker(Setup& its_setup, size_t job, Scope scope)
 }
 
 void Checker::locate(Difference& difference) const {
-  if (difference.sort == Sort::undecodable && difference.place.type.empty())
+  if (difference.sort == Sort::undecodable)
     difference.place.field = place_of_refusal(
         observer.inquiry(setup.oracles[difference.oracle].gives_text() ? difference.oracle
                                                                        : setup.oracles.printer()),

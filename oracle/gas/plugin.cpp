@@ -158,10 +158,10 @@ class GasOracle {
     std::vector<size_t> item_of_line(std::ranges::count(source, '\n') + 1, SIZE_MAX);
     for (size_t i = 0; i < items.size(); ++i) {
       if (!is_plain_source(items[i].text)) continue;
-      // A section of its own keeps a block or a prefix from the next item.
+      // A section of its own and a nop keep a block, a prefix or a delay slot from the next item.
       const std::string name = std::to_string(i);
       source.append(".section .text.").append(name).append(",\"ax\"\n").append(items[i].text);
-      source.append("\nend.").append(name).append(":\n");
+      source.append("\nend.").append(name).append(": nop\n");
       item_of_line.push_back(SIZE_MAX);
       item_of_line.insert(item_of_line.end(),
                           std::ranges::count(std::string_view(items[i].text), '\n') + 1, i);

@@ -106,6 +106,11 @@ TEST_F(Assembling, ALineWithAWarningIsANote) {
   EXPECT_THAT(ran.out, testing::AllOf(HasSubstr("Note assemble-"), HasSubstr("it warns: ")));
 }
 
+TEST_F(Assembling, AWarningOfSomethingElseExcusesNoChangedNumber) {
+  Bench bench("ppc64", {.oracles = {"llvm"}});
+  EXPECT_THAT(faults_on(bench, "dss 4"), testing::SizeIs(1));
+}
+
 TEST_F(Assembling, ReproMinimisesALineAndShowsEachAnswer) {
   const Json shown =
       Json::parse(run("encfuzz repro x86-64 --json --text 'lea rax, [rbx - 8*rdx + 16]'").out);

@@ -18,7 +18,7 @@ TEST_F(Gas, AnswersEachLineOfABatchByItself) {
   Checker checker(bench);
   std::vector<Case> cases;
   for (const char* text :
-       {"it eq", "adds r0, #1", "adds r0, #1, #2", "bl sym", ".equ there, . + 8; b there",
+       {"it eq", "adds r0, #1", "adds r0, q1", "bl sym", ".equ there, . + 8; b there",
         "vcvta.s32 d4, d6", "1: b 1b", "a: nop; .word 7", "nop"})
     cases.push_back({.input = {.text = text}});
   const std::vector<RoundTrip>& replies = checker.check(cases).seen.answers[1].assembled;
