@@ -99,9 +99,11 @@ class ValueCase {
     const Atom* gained = first_unmatched(trial_.read, trial_.written);
     const Atom& written = lost != nullptr && gained != nullptr ? *lost : trial_.written[at];
     const Atom& read = lost != nullptr && gained != nullptr ? *gained : trial_.read[at];
+    // Where only the banks have changed places, each number is where it was written.
     const bool swapped =
         unmatched_atoms(trial_.written, trial_.read).empty() &&
         (reg == places.end() || without_numbers(written.stem()) == without_numbers(read.stem()) ||
+         number_of_register(read.stem()).empty() ||
          number_of_register(written.stem()) != number_of_register(read.stem()));
     if (swapped && is_in_list(trial_.written, at) &&
         std::ranges::count(std::span(trial_.written).subspan(at, places.back() - at), "}",

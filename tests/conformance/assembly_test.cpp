@@ -150,7 +150,7 @@ TEST_F(Assembling, APluginThatOnlyAssemblesIsJudgedAndBlamed) {
   plant_build(scratch, "mine", "llvm", "0 0 only-assemble; 0 0 refuse-assembling s10");
   EXPECT_EQ(run_in(scratch, check).status, 1);
   EXPECT_THAT(new_faults(report_in(scratch, "riscv64")).at(0).value("summary", ""),
-              HasSubstr("mine refuses"));
+              HasSubstr("mine gives neither bytes nor a message"));
 }
 
 TEST_F(Assembling, DiffAndSinceShowATruncatedFixup) {

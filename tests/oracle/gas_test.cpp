@@ -48,6 +48,14 @@ TEST_F(Gas, IsBlamedForBytesThatAreAnotherInstruction) {
   EXPECT_EQ(fault->words.unproven, "");
 }
 
+TEST_F(Gas, AndLlvmAreBothSuspectedWhereOnlyOneTakesALine) {
+  if (!has_origin_llvm()) GTEST_SKIP() << "not checked without the version that takes it";
+  const Ran ran = run("encfuzz repro arm --oracle gas --text 'bfc pc, #0, #1'");
+  EXPECT_EQ(ran.status, 1);
+  EXPECT_THAT(ran.out, testing::AllOf(testing::HasSubstr("GNU as refuses `bfc pc, #0, #1`"),
+                                      testing::HasSubstr("Suspect: gas, llvm")));
+}
+
 TEST_F(Gas, SaysWhichProgramItLacks) {
   const Ran ran =
       run("PATH=$(dirname \"$(command -v encfuzz)\") encfuzz check arm --only BL --oracle gas");
