@@ -100,17 +100,12 @@ class LineCase {
     if (symbol == trial_.written.end() && twin == trial_.twins.end()) return false;
     Difference& difference = add(Sort::lost_symbol);
     difference.expected.datum = Datum::of(kSymbol);
-    if (symbol == trial_.written.end()) {
-      // The word may be a name that the assembler knows, and only the twin's a symbol.
-      const Atom& atom = trial_.written[twin->atom];
-      if (atom.type == Atom::Type::word && twin->reply.bytes == reply_.bytes) {
-        difference.expected.datum = Datum::of(atom.text);
-      } else {
-        difference.expected.text = twin->text;
-        difference.actual = {.bytes = twin->reply.bytes};
-      }
-    }
-    if (trial_.row != kNoRow) difference.opcode = target_.table.rows[trial_.row].name;
+    // The word may be a name that the assembler knows, and only the twin's a symbol.
+    if (symbol == trial_.written.end()) difference.expected.text = twin->text;
+    // The bytes may hold part of an address in memory, which no two runs have alike.
+    difference.actual = {};
+    const RowId row = trial_.row != kNoRow ? trial_.row : seen_.cases[trial_.index].row;
+    if (row != kNoRow) difference.opcode = target_.table.rows[row].name;
     difference.place.field = format_of(target_.table, difference.opcode);
     return true;
   }

@@ -23,7 +23,8 @@ struct Step {
   Command opcodes = {};                  // For the program, whose descriptors it is to print.
   bool detail = false;                   // It is to print effects and detail.
   bool encode = false;
-  bool dumps = false;  // llvm-mc writes an object, and llvm-objdump shows it.
+  bool is_chance = false;  // The bytes that it prints differ from run to run.
+  bool dumps = false;      // llvm-mc writes an object, and llvm-objdump shows it.
   Setting setting = {};
   Sign sign = Sign::other;
   std::string phrase = {};  // Or that line.

@@ -1,5 +1,6 @@
 // Shows what llvm-mc or GNU as makes of a text.
 #include <fmt/ranges.h>
+#include <utility>
 
 #include "conformance/observe/line.h"
 #include "conformance/report/demonstration.h"
@@ -54,6 +55,7 @@ void expect_bytes(const Encoding& bytes, Step& step) {
 void expect_view(const View& view, Step& step) {
   if (view.status == kStatusNames[ENCFUZZ_CRASHED]) {
     step.sign = Step::Sign::death;
+    if (std::exchange(step.dumps, false)) step.stages[0] += " -o /dev/null";
     step.shows = [](const Transcript& ran) {
       return ran.died() || has_phrase(ran, "LLVM ERROR") || has_phrase(ran, "Stack dump") ||
              has_phrase(ran, "Internal error");
@@ -72,6 +74,7 @@ void expect_view(const View& view, Step& step) {
 
 // What stands in for the symbol may be chance, and so other bytes.
 void expect_no_relocation(Step& step) {
+  step.is_chance = true;
   step.shows = [](const Transcript& ran) {
     return ran.status == 0 && !has_phrase(ran, "fixup") && !has_phrase(ran, " R_") &&
            !has_phrase(ran, "error:");

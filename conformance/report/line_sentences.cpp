@@ -22,8 +22,9 @@ class LineComposer {
 
   Sentence compose() const {
     Sentence sentence = d_.against() == Against::oracle ? between_assemblers()
-                        : d_.actual.bytes.size == 0     ? of_refusal()
-                                                        : of_bytes();
+                        : d_.sort == Sort::mute_refusal || d_.sort == Sort::needless_refusal
+                            ? of_refusal()
+                            : of_bytes();
     if (d_.allowance == Allowance::warned && d_.against() == Against::itself)
       sentence.title += fmt::format("; it warns: {}", message_);
     return sentence;
@@ -87,10 +88,9 @@ class LineComposer {
     using enum Sort;
     switch (d_.sort) {
       case lost_symbol:
-        return {fmt::format(
-                    "{} assembles {} to {} with no relocation, though the symbol {} is undefined",
-                    who_, line_, made_, quoted(d_.expected.datum.text)),
-                "refused, or a relocation", made_};
+        return {fmt::format("{} assembles {} with no relocation, though the symbol {} is undefined",
+                            who_, line_, quoted(d_.expected.datum.text)),
+                "refused, or a relocation", "accepted, with no relocation"};
       case undecodable:
         return refusal_due(
             fmt::format("{} assembles {} to {}, which does not decode", who_, line_, hex_));

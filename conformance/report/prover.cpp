@@ -55,6 +55,7 @@ std::string output_of(const Step& step, const Transcript& ran) {
   // The trace of a crash has addresses and paths of this machine.
   if (step.sign == Step::Sign::death)
     return ran.status == Transcript::kTimedOut ? "(it hangs)" : "(it crashes)";
+  if (step.is_chance) return "";
   std::vector<std::string> lines;
   for (const std::string& line : lines_of(ran))
     if (line != "^" && line != ".text" && !line.starts_with(".intel_syntax") &&

@@ -20,8 +20,6 @@ bool is_same_side(const Side& a, const Side& b, bool with_text) {
 bool is_same_mismatch(const Difference& now, const Difference& then) {
   // An answer cannot be worse than none, and what undefined behaviour ends in is luck.
   if (then.sort == Sort::death) return now.sort != Sort::death || now.stage == then.stage;
-  // So are the bits that stand in for a symbol.
-  if (now.sort == Sort::lost_symbol) return then.sort == now.sort;
   // Only the first token that differs has a place, and another fault may stand behind it.
   const bool with_text = now.kind() == Kind::decode;
   return now.sort == then.sort && now.place.type == then.place.type &&
