@@ -35,6 +35,9 @@ class LineCase {
     const RowId meant = row_with_label();
     if (meant == kNoRow && has_lost_symbol()) return true;
     const ReadBack& last = trial_.instructions.back();
+    if (std::ranges::any_of(trial_.instructions,
+                            [&](const ReadBack& each) { return is_misread(each); }))
+      return false;
     const bool is_refused = last.status == ENCFUZZ_REFUSED;
     if (last.length == 0 && !is_refused) return false;
     if (is_refused ? !trial_.line.labels.empty()
@@ -58,6 +61,18 @@ class LineCase {
 
  private:
   Difference& add(Sort sort) { return add_line(seen_, oracle_, trial_, sort, out_); }
+
+  // A decode that the table contradicts says nothing of the assembler, and has its own finding.
+  bool is_misread(const ReadBack& read) const {
+    if (!read.ours.valid()) return false;
+    if (read.status != ENCFUZZ_VALID) return true;
+    const OracleFacts& reader = seen_.reader_of(oracle_);
+    if (!reader.is_origin || read.opcode == kNone || target_.table.rows[read.ours.row].partial)
+      return false;
+    const auto operands = reader.own_operands(read.ours.operands);
+    return reader.row_of_opcode[read.opcode] != read.ours.row ||
+           (operands && !same_operands(*operands, read.operands));
+  }
 
   bool is_synonym_of(const LineTwin& twin) const {
     if (twin.sort != LineTwin::Sort::synonym || !is_final(twin.reply)) return false;

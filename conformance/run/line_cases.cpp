@@ -4,7 +4,6 @@
 #include <map>
 
 #include "conformance/observe/branch_targets.h"
-#include "conformance/observe/match_text.h"
 #include "conformance/observe/specification.h"
 #include "tables/io/text.h"
 
@@ -211,11 +210,6 @@ class LineWriter {
         for (const std::string& mnemonic : witness->mnemonics_of(row))
           if (mnemonic != plain.atoms[0].text) aliases.emplace_back(mnemonic);
     edit_mnemonic(plain.read.text, plain.atoms[0], aliases, lines_);
-    if (target_.matches_of_row.empty()) return;
-    for (const Match* match : target_.matches_of_row[row_])
-      lines_.add(Edit::essential,
-                 MatchText(target_.profile, printer_.facts().description, *match, plain.read.text)
-                     .text(0));
   }
 
   const Inquiry& printer_;
@@ -233,7 +227,8 @@ EditedLines lines_of_row(const Observer& observer, RowId row) {
   const Observations& seen = observer.observations();
   const size_t printer = seen.oracles.printer();
   EditedLines lines;
-  if (printer == kNone || seen.scope != Scope::everything ||
+  // An excerpt has too few of the registers for their names to be known.
+  if (printer == kNone || seen.target.table_name != "table" || seen.scope != Scope::everything ||
       std::ranges::none_of(seen.oracles.facts,
                            [](const OracleFacts& each) { return each.can(ENCFUZZ_ASSEMBLE); }))
     return lines;

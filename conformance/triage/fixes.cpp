@@ -19,6 +19,8 @@ uint32_t oracle_of(const Oracles& oracles, const std::string& series) {
 bool has_counterpart(const BaselineEntry& entry, const Triaged& example, uint32_t oracle) {
   const Observations& seen = example.seen;
   const size_t reference = seen.oracles.reference;
+  // Another table knows other registers and labels.
+  if (!entry.input.text.empty() && seen.target.table_name != "table") return false;
   // A specification's run skips the later stages, and an ordinary run leaves out of a witness's
   // findings what the oracles show already.
   if (seen.only_witnesses || !entry.source.empty())

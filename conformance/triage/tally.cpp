@@ -34,15 +34,17 @@ std::string against_of(const Difference& difference, uint32_t owner,
   return other == owner ? "itself" : participants.oracles[other].series();
 }
 
-// A valid instruction, with evidence, in no block, from a plain case, and not in capitals.
+// A valid instruction, with evidence, in no block, from a plain case. An edited line comes after
+// the others.
 uint8_t rank_as_example(const Difference& difference, const Judgement& judgement,
                         const Case& source) {
+  const bool is_line = source.edition > 1;
   const bool has_capitals =
       std::ranges::any_of(source.input.text, [](char c) { return c >= 'A' && c <= 'Z'; });
   return (difference.index ? 0 : 32) + (source.input.lead > 0 ? 16 : 0) +
          (judgement.valid ? 0 : 8) + (source.seeded ? 4 : 0) +
-         (judgement.suspicion.blame == Blame::both || has_capitals ? 2 : 0) +
-         (source.whole_row ? 0 : 1);
+         (judgement.suspicion.blame == Blame::both || is_line ? 2 : 0) +
+         ((is_line ? has_capitals : !source.whole_row) ? 1 : 0);
 }
 
 void keep_example(Finding& finding, const Input& input) {

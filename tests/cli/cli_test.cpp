@@ -87,7 +87,7 @@ TEST(Cli, AFaultFailsUntilItIsAcceptedAndReproFindsItById) {
       "encfuzz repro aarch64 --no-baseline $(grep -o 'descriptor-[0-9a-f]*' first) >shown; echo "
       "$?; "
       "encfuzz baseline --baseline known.toml >/dev/null; $check --baseline known.toml; cat shown");
-  EXPECT_THAT(ran.out, testing::StartsWith("1\n1\naarch64: 0 new faults, 1 known (1 unreviewed)"));
+  EXPECT_THAT(ran.out, testing::StartsWith("1\n1\naarch64: 0 new faults, 2 known (2 unreviewed)"));
   EXPECT_THAT(ran.out, HasSubstr("allows only the class FPR64"));
 }
 

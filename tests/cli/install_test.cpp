@@ -35,7 +35,7 @@ TEST_F(Installed, ChecksFuzzesAndReproducesWithoutChangingItself) {
   const std::string before = listing();
   const Ran check = use("encfuzz check arm64 --only MOVIv2i32 --samples 8 -j1 --oracle llvm");
   EXPECT_EQ(check.status, 0) << check.err;
-  EXPECT_THAT(check.out, HasSubstr("aarch64: 0 new faults, 1 known"));
+  EXPECT_THAT(check.out, HasSubstr("aarch64: 0 new faults, 2 known"));
 
   const Ran repro =
       use("eval \"$(grep -m1 -o 'encfuzz repro [^\"]*' encfuzz-out/aarch64/report.json)\"");

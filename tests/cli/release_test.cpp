@@ -14,6 +14,8 @@ using testing::IsEmpty;
 
 // Capstone prints the offset -32768 of a jump as +0x8000.
 constexpr const char* kOffsetId = "decode-8f02791d";
+// LLVM warns of this number, so it is now a note.
+constexpr std::string_view kWarnedId = "reassemble-a0381216";
 
 class FirstRelease : public testing::Test {
  protected:
@@ -114,7 +116,7 @@ TEST_F(FirstRelease, ReproFindsEachIdInItsReportAndInItsBaseline) {
     for (const char* place : {"--out run", "--baseline known.toml"}) {
       const std::string id = fault["id"];
       const Ran ran = use(fmt::format("encfuzz repro bpf {} {} --json", id, place));
-      ASSERT_EQ(ran.status, 1) << id << " " << place << ": " << ran.err;
+      ASSERT_EQ(ran.status, id == kWarnedId ? 0 : 1) << id << " " << place << ": " << ran.err;
       EXPECT_EQ(ran.err, "") << id << " " << place;
       const Json shown = Json::parse(ran.out);
       EXPECT_EQ(shown["bytes"], fault["bytes"]) << id;
@@ -133,7 +135,7 @@ TEST_F(FirstRelease, ItsBaselineKeepsARunGreen) {
   EXPECT_EQ(use("$check --no-baseline").status, 1);
   const Ran ran = use("$check --baseline known.toml -o out");
   EXPECT_EQ(ran.status, 0) << ran.out << ran.err;
-  EXPECT_THAT(report("out")["fixed"], IsEmpty());
+  EXPECT_THAT(report("out")["fixed"], testing::SizeIs(1)) << "only " << kWarnedId;
   EXPECT_THAT(field("out", "comment"),
               Contains(testing::Pair(testing::_, "The offset has a sign.")));
 }
@@ -142,7 +144,7 @@ TEST_F(FirstRelease, ItsBaselineKeepsARunGreen) {
 TEST_F(FirstRelease, ItsBaselineCoversItsRowsUnderTodaysRules) {
   const Ran ran = use("unset ENCFUZZ_DATA; $check --baseline known.toml -o out");
   ASSERT_LE(ran.status, 1) << ran.err;
-  EXPECT_THAT(report("out")["fixed"], IsEmpty());
+  EXPECT_THAT(report("out")["fixed"], testing::SizeIs(1)) << "only " << kWarnedId;
   EXPECT_THAT(field("out", "comment"),
               Contains(testing::Pair(testing::_, "The offset has a sign.")));
   for (const Json& fault : new_faults(report("out")))
@@ -204,7 +206,9 @@ TEST_F(FirstRelease, ItsIdsAndVerdictsLiveOnOnceItsBaselineIsRewritten) {
   const std::vector<BaselineEntry> now = entries();
   for (const BaselineEntry& entry : old) {
     SCOPED_TRACE(entry.id);
-    EXPECT_EQ(std::ranges::count(now, entry.id, &BaselineEntry::id), 0);
+    // It has no heir, and stays until it is pruned.
+    EXPECT_EQ(std::ranges::count(now, entry.id, &BaselineEntry::id), entry.id == kWarnedId ? 1 : 0);
+    if (entry.id == kWarnedId) continue;
     const auto heir = std::ranges::find_if(now, [&](const BaselineEntry& each) {
       return std::ranges::count(each.former_ids, entry.id) > 0;
     });

@@ -154,7 +154,7 @@ TEST_F(Reproducers, NoTestIsWrittenThatCouldNotFail) {
 }
 
 TEST_F(Reproducers, TextCannotGiveLitACommand) {
-  const Ran ran = run("encfuzz repro aarch64 --text 'nop // RUN: false' --emit lit");
+  const Ran ran = run("encfuzz repro aarch64 --text 'nop RUN: false' --emit lit");
   EXPECT_EQ(ran.status, 2);
   EXPECT_THAT(ran.err, HasSubstr("lit would take `RUN:`"));
 }

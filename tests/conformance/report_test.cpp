@@ -115,7 +115,7 @@ TEST_F(CodeScanning, AnAcceptedFaultIsNoAlertAndStaysSuppressedInTheFullLog) {
   ASSERT_EQ(check("--baseline known.toml -o out").status, 0);
   EXPECT_EQ(run_of("out/github.sarif.json")["results"], Json::array());
   const Json full = run_of("out/report.sarif")["results"];
-  ASSERT_EQ(full.size(), faults);
+  ASSERT_EQ(full.size(), report_in(scratch, "aarch64", "out")["faults"]["known"].get<size_t>());
   EXPECT_EQ(full[0]["suppressions"][0]["kind"], "external");
   EXPECT_TRUE(full[0]["partialFingerprints"].contains("encfuzz/v1"));
 }
