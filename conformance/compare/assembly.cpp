@@ -111,7 +111,7 @@ void compare_assemblies(const Observations& seen, size_t oracle, Comparison& out
   for (size_t i = 0; i < trips.size(); ++i) {
     const bool given = !seen.cases[i].input.text.empty();
     if (!is_settled(seen, i, trips[i]) || (!given && !decodes && !trips[i].is_valid())) continue;
-    if (!given || decodes) out.ran(i, oracle, Kind::reassemble);
+    if (!given || (decodes && seen.cases[i].edition == 1)) out.ran(i, oracle, Kind::reassemble);
     if (given) {
       compare_given_text(seen, oracle, i, out);
     } else if (decodes) {

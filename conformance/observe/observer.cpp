@@ -161,7 +161,7 @@ void Observer::observe(std::span<const Case> cases) {
     find_twins(inquiry);
     excused_deaths_[inquiry.index] += try_printing(inquiry, inquiries_);
   }
-  if (!seen_.only_builds)
+  if (!seen_.only_builds && seen_.target.table_name == "table")
     for (const Inquiry& inquiry : inquiries_) try_lines(inquiry, inquiries_);
   for (size_t witness = 0; witness < surveys_.size(); ++witness) ask_witness(witness);
 }

@@ -143,7 +143,7 @@ TEST(SharedOutput, EachRunHasItsOwnExitCodeAndTheIndexHasEveryTarget) {
              "start a 'riscv64 --table t.tbl'; a=$!; start b 'riscv64 --only ADD'; b=$!; "
              "start c 'bpf --only JMP'; c=$!; ls out; exec 3<&-; "
              "for run in $a $b $c; do wait $run; echo $?; done; grep -o '[a-z0-9]*/report.html' "
-             "out/index.html");
+             "out/index.html | sort -u");
   EXPECT_EQ(ran.out, "bpf\nriscv64\n1\n0\n0\nbpf/report.html\nriscv64/report.html\n") << ran.err;
 }
 

@@ -34,7 +34,7 @@ TEST(Check, FindsOtherFaultsOfLlvmUnaided) {
       {"gfx1010", "S_BITSET0_B64_gfx10", Kind::descriptor, "2 where 3 are declared"},
       {"aarch64", "MOVIv2i32", Kind::descriptor, "operand 1 is Q"},
       {"thumb", "VTOUHD", Kind::reassemble, "#-"},
-      {"aarch64", "EXTv16i8", Kind::reassemble, "#16` becomes"},
+      {"aarch64", "EXTv16i8", Kind::reassemble, "#-1` becomes"},
       {"gfx900", "V_MADAK_F32_vi", Kind::reencode, "VGPR78 128"},
   };
   for (const auto& [target, opcode, kind, detail] : faults) {

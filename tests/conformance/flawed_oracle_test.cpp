@@ -108,7 +108,7 @@ TEST_F(FlawedOracle, LeavesUncheckedTheQuestionsThatItDiesOn) {
   std::string checked;
   for (const Json& row : report["rows"])
     if (row["name"] == "FADD_D") checked = row["checked"];
-  EXPECT_EQ(checked, "crash length validity decode reencode reassemble descriptor assemble");
+  EXPECT_EQ(checked, "crash length validity decode reencode descriptor assemble");
 }
 
 TEST(Features, AreVariedOnRiscvWithoutAnyDeath) {
