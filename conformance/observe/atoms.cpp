@@ -53,7 +53,8 @@ std::vector<Atom> plain_atoms(std::string_view text, const RegisterNames& regist
                            tokens[i + 1].text.data() == token.text.data() + 1;
     if (is_prefix && token.text == "%" && tokens[i + 1].type == Token::Type::word) continue;
     if (is_prefix && token.text == "$")
-      token = {Token::Type::word, {token.text.data(), tokens[++i].text.size() + 1}};
+      token = {Token::Type::word,
+               text.substr(token.text.begin() - text.begin(), tokens[++i].text.size() + 1)};
     // A hint may end a mnemonic: `bdnz+`.
     if (i == 1 && !atoms.empty() && (token.text == "+" || token.text == "-") &&
         token.text.data() == tokens[0].text.end()) {

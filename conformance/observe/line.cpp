@@ -58,8 +58,8 @@ Line Line::parse(std::string_view text, std::string_view comment) {
       add_definition(statement, line);
     } else if (line.instructions++ == 0) {
       line.first = statement;
-      line.before = std::string(code.data(), statement.data());
-      line.after = std::string(statement.data() + statement.size(), code.data() + code.size());
+      line.before = std::string(code.begin(), statement.begin());
+      line.after = std::string(statement.end(), code.end());
     }
   }
   if (!line.source.empty()) line.source.pop_back();

@@ -145,6 +145,7 @@ class LineWriter {
       return;
     }
     std::vector<int64_t> distances;
+    distances.reserve(slot.variants.size());
     for (const Variant* each : slot.variants)
       distances.push_back(static_cast<int64_t>(
           target_of(*relative, 0, each->read.length,
@@ -170,6 +171,7 @@ class LineWriter {
       }
       for (const Slot& slot : slots) {
         std::vector<int64_t> numbers;
+        numbers.reserve(slot.variants.size());
         for (const Variant* each : slot.variants) numbers.push_back(each->atoms[slot.atom].value);
         const Variant& base = *slot.variants[std::ranges::max_element(numbers) - numbers.begin()];
         Range range = Range::of(numbers);
