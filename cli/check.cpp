@@ -16,8 +16,9 @@ Result<> require_oracles(const Installation& installation, const std::vector<std
     Result<std::unique_ptr<Oracle>> opened;
     for (const std::string& name : names) {
       ENCFUZZ_TRY(profile, installation.profile(name));
-      ENCFUZZ_TRY(config, installation.configure(oracle, profile));
-      opened = open_isolated(config, installation.isolation);
+      const Result<PluginConfig> config = installation.configure(oracle, profile);
+      opened =
+          config ? open_isolated(*config, installation.isolation) : std::unexpected(config.error());
       if (opened || opened.error().cause != Error::Cause::unknown_target) break;
     }
     if (!opened) return std::unexpected(opened.error());

@@ -47,7 +47,8 @@ Result<std::vector<std::string>> oracles_for(const Installation& installation,
                                              const BaselineEntry& entry) {
   std::map<std::string, std::string> by_series;
   for (const std::string& name : installation.oracle_names())
-    if (const auto series = installation.series_of(name)) by_series.emplace(*series, name);
+    if (const auto oracle = installation.identity_of(name))
+      by_series.emplace(oracle->series(), name);
   if (!by_series.contains(entry.oracle))
     return bad_input(
         "{} is a fault of {}, which is not among this encfuzz's oracles; give it with "

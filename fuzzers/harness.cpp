@@ -9,10 +9,13 @@
 #include "conformance/run/reproduction.h"
 #include "fuzzers/feedback.h"
 #include "fuzzers/seeds.h"
+#include "tables/hex.h"
 #include "tables/io/file.h"
 #include "tables/io/text.h"
 
 namespace encfuzz {
+
+constexpr uint64_t kCasesPerExecution = 256;
 
 Result<HarnessOptions> HarnessOptions::parse(std::span<char* const> arguments) {
   HarnessOptions options;
@@ -65,7 +68,9 @@ Result<std::unique_ptr<Harness>> Harness::open(const HarnessOptions& options) {
   ENCFUZZ_TRY(setup, Setup::open(installation, options));
   if (!options.seeds.empty()) ENCFUZZ_CHECK(write_seeds(installation, setup, options.seeds));
   const bool crashes =
-      std::ranges::count(setup.baseline.entries(), Kind::crash, &BaselineEntry::kind) > 0;
+      std::ranges::any_of(setup.baseline.entries(), [](const BaselineEntry& entry) {
+        return entry.kind == Kind::crash && !is_emulator_series(entry.oracle);
+      });
   if (options.in_process && (crashes || !setup.fits_one_process())) {
     fmt::print(stderr, "encfuzz: {}, so the oracles run in workers\n",
                crashes ? "the baseline has crashes"
@@ -124,7 +129,11 @@ void Harness::count(const Triaged& batch) {
 }
 
 Result<bool> Harness::test(std::string_view data) {
-  const std::vector<Case> cases = cases_of(checker_, parse_records(data));
+  std::vector<Case> cases = cases_of(checker_, parse_records(data));
+  // An input of one case is a saved one, or one that is being minimised.
+  for (Case& each : cases)
+    each.execute = cases.size() == 1 ||
+                   Random(stable_hash(to_hex(each.input.bytes))).one_in(kCasesPerExecution);
   const Triaged& batch = checker_.check(cases);
   ENCFUZZ_CHECK(setup_.health());
   give_feedback(batch);

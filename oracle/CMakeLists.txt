@@ -1,4 +1,4 @@
-encfuzz_sources(sources *.cpp lift/*.cpp lift/*/*.cpp)
+encfuzz_sources(sources *.cpp lift/*.cpp lift/*/*.cpp qemu/*.cpp)
 list(REMOVE_ITEM sources worker_coverage.cpp worker_main.cpp)
 add_library(encfuzz-oracle STATIC ${sources})
 target_link_libraries(encfuzz-oracle PUBLIC encfuzz-tables Threads::Threads ${CMAKE_DL_LIBS})

@@ -13,6 +13,11 @@ inline constexpr std::string_view kPtxas = "ptxas";
 inline constexpr std::string_view kZydis = "zydis";
 inline constexpr std::string_view kBinutils = "binutils";
 inline constexpr std::string_view kGas = "gas";
+inline constexpr std::string_view kQemu = "qemu";
+
+inline bool is_emulator_series(std::string_view series) {
+  return series.substr(0, series.rfind('-')) == kQemu;
+}
 
 struct Identity {
   // The family and the major version, which rules and baselines go by: `capstone-4`.

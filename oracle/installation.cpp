@@ -5,8 +5,10 @@
 #include <algorithm>
 #include <cstdlib>
 
+#include "oracle/identity.h"
 #include "oracle/oracle_name.h"
 #include "oracle/plugin_builder.h"
+#include "oracle/qemu/emulator.h"
 #include "tables/io/spelling.h"
 #include "tables/io/text.h"
 
@@ -51,6 +53,7 @@ Installation Installation::beside_program() {
           .accepted = corpus.value_or(installed ? kAcceptedFolder : shared("corpus")),
           .programs = home,
           .plugins = library / "oracles",
+          .guests = library / "guests",
           .isolation = {library / kWorker},
           .cache = cache_folder(),
           .sources = shared("sources")};
@@ -67,6 +70,7 @@ std::vector<std::string> Installation::oracle_names() const {
   std::error_code error;
   for (const auto& entry : fs::directory_iterator(plugins, error))
     if (entry.path().extension() == ".so") names.push_back(entry.path().stem());
+  if (fs::exists(guests / kSandbox, error)) names.emplace_back(kQemu);
   std::ranges::sort(names);
   return names;
 }
@@ -77,17 +81,32 @@ bool Installation::has_oracle(const std::string& name) const {
          std::ranges::count(oracle_names(), parsed.value) > 0;
 }
 
-Result<std::string> Installation::series_of(const std::string& name) const {
-  ENCFUZZ_TRY(info, Plugin::info_of(plugin_of(name)));
-  return fmt::format("{}-{}", info.name.data(), cut(info.version.data(), ".").first);
+Result<Identity> Installation::identity_of(const std::string& name) const {
+  if (name != kQemu) {
+    ENCFUZZ_TRY(info, Plugin::info_of(plugin_of(name)));
+    return Identity{name, info.name.data(), info.version.data(), ""};
+  }
+  // Each architecture has its own program, and a package has them all.
+  for (const std::string& target : list_targets(data))
+    if (const Result<Profile> each = profile(target))
+      if (const auto found = configure_emulator(*this, *each, {}).value_or(PluginConfig{}).emulator)
+        return Identity{name, name, found->version, ""};
+  return bad_setup("its program is not on the PATH");
 }
 
 Result<PluginConfig> Installation::configure(const std::string& oracle,
                                              const Profile& profile) const {
   const OracleName name = OracleName::parse(oracle);
   if (name.label == "table") return bad_input("{}: `table` is the table's own name", oracle);
+  const bool is_prefix = name.form == OracleName::Form::prefix;
+  if ((is_prefix ? name.family : name.value) == kQemu) {
+    if (is_prefix && name.value.empty()) return bad_input("{}: name a folder after it", oracle);
+    ENCFUZZ_TRY(emulator, configure_emulator(*this, profile, is_prefix ? name.value : ""));
+    if (!name.label.empty()) emulator.label = name.label;
+    return emulator;
+  }
   PluginConfig config{.path = name.value, .label = name.label};
-  if (name.form == OracleName::Form::prefix) {
+  if (is_prefix) {
     const auto failed = [&](const Error& error) {
       return std::unexpected(Error{error.cause, fmt::format("{}: {}", oracle, error.message)});
     };

@@ -5,10 +5,13 @@
 #include <string>
 #include <vector>
 
+#include "oracle/identity.h"
 #include "oracle/oracle.h"
 #include "tables/profile.h"
 
 namespace encfuzz {
+
+inline constexpr const char* kSandbox = "encfuzz-sandbox";
 
 struct Installation {
   std::filesystem::path data;    // A folder for each target. ENCFUZZ_DATA overrides it.
@@ -18,6 +21,7 @@ struct Installation {
   std::filesystem::path accepted;
   std::filesystem::path programs;
   std::filesystem::path plugins;
+  std::filesystem::path guests;  // The programs that run under `qemu`, and its sandbox.
   Isolation isolation;
   // Targets and plugins that are made on demand. ENCFUZZ_CACHE_DIR overrides it.
   std::filesystem::path cache;
@@ -35,8 +39,8 @@ struct Installation {
   }
   // Whether that is one of them, under any label. No other oracle is loaded at a file's word.
   bool has_oracle(const std::string& name) const;
-  // Its plugin's name and major version.
-  Result<std::string> series_of(const std::string& name) const;
+  // The family and the version of a built-in oracle.
+  Result<Identity> identity_of(const std::string& name) const;
 
   // `oracle` has any form of OracleName. For a prefix, this builds the plugin if need be.
   Result<PluginConfig> configure(const std::string& oracle, const Profile& profile) const;

@@ -12,6 +12,7 @@
 #include "oracle/channel.h"
 #include "oracle/oracle.h"
 #include "oracle/process.h"
+#include "oracle/qemu/emulator.h"
 #include "tables/io/file.h"
 #include "tables/io/text.h"
 #include "tables/random.h"
@@ -158,6 +159,7 @@ class IsolatedOracle final : public Oracle {
 
 Result<std::unique_ptr<Oracle>> open_isolated(const PluginConfig& config,
                                               const Isolation& isolation) {
+  if (config.emulator) return Emulator::open(config, isolation.hang_after);
   auto oracle = std::make_unique<IsolatedOracle>(isolation);
   ENCFUZZ_CHECK(oracle->start(config));
   return oracle;

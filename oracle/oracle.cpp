@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "oracle/channel.h"
+#include "oracle/qemu/emulator.h"
 #include "tables/format/table_reader.h"
 
 namespace encfuzz {
@@ -153,6 +154,7 @@ void Oracle::expect(const Table& description) {
 }
 
 Result<std::unique_ptr<Oracle>> open_in_process(const PluginConfig& config, Channel* watched) {
+  if (config.emulator) return Emulator::open(config, Isolation{}.hang_after);
   ENCFUZZ_TRY(plugin, Plugin::open(config));
   return std::make_unique<InProcessOracle>(config, std::move(plugin), watched);
 }

@@ -18,6 +18,7 @@
 namespace encfuzz {
 
 struct Channel;
+class Emulator;
 
 // One thread at a time may use an oracle.
 class Oracle {
@@ -76,6 +77,9 @@ class Oracle {
   // count as broken, here and in each oracle that is given the description through `expect`.
   Result<Table> describe();
   void expect(const Table& description);
+
+  // Null for all but `qemu`.
+  virtual Emulator* as_emulator() { return nullptr; }
 
   // Discards whatever state earlier items may have left.
   virtual void restart() = 0;

@@ -30,7 +30,8 @@ OracleName OracleName::parse(std::string_view text) {
   }
   name.value = text;
   if (const auto [family, prefix] = cut(text, ":");
-      text.contains(':') && (family == kLlvm || family == kCapstone) && !is_file()) {
+      text.contains(':') && (family == kLlvm || family == kCapstone || family == kQemu) &&
+      !is_file()) {
     name.form = Form::prefix;
     name.family = family;
     name.value = prefix;

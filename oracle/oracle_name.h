@@ -1,5 +1,5 @@
 // The forms in which a user names an oracle: `[NAME=]ORACLE`, where ORACLE is one that is built in,
-// a plugin's path, `llvm:PREFIX` or `capstone:PREFIX`.
+// a plugin's path, `llvm:PREFIX`, `capstone:PREFIX` or `qemu:PREFIX`.
 #pragma once
 
 #include <cstdint>

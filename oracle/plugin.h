@@ -4,6 +4,7 @@
 #include <array>
 #include <filesystem>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -14,6 +15,14 @@
 
 namespace encfuzz {
 
+// For `qemu`, which is a program and no plugin.
+struct EmulatorConfig {
+  std::string version = {};
+  std::string cpu = {};
+  std::filesystem::path machine;
+  std::filesystem::path guests;
+};
+
 struct PluginConfig {
   std::filesystem::path path;
   std::string target;
@@ -21,6 +30,7 @@ struct PluginConfig {
   std::string label = {};            // What runs call it, unless that is the plugin's own name.
   std::string commit = {};           // Of its library, if that is known.
   Instrumentation instrumentation = {};
+  std::optional<EmulatorConfig> emulator = {};
 };
 
 // With it, an LLVM that lacks the target's processor takes the nearest that it knows.

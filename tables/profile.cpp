@@ -130,6 +130,7 @@ Result<> read_part(const toml::table& table, Profile& profile) {
   keys.get("samples", profile.samples, 0, kMaxSamples);
   keys.get("assembled", profile.assembled, 0, kMaxSamples);
   keys.get("fixed_samples", profile.fixed_samples, 0, kMaxSamples);
+  keys.get("executed", profile.executed, 0, kMaxSamples);
   keys.get("variations", profile.variations, 0, kMaxSamples);
   keys.get("block_opcodes", profile.block_opcodes);
   keys.get("register_suffixes", profile.register_suffixes);

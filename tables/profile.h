@@ -80,6 +80,7 @@ struct Profile {
   int64_t assembled = 1 << 20;   // How many of a row's cases go through an assembler.
   int64_t variations = 1 << 20;  // How many of a form's unseeded variations a run has.
   int64_t fixed_samples = 16;    // Random cases of each row that are the same for every seed.
+  int64_t executed = 2;          // How many of those an emulator runs, beside the plain encodings.
   std::vector<Budget> budgets;
   // Instructions that change how the next one reads, such as Thumb's `it`.
   std::vector<std::string> block_opcodes;

@@ -52,6 +52,7 @@ class BuildComparer::CaseComparer {
   bool run() {
     if (compare_decodes()) compare_later_answers();
     if (out_.size() == first_) compare_settings();
+    compare_executions();
     if (out_.size() > first_) name_changes();
     return answered_;
   }
@@ -381,6 +382,30 @@ class BuildComparer::CaseComparer {
     if (!old_prints.empty() && !new_prints.empty())
       for (size_t i = 0; i < std::min(old_prints[0].lines.size(), new_prints[0].lines.size()); ++i)
         compare_replies(ENCFUZZ_ASSEMBLE, old_prints[0].lines[i], new_prints[0].lines[i]);
+  }
+
+  void compare_executions() {
+    const Executed* before = seen_.executed(kBase, index_);
+    const Executed* after = seen_.executed(kNew, index_);
+    if (before == nullptr || after == nullptr) return;
+    answered_ = true;
+    const auto told = [&](size_t side, const Executed& executed) {
+      const std::string status(kExecutionStatusNames[static_cast<size_t>(executed.status)]);
+      const std::string effects = effects_text(*facts(side).machine, executed);
+      return effects.empty() ? status : effects;
+    };
+    if (told(kBase, *before) == told(kNew, *after)) return;
+    constexpr Execution::Status died = Execution::Status::died;
+    const Turn turn = after->status == died    ? Turn::dies
+                      : before->status == died ? Turn::survives
+                                               : Turn::execution;
+    const std::string place = before->ran() && after->ran()
+                                  ? without_numbers(told(kBase, *before) + ">" + told(kNew, *after))
+                                  : fmt::format("{}>{}", static_cast<int>(before->status),
+                                                static_cast<int>(after->status));
+    Change& change = add(turn, turn == Turn::execution ? place : "execution", told(kBase, *before),
+                         told(kNew, *after));
+    if (after->decoded != nullptr) change.instruction = trim(after->decoded->text);
   }
 
   void compare_later_answers() {

@@ -41,7 +41,8 @@ enum class Turn : uint8_t {
   message,
   feature,
   descriptor,
-  hint,  // A part of the descriptor that only guides code generation.
+  hint,       // A part of the descriptor that only guides code generation.
+  execution,  // What an emulator does.
   opcode_added,
   opcode_removed,
 };
@@ -51,17 +52,38 @@ struct TurnFacts {
   std::string_view aspect;
 };
 
-inline constexpr std::array<TurnFacts, 30> kTurns = {{
-    {"dies", "crash"},       {"survives", "crash"},      {"falls-silent", "answer"},
-    {"answers", "answer"},   {"refuses", "validity"},    {"accepts", "validity"},
-    {"status", "validity"},  {"length", "length"},       {"opcode", "mnemonic"},
-    {"operand", "operand"},  {"mnemonic", "mnemonic"},   {"number", "operand"},
-    {"register", "operand"}, {"name", "operand"},        {"order", "operand"},
-    {"tokens", "text"},      {"format", "text"},         {"read", "read"},
-    {"write", "write"},      {"flow", "flow"},           {"memory", "memory"},
-    {"detail", "detail"},    {"encoding", "encoding"},   {"assembly", "assembly"},
-    {"message", "assembly"}, {"feature", "feature"},     {"descriptor", "descriptor"},
-    {"hint", "descriptor"},  {"opcode-added", "opcode"}, {"opcode-removed", "opcode"},
+inline constexpr std::array<TurnFacts, 31> kTurns = {{
+    {"dies", "crash"},
+    {"survives", "crash"},
+    {"falls-silent", "answer"},
+    {"answers", "answer"},
+    {"refuses", "validity"},
+    {"accepts", "validity"},
+    {"status", "validity"},
+    {"length", "length"},
+    {"opcode", "mnemonic"},
+    {"operand", "operand"},
+    {"mnemonic", "mnemonic"},
+    {"number", "operand"},
+    {"register", "operand"},
+    {"name", "operand"},
+    {"order", "operand"},
+    {"tokens", "text"},
+    {"format", "text"},
+    {"read", "read"},
+    {"write", "write"},
+    {"flow", "flow"},
+    {"memory", "memory"},
+    {"detail", "detail"},
+    {"encoding", "encoding"},
+    {"assembly", "assembly"},
+    {"message", "assembly"},
+    {"feature", "feature"},
+    {"descriptor", "descriptor"},
+    {"hint", "descriptor"},
+    {"execution", "execution"},
+    {"opcode-added", "opcode"},
+    {"opcode-removed", "opcode"},
 }};
 
 static_assert(kTurns.size() == static_cast<size_t>(Turn::opcode_removed) + 1);

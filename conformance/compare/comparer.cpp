@@ -34,7 +34,9 @@ bool lacks_opcode(const Observations& seen, size_t oracle, size_t decoder, size_
 
 // Tells what merely changed between versions of one oracle from what is wrong in one of them.
 void allow_for_versions(const Observations& seen, Difference& difference) {
-  if (difference.allowance != Allowance::none || !is_fault(difference.facts().grade)) return;
+  if (difference.allowance != Allowance::none || !is_fault(difference.facts().grade) ||
+      is_of_execution(difference.sort))
+    return;
   const OracleFacts& oracle = seen.oracles[difference.oracle];
   // Operands and opcodes are an oracle's own affair, and it is their text that has to agree. A
   // newer version gets no such excuse, since it is the one in which a regression would be.
@@ -86,12 +88,16 @@ Comparer::Comparer(const Sources& sources, std::span<const Dialect> dialects,
   for (size_t oracle = 0; oracle < oracles.size(); ++oracle)
     if (oracles[oracle].has_detail()) details_[oracle].emplace(dialects, oracles[oracle]);
   for (size_t oracle = 0; oracle < oracles.size(); ++oracle)
-    if (oracles.reference != kNone && oracle != oracles.reference && !sources.only_witnesses)
+    if (oracles.reference != kNone && oracle != oracles.reference && !sources.only_witnesses &&
+        !oracles[oracle].executes())
       seconds_[oracle] = Second{
           TextComparer(dialects, oracles[oracle], dialect_hits_),
           EffectsComparer(dialects, oracles[oracles.reference], oracles[oracle], dialect_hits_),
           {},
           {}};
+  for (size_t oracle = 0; oracle < oracles.size(); ++oracle)
+    if (oracles[oracle].executes() && oracles.reference != kNone)
+      executions_.emplace_back(dialects, oracles, oracle);
 }
 
 std::vector<uint64_t> Comparer::take_dialect_hits() {
@@ -204,6 +210,7 @@ void Comparer::compare_further_answers(const Observations& seen, Comparison& out
                                       differs[oracle], out);
   }
   compare_flags(seen, differs, out);
+  for (const ExecutionComparer& each : executions_) each.compare(seen, out);
 }
 
 void Comparer::compare(const Observations& seen, Comparison& out) {
@@ -219,7 +226,7 @@ void Comparer::compare(const Observations& seen, Comparison& out) {
     allow_for_versions(seen, difference);
     if (is_of_second_edition(seen, difference))
       difference.edition = std::max<uint8_t>(difference.edition, 2);
-    if (is_of_line(difference.sort)) difference.edition = 3;
+    if (is_of_line(difference.sort)) difference.edition = kEditionOfLines;
     if (difference.index)
       difference.edition = std::max(difference.edition, seen.cases[*difference.index].edition);
   }

@@ -4,6 +4,7 @@
 #include "conformance/compare/decoders.h"
 #include "conformance/compare/details.h"
 #include "conformance/compare/effects.h"
+#include "conformance/compare/executions.h"
 
 namespace encfuzz {
 
@@ -43,6 +44,7 @@ class Comparer {
   std::vector<uint64_t> dialect_hits_;
   std::vector<std::optional<Second>> seconds_;          // By oracle.
   std::vector<std::optional<DetailComparer>> details_;  // Likewise.
+  std::vector<ExecutionComparer> executions_;
 };
 
 }  // namespace encfuzz

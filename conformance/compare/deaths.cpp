@@ -45,7 +45,8 @@ void compare_deaths(const Observations& seen, size_t oracle, Comparison& out) {
       difference.place.type =
           novelty_of(death.line.empty() ? seen.cases[*death.index].input.text : death.line,
                      seen.target.profile);
-      if (!difference.place.type.empty() || !death.line.empty()) difference.edition = 3;
+      if (!difference.place.type.empty() || !death.line.empty())
+        difference.edition = kEditionOfLines;
     }
     // Undefined behaviour ends in one signal or another by chance, so that is no part of the cause.
     difference.place.name =

@@ -87,9 +87,6 @@ inline constexpr std::array<std::string_view, 13> kAllowanceNames = {
     "missing-opcode", "unknown-opcode", "other-mode",  "alias",         "hint",
     "meaningless",    "same-text",      "warned"};
 
-// Raise it with a new sort of case or comparison in a kind that baselines already list.
-inline constexpr uint8_t kEdition = 3;
-
 struct Difference {
   const SortFacts& facts() const { return facts_of(sort); }
   Kind kind() const { return facts().kind; }
@@ -115,6 +112,8 @@ struct Difference {
   std::string message;                  // The oracle's own words, or a death's.
   std::optional<std::string> features;  // Those that the question was asked with.
   std::string source;                   // The line of a table or of a test that brought it up.
+  std::vector<std::string> proof;       // Of an effect that was seen: the parts of its Proof.
+  uint32_t refuted = kNone;             // The side that running the case shows to be wrong.
   uint16_t offset = 0;                  // Of the place in the expected text, from 1.
   uint8_t stage = 0;                    // Of a death: the operation that it came in,
   uint8_t manner = 0;                   // and how.

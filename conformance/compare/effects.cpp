@@ -63,6 +63,21 @@ bool keeps_registers(const Difference& difference, const Registers& known) {
 
 }  // namespace
 
+std::pair<RegisterId, uint32_t> reference_register(std::span<const Dialect> dialects,
+                                                   const OracleFacts& reference,
+                                                   const OracleFacts& oracle, RegisterId own) {
+  const Registers& known = reference.description.registers;
+  const std::string& name = oracle.description.registers.name(own);
+  std::pair found{known.find(name) != kNone ? known.find(name) : known.find(upper_case(name)),
+                  kNone};
+  for (uint32_t i = 0; i < dialects.size(); ++i) {
+    if (dialects[i].registers.empty() || !allows(dialects[i].oracles, oracle)) continue;
+    if (const RegisterId renamed = known.find(rename(dialects[i], name)); renamed != kNone)
+      found = {renamed, i};
+  }
+  return found;
+}
+
 std::string_view flow_of(const Item& item) {
   // A call or a return may or may not count as a branch as well.
   if ((item.effects & ENCFUZZ_CALL) != 0) return "a call";
@@ -123,16 +138,7 @@ EffectsComparer::EffectsComparer(std::span<const Dialect> dialects, const Oracle
 
   // A register that the reference has no name for has no parts, and is not checked.
   for (RegisterId own = 0; own < oracle.description.registers.size(); ++own) {
-    const std::string& name = oracle.description.registers.name(own);
-    RegisterId id = known.find(name) != kNone ? known.find(name) : known.find(upper_case(name));
-    uint32_t renamer = kNone;
-    for (uint32_t i = 0; i < dialects.size(); ++i) {
-      if (dialects[i].registers.empty() || !allows(dialects[i].oracles, oracle)) continue;
-      if (const RegisterId renamed = known.find(rename(dialects[i], name)); renamed != kNone) {
-        id = renamed;
-        renamer = i;
-      }
-    }
+    const auto [id, renamer] = reference_register(dialects, reference, oracle, own);
     their_registers_.push_back(id == kNone || id == kNoRegister ? Register{}
                                                                 : expected_registers_[id]);
     if (renamer != kNone) their_registers_.back().dialect = renamer;

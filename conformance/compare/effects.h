@@ -18,6 +18,12 @@ std::string_view memory_access_of(const Item& item);
 // As in `reads w1, writes w0 nzcv`.
 std::string accesses_of(const OracleFacts& oracle, const Item& item);
 
+// The reference's number for one of the oracle's registers, and the dialect that renames it. Either
+// may be kNone.
+std::pair<RegisterId, uint32_t> reference_register(std::span<const Dialect> dialects,
+                                                   const OracleFacts& reference,
+                                                   const OracleFacts& oracle, RegisterId own);
+
 class EffectsComparer {
  public:
   // Counts into `hits`, by dialect.

@@ -15,9 +15,11 @@ struct Ban {
   std::string reason = {};
 };
 
+// Of the first register of a tuple, and without a generation's ending.
 std::pair<std::string_view, int64_t> bank_and_number(std::string_view name) {
-  const size_t digits = std::min(name.find_first_of("0123456789"), name.size());
-  return {name.substr(0, digits), parse_integer(cut(name.substr(digits), "_").first).value_or(0)};
+  const auto [bank, number] =
+      NumberedName::of(name.substr(0, name.find('_', name.find_first_of("0123456789"))));
+  return {bank, number.value_or(0)};
 }
 
 std::optional<Ban> ban_by_profile(const Target& target, const Instruction& ours) {

@@ -22,11 +22,12 @@ enum class Kind : uint8_t {
   feature,
   detail,
   assemble,
+  execution,
 };
 
-inline constexpr std::array<std::string_view, 11> kKindNames = {
+inline constexpr std::array<std::string_view, 12> kKindNames = {
     "crash",      "length",  "validity", "decode", "reencode", "reassemble",
-    "descriptor", "effects", "feature",  "detail", "assemble"};
+    "descriptor", "effects", "feature",  "detail", "assemble", "execution"};
 
 using KindSet = uint16_t;  // A bit for each.
 

@@ -24,9 +24,7 @@ bool is_of_same_sort(const Atom& a, const Atom& b) {
          (a.type == Atom::Type::reg || a.type == Atom::Type::address || a.text == b.text);
 }
 
-std::string_view number_of_register(std::string_view name) {
-  return name.substr(name.find_last_not_of("0123456789") + 1);
-}
+std::optional<int64_t> number_of(const Atom& reg) { return NumberedName::of(reg.stem()).number; }
 
 Datum datum_of(const Atom& atom) {
   if (atom.type == Atom::Type::number) return {Datum::Type::number, atom.value, atom.text};
@@ -73,7 +71,7 @@ class ValueCase {
 
  private:
   bool has_same_bytes(const LineTwin& twin) const {
-    return twin.sort == LineTwin::Sort::value && twin.reply.is_valid() && !twin.reply.relocated &&
+    return twin.sort == LineTwin::Sort::value && twin.reply.is_final() &&
            twin.reply.bytes == seen_.answers[oracle_].assembled[trial_.index].bytes;
   }
 
@@ -103,8 +101,7 @@ class ValueCase {
     const bool swapped =
         unmatched_atoms(trial_.written, trial_.read).empty() &&
         (reg == places.end() || without_numbers(written.stem()) == without_numbers(read.stem()) ||
-         number_of_register(read.stem()).empty() ||
-         number_of_register(written.stem()) != number_of_register(read.stem()));
+         !number_of(read) || number_of(written) != number_of(read));
     if (swapped && is_in_list(trial_.written, at) &&
         std::ranges::count(std::span(trial_.written).subspan(at, places.back() - at), "}",
                            &Atom::text) == 0)
@@ -132,7 +129,7 @@ class ValueCase {
       difference.allowance = Allowance::alias;
     // A number that is cut short has one cause, whether or not the texts have the same shape.
     if (seen_.oracles[oracle_].gives_text()) difference.sort = Sort::changed_number;
-    difference.edition = 3;
+    difference.edition = kEditionOfLines;
     const std::string_view before = std::string_view(trial_.line.first).substr(0, written.at);
     Place place = place_of_changed_number(table, tokenise(before), written.value,
                                           trial_.instructions[0].ours);
@@ -152,7 +149,7 @@ class ValueCase {
     const std::string other = without_numbers(read.stem());
     if (bank == other) return {.type = "register", .name = bank};
     const bool is_numbered = bank.ends_with('#') && other.ends_with('#');
-    if (is_numbered && number_of_register(written.stem()) != number_of_register(read.stem()))
+    if (is_numbered && number_of(written) != number_of(read))
       return {.type = "register", .name = other};
     return {.type = "register's bank", .name = is_numbered ? other : ""};
   }

@@ -11,8 +11,6 @@ namespace {
 
 constexpr int64_t kCoarsestStep = 8;  // Between two targets of a branch.
 
-bool is_final(const Reply& reply) { return reply.is_valid() && !reply.relocated; }
-
 class LineCase {
  public:
   LineCase(const Observations& seen, size_t oracle, const LineTrial& trial, Comparison& out)
@@ -75,7 +73,7 @@ class LineCase {
   }
 
   bool is_synonym_of(const LineTwin& twin) const {
-    if (twin.sort != LineTwin::Sort::synonym || !is_final(twin.reply)) return false;
+    if (twin.sort != LineTwin::Sort::synonym || !twin.reply.is_final()) return false;
     const RowId row = target_.decoder.decode(twin.reply.bytes).row;
     return row != kNoRow && allows(twin.synonyms->opcodes, target_.table.rows[row].name);
   }
@@ -97,11 +95,10 @@ class LineCase {
     }
   }
 
-  // Where the bytes are of no relative row: the one that the line has with a label a little
-  // further.
+  // The relative row that the twin with a label assembles to, or kNoRow.
   RowId row_with_label() const {
     const LineTwin* twin = trial_.twin(LineTwin::Sort::label);
-    const RowId row = twin != nullptr && is_final(twin->reply)
+    const RowId row = twin != nullptr && twin->reply.is_final()
                           ? target_.decoder.decode(twin->reply.bytes).row
                           : kNoRow;
     return row != kNoRow && target_.labelled[row] != nullptr ? row : kNoRow;
@@ -110,7 +107,7 @@ class LineCase {
   bool has_lost_symbol() {
     const auto symbol = std::ranges::find(trial_.written, kSymbol, &Atom::text);
     const auto twin = std::ranges::find_if(trial_.twins, [](const LineTwin& each) {
-      return each.sort == LineTwin::Sort::symbol && is_final(each.reply);
+      return each.sort == LineTwin::Sort::symbol && each.reply.is_final();
     });
     if (symbol == trial_.written.end() && twin == trial_.twins.end()) return false;
     Difference& difference = add(Sort::lost_symbol);
@@ -200,7 +197,7 @@ class LineCase {
       const bool is_printed = twin.sort == LineTwin::Sort::printed;
       const bool differs = is_printed
                                ? twin.reply.is_refusal() ||
-                                     (is_final(twin.reply) && !trial_.reassembled.empty() &&
+                                     (twin.reply.is_final() && !trial_.reassembled.empty() &&
                                       text_of(trial_.reassembled) != text_of(trial_.instructions))
                                : is_synonym_of(twin) && twin.reply.bytes != reply_.bytes;
       // Whether it takes another's text is a matter between the two.

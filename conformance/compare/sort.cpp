@@ -114,6 +114,20 @@ constexpr std::array kSorts = {
   ENCFUZZ_SORT(other_assembly,          assemble,   encoding,   ASSEMBLE, oracle,  high),
   ENCFUZZ_SORT(line_refusal,            assemble,   validity,   ASSEMBLE, oracle,  medium),
   ENCFUZZ_SORT(line_acceptance,         assemble,   validity,   ASSEMBLE, oracle,  medium),
+  ENCFUZZ_SORT(lacks_read,              execution,  read,       EFFECTS,  oracle,  medium),
+  ENCFUZZ_SORT(lacks_keep,              execution,  read,       EFFECTS,  oracle,  medium),
+  ENCFUZZ_SORT(lacks_write,             execution,  write,      EFFECTS,  oracle,  medium),
+  ENCFUZZ_SORT(lacks_load,              execution,  memory,     EFFECTS,  oracle,  medium),
+  ENCFUZZ_SORT(lacks_store,             execution,  memory,     EFFECTS,  oracle,  medium),
+  ENCFUZZ_SORT(lacks_branch,            execution,  flow,       EFFECTS,  oracle,  medium),
+  ENCFUZZ_SORT(row_lacks_read,          execution,  read,       EFFECTS,  table,   medium),
+  ENCFUZZ_SORT(row_lacks_keep,          execution,  read,       EFFECTS,  table,   medium),
+  ENCFUZZ_SORT(row_lacks_write,         execution,  write,      EFFECTS,  table,   medium),
+  ENCFUZZ_SORT(row_lacks_load,          execution,  memory,     EFFECTS,  table,   medium),
+  ENCFUZZ_SORT(row_lacks_store,         execution,  memory,     EFFECTS,  table,   medium),
+  ENCFUZZ_SORT(row_lacks_branch,        execution,  flow,       EFFECTS,  table,   medium),
+  ENCFUZZ_SORT(executed_length,         length,     length,     EFFECTS,  oracle,  high),
+  ENCFUZZ_SORT(emulator_death,          crash,      death,      EFFECTS,  itself,  critical),
 };
 // clang-format on
 

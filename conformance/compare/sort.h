@@ -3,6 +3,7 @@
 
 #include "conformance/compare/kind.h"
 #include "oracle/encfuzz_oracle.h"
+#include "oracle/qemu/execution.h"
 
 namespace encfuzz {
 
@@ -157,9 +158,33 @@ enum class Sort : uint8_t {
   other_assembly,
   line_refusal,
   line_acceptance,
+  // What an emulator shows, against an oracle and then against the table, in the order of its
+  // sorts.
+  lacks_read,
+  lacks_keep,
+  lacks_write,
+  lacks_load,
+  lacks_store,
+  lacks_branch,
+  row_lacks_read,
+  row_lacks_keep,
+  row_lacks_write,
+  row_lacks_load,
+  row_lacks_store,
+  row_lacks_branch,
+  // The emulator's own.
+  executed_length,
+  emulator_death,
 };
 
-constexpr bool is_of_line(Sort sort) { return sort >= Sort::lost_symbol; }
+constexpr bool is_of_execution(Sort sort) { return sort >= Sort::lacks_read; }
+constexpr bool is_of_line(Sort sort) { return sort >= Sort::lost_symbol && !is_of_execution(sort); }
+
+constexpr std::optional<SeenEffect::Sort> lacked_effect(Sort sort) {
+  if (sort < Sort::lacks_read || sort > Sort::row_lacks_branch) return std::nullopt;
+  const Sort first = sort < Sort::row_lacks_read ? Sort::lacks_read : Sort::row_lacks_read;
+  return static_cast<SeenEffect::Sort>(static_cast<int>(sort) - static_cast<int>(first));
+}
 
 constexpr bool is_of_detail(Sort sort) { return sort >= Sort::flag && sort <= Sort::unaccessed; }
 constexpr bool is_of_setting(Sort sort) {

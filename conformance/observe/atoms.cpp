@@ -228,6 +228,11 @@ std::vector<Atom> atoms_of(std::string_view text, const RegisterNames& registers
   return folded;
 }
 
+NumberedName NumberedName::of(std::string_view name) {
+  const size_t digits = std::min(name.find_last_not_of("0123456789") + 1, name.size());
+  return {name.substr(0, digits), parse_integer(name.substr(digits))};
+}
+
 bool same_atom(const Atom& a, const Atom& b) {
   if (a.type == AtomType::real || b.type == AtomType::real) {
     const auto token = [](const Atom& atom) {

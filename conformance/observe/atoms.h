@@ -1,6 +1,7 @@
 // What an instruction's text says, with its expressions worked out: `[rax + 2*4]` is `[8 + rax]`.
 #pragma once
 
+#include <optional>
 #include <set>
 #include <span>
 #include <string>
@@ -12,6 +13,15 @@ namespace encfuzz {
 
 // As a printer spells them, without what follows a dot.
 using RegisterNames = std::set<std::string, std::less<>>;
+
+// `x` and 12 of `x12`.
+struct NumberedName {
+  static NumberedName of(std::string_view name);
+  std::string at(int64_t other) const { return std::string(bank) + std::to_string(other); }
+
+  std::string_view bank;
+  std::optional<int64_t> number;
+};
 
 struct Atom {
   enum class Type : uint8_t {

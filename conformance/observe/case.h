@@ -51,12 +51,18 @@ struct Input {
   friend auto operator<=>(const Input&, const Input&) = default;
 };
 
+// Of the checks and cases. Raise it with a new sort of either in a kind that baselines already
+// list.
+inline constexpr uint8_t kEditionOfLines = 3;
+inline constexpr uint8_t kEdition = kEditionOfLines;
+
 struct Case {
   Input input;
   RowId row = kNoRow;     // The row that the case was made for, if any.
   bool assemble = true;   // Assembly is the costly check, and has a budget.
   bool whole_row = true;  // Also ask what does not depend on the operands.
   bool seeded = true;     // A run with another seed would not have this case.
+  bool execute = true;    // Running it costs as much as a hundred cases.
   uint8_t edition = 1;    // The first whose runs have it.
 };
 

@@ -13,6 +13,7 @@
 #include "conformance/observe/case.h"
 #include "conformance/observe/oracles.h"
 #include "conformance/observe/standing.h"
+#include "oracle/qemu/execution.h"
 
 namespace encfuzz {
 
@@ -33,6 +34,7 @@ struct Sources {
 struct Reply {
   bool is_valid() const { return status == ENCFUZZ_VALID; }
   bool is_refusal() const { return status == ENCFUZZ_REFUSED; }
+  bool is_final() const { return is_valid() && !relocated; }
 
   uint8_t status = ENCFUZZ_NOT_CHECKED;
   bool warned = false;     // Then `message` has the warning.
@@ -184,6 +186,18 @@ struct Death {
   const Field* trigger = nullptr;  // The field whose value brings it, if one does.
 };
 
+// A case under an emulator.
+struct Executed : Execution {
+  size_t index = 0;
+  RowId row = kNoRow;
+  Encoding bytes;
+  const Item* decoded = nullptr;  // The reference's, if that is clean. Only then are there effects.
+  bool has_legal_neighbour = false;  // It is of no row and illegal, and the nearest row runs.
+};
+
+// As in `reads X5 NZCV, writes NZCV, loads`.
+std::string effects_text(const Machine& machine, const Execution& execution);
+
 struct Answers {
   std::span<const Item> decoded;  // This and the next three by case, or empty if never asked.
   std::vector<RoundTrip> encoded;
@@ -198,6 +212,7 @@ struct Answers {
   std::span<const Detail> details;   // By case, or empty.
   std::vector<SettingAnswer> tried;  // By trial.
   std::vector<Twin> twins;
+  std::vector<Executed> executions;  // In the order of their cases.
   // Only of two builds: what `print` gave, by case and by operand set.
   std::map<std::pair<size_t, unsigned>, Reply> printed;
 
@@ -220,6 +235,12 @@ struct Observations : Sources {
     const std::span<const Detail> details = answers[oracle].details;
     return details.empty() || !is_decoded(decoded(oracle, index)) ? Facts()
                                                                   : facts_in(details[index]);
+  }
+  // Null if that oracle did not run the case.
+  const Executed* executed(size_t oracle, size_t index) const {
+    const std::vector<Executed>& all = answers[oracle].executions;
+    const auto found = std::ranges::lower_bound(all, index, {}, &Executed::index);
+    return found != all.end() && found->index == index ? &*found : nullptr;
   }
   bool has_effects() const { return scope == Scope::everything && oracles.size() > 1; }
   // Who reads the bytes that the oracle assembles. There must be a printer.

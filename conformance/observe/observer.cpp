@@ -146,6 +146,7 @@ void Observer::observe(std::span<const Case> cases) {
     answers.printed.clear();
     answers.tried.clear();
     answers.twins.clear();
+    answers.executions.clear();
   }
   decode_by_table();
   seen_.trials.clear();
@@ -159,9 +160,10 @@ void Observer::observe(std::span<const Case> cases) {
     try_matches(inquiry);
     ask_trials(inquiry);
     find_twins(inquiry);
+    ask_executions(inquiry, inquiries_);
     excused_deaths_[inquiry.index] += try_printing(inquiry, inquiries_);
   }
-  if (!seen_.only_builds && seen_.target.table_name == "table")
+  if (!seen_.only_builds && seen_.target.is_own)
     for (const Inquiry& inquiry : inquiries_) try_lines(inquiry, inquiries_);
   for (size_t witness = 0; witness < surveys_.size(); ++witness) ask_witness(witness);
 }

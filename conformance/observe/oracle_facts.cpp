@@ -1,5 +1,6 @@
 // Joins an oracle to the target's table, by the names of opcodes and registers.
 #include "conformance/observe/oracles.h"
+#include "oracle/qemu/emulator.h"
 #include "tables/io/text.h"
 #include "tables/row_pairs.h"
 
@@ -26,13 +27,14 @@ std::vector<uint32_t> reversed(const std::vector<uint32_t>& pairs, size_t size) 
 
 }  // namespace
 
-OracleFacts::OracleFacts(Identity identity, const Oracle& oracle, Table its_description,
+OracleFacts::OracleFacts(Identity identity, Oracle& oracle, Table its_description,
                          const Target& target)
     : Identity(std::move(identity)),
       abilities(oracle.abilities()),
       is_origin(series() == target.origin().series()),
       is_older(family == target.table.origin && major_of(version) &&
                major_of(version) < major_of(target.table.origin_version)),
+      machine(oracle.as_emulator() != nullptr ? oracle.as_emulator()->machine() : nullptr),
       description(std::move(its_description)),
       row_of_opcode(pair_rows(description, target.table)),
       opcode_of_row(reversed(row_of_opcode, target.table.rows.size())),

@@ -78,7 +78,7 @@ Result<OpenOracles> OpenOracles::open(const Installation& installation, const Pr
   std::vector<std::string> names = named ? choice.names : std::vector{std::string(kLlvm)};
   for (const std::string_view each : kDefaultOracles) {
     const std::string name(each);
-    if (named || !profile.configures(name)) continue;
+    if (named || !profile.configures(name) || (each == kQemu && !choice.emulator)) continue;
     if (installation.has_oracle(name)) {
       names.push_back(name);
     } else {
@@ -110,7 +110,7 @@ Oracles Oracles::of(OpenOracles opened, const Target& target) {
   Oracles oracles;
   oracles.absences = std::move(opened.absences);
   for (OpenOracles::One& one : opened.all) {
-    const Oracle& first = *one.copies[0];
+    Oracle& first = *one.copies[0];
     std::string label = one.config.label.empty() ? first.name() : one.config.label;
     if (label == "table" || std::ranges::count(oracles.facts, label, &Identity::label) > 0)
       label += fmt::format("#{}", oracles.size() + 1);

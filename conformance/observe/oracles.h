@@ -10,12 +10,13 @@
 #include "conformance/observe/target.h"
 #include "oracle/identity.h"
 #include "oracle/installation.h"
+#include "oracle/qemu/machine.h"
 
 namespace encfuzz {
 
 // What is known of an oracle before any case. Threads share it.
 struct OracleFacts : Identity {
-  OracleFacts(Identity identity, const Oracle& oracle, Table its_description, const Target& target);
+  OracleFacts(Identity identity, Oracle& oracle, Table its_description, const Target& target);
 
   bool can(encfuzz_stage operation) const { return ((abilities >> operation) & 1) != 0; }
   bool can_vary_features() const { return (abilities & ENCFUZZ_CAN_VARY_FEATURES) != 0; }
@@ -23,6 +24,7 @@ struct OracleFacts : Identity {
   bool can_follow() const { return (abilities & ENCFUZZ_CAN_FOLLOW) != 0; }
   bool can_lay_out() const { return (abilities & ENCFUZZ_CAN_LAY_OUT) != 0; }
   bool gives_text() const { return can(ENCFUZZ_DECODE) || (can(ENCFUZZ_PRINT) && has_opcodes()); }
+  bool executes() const { return machine != nullptr; }
   bool has_opcodes() const { return !description.rows.empty(); }
   const Row& row_of(const Item& item) const { return description.rows[item.opcode]; }
 
@@ -40,8 +42,9 @@ struct OracleFacts : Identity {
   }
 
   uint32_t abilities;
-  bool is_origin;  // The table was lifted from this series.
-  bool is_older;   // Or from a later one of its family.
+  bool is_origin;                          // The table was lifted from this series.
+  bool is_older;                           // Or from a later one of its family.
+  std::shared_ptr<const Machine> machine;  // Of an emulator.
   Table description;
   std::vector<RowId> row_of_opcode;
   std::vector<uint32_t> opcode_of_row;
@@ -53,7 +56,7 @@ struct OracleFacts : Identity {
 };
 
 // Beside llvm, where the profile has options for them.
-inline constexpr std::array kDefaultOracles = {kCapstone, kZydis, kPtxas};
+inline constexpr std::array kDefaultOracles = {kCapstone, kZydis, kPtxas, kQemu};
 
 // One job's copy of an oracle for each of the profile's syntaxes, or null. Some printers keep their
 // syntax in a global variable, so each has a process of its own.
@@ -67,6 +70,7 @@ struct OracleChoice {
   bool may_lack_target = false;  // A named oracle that does is left out, if another has it.
   bool any_processor = false;    // The table is the user's, and may be of an older LLVM.
   bool syntaxes = false;
+  bool emulator = true;  // Whether it is among the defaults.
 };
 
 // An oracle that was to take part, and does not.

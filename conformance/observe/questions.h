@@ -134,6 +134,8 @@ std::vector<ReadBack> read_back(const Inquiry& reader, std::span<const Encoding>
 const RegisterNames& register_names(const Inquiry& printer);
 // line_trials.cpp: after every oracle's round trips.
 void try_lines(const Inquiry& inquiry, std::span<const Inquiry> all);
+// executions.cpp: after every oracle's decodes.
+void ask_executions(const Inquiry& inquiry, std::span<const Inquiry> all);
 // twins.cpp
 void find_twins(const Inquiry& inquiry);
 

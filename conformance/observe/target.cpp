@@ -44,13 +44,17 @@ Result<std::unique_ptr<const Target>> Target::load(const Installation& installat
     table.layouts.clear();
   }
   auto target = std::make_unique<Target>(std::move(profile), std::move(table));
-  if (table_file.empty()) ENCFUZZ_CHECK(read_omissions(*target));
-  if (!table_file.empty()) target->table_name += " " + table_file.filename().string();
-  if (table_file.empty() || (target->table.matches.empty() && !target->table.shows_early_clobber))
+  if (table_file.empty()) {
+    ENCFUZZ_CHECK(read_omissions(*target));
     return target;
+  }
+  target->is_own = false;
+  target->table_name += " " + table_file.filename().string();
+  const bool may_be_whole = !target->table.matches.empty() || target->table.shows_early_clobber;
+  if (!may_be_whole && target->has_encodings) return target;
   ENCFUZZ_TRY(own, load(installation, name));
-  target->foreign = own->foreign_rows(target->table);
-  if (target->table.matches.empty()) return target;
+  if (may_be_whole) target->foreign = own->foreign_rows(target->table);
+  if (target->table.matches.empty() && target->has_encodings) return target;
   for (RowId id = 0; id < own->table.rows.size(); ++id) {
     const Row& row = own->table.rows[id];
     target->own_features.insert(row.features.begin(), row.features.end());

@@ -72,6 +72,7 @@ struct Target {
   Generator generator;
   // For baselines: `table`, and after it the file's name if it is not the target's own.
   std::string table_name = "table";
+  bool is_own = true;            // The table is not one that the user gave.
   bool lists_omissions = false;  // Then it claims every other opcode.
   std::set<std::string, std::less<>> omitted_opcodes;
   std::vector<std::string> omitted_globs;
@@ -86,8 +87,8 @@ struct Target {
 
   // For a table with matcher rows, in which each of their opcodes has a row.
   std::vector<std::vector<const Match*>> matches_of_row;
-  std::map<std::string, Encoding>
-      own_encodings;  // A plain one of each row of the target's own table.
+  // For those, and for a table without encodings: a plain one of each row of the target's own.
+  std::map<std::string, Encoding> own_encodings;
   std::set<std::string, std::less<>> own_features;  // All that those rows name.
 };
 

@@ -102,6 +102,9 @@ std::string predicate_of(const Change& change) {
     case feature:
       return fmt::format("now answers \"{}\" for {} with {}, where it answered \"{}\"", after, it,
                          change.from.empty() ? "no optional feature" : change.from, before);
+    case execution:
+      return fmt::format("now runs {} with the outcome \"{}\", where it had \"{}\"", it, after,
+                         before);
     case descriptor:
     case hint:
       return fmt::format("now describes {} with {}: {}, where it had {}", change.opcode,

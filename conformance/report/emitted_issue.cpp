@@ -117,6 +117,7 @@ std::string issue_text(const Setup& setup, const Reproduction& reproduction, con
       "\n## Evidence\n\nSuspect: {}{}\n",
       markdown_escaped(fmt::to_string(fmt::join(words.suspects, " or "))),
       markdown_title(words.evidence == fault.reason ? "." : "; " + words.evidence + "."));
+  if (!words.proof.empty()) text += "\nUnder QEMU:\n\n" + fenced(words.proof + "\n");
   if (!fault.reason.empty()) text += markdown_title(fault.reason) + "\n";
   if (fault.input().text.empty() && fault.input().bytes.size > 0)
     text +=

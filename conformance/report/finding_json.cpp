@@ -20,6 +20,7 @@ auto texts_of(SomeFinding& finding) {
                     std::pair{"expected", &words.expected},
                     std::pair{"actual", &words.actual},
                     std::pair{"condition", &words.condition},
+                    std::pair{"proof", &words.proof},
                     std::pair{"shape", &words.shape},
                     std::pair{"aspect", &words.aspect},
                     std::pair{"relation", &words.relation},
@@ -227,8 +228,8 @@ Identity identity_in(const Json& json) {
 Json to_json(const Tally& tally) {
   Json rows = Json::array();
   for (const Tally::RowUse& use : tally.rows)
-    for (const uint64_t bits :
-         {uint64_t{use.checked}, uint64_t{use.accepted}, use.answered, uint64_t{use.compared}})
+    for (const uint64_t bits : {uint64_t{use.checked}, uint64_t{use.accepted}, use.answered,
+                                uint64_t{use.compared}, uint64_t{use.execution}})
       rows.push_back(bits);
   return {{"cases", tally.cases},
           {"rows", rows},
@@ -291,8 +292,9 @@ Tally tally_of(const Json& json, const Participants* participants) {
   json.at("hits").get_to(tally.hits);
   json.at("compared").get_to(tally.compared);
   const Json& rows = json.at("rows");
-  for (size_t at = 0; at < rows.size(); at += 4)
-    tally.rows.push_back({rows[at], rows.at(at + 1), rows.at(at + 2), rows.at(at + 3)});
+  for (size_t at = 0; at < rows.size(); at += 5)
+    tally.rows.push_back(
+        {rows[at], rows.at(at + 1), rows.at(at + 2), rows.at(at + 3), rows.at(at + 4)});
   tally.unreported_deaths = deaths_of(json.at("unreported_deaths"));
   for (const Json& each : json.at("findings")) {
     Finding& finding = tally.findings.emplace_back(finding_of(each));

@@ -27,7 +27,8 @@ constexpr std::array<std::string_view, kKindNames.size()> kWhyNotChecked = {
     "It takes two oracles that both decode the row cleanly and tell of its effects.",
     "It takes an oracle that can vary features, a row with some to vary, and text that assembles.",
     "It takes an oracle that gives structured operands, and decodes the row.",
-    "It takes an oracle that assembles to bytes, and one that prints the row."};
+    "It takes an oracle that assembles to bytes, and one that prints the row.",
+    "It takes an emulator that runs the row."};
 
 constexpr std::string_view kCountHeads =
     R"(<th class="number">Conform</th><th class="number">With a fault</th><th class="number">Lacking</th><th class="number">Not checked</th>)";

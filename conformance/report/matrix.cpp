@@ -38,11 +38,14 @@ std::string matrix_json(const Report& report) {
   }
   for (size_t row = 0; row < report.labels.size() && report.verdicts.empty(); ++row) {
     const Report::RowLabel& label = report.labels[row];
-    rows.push_back(Json::array(
-        {label.name, report.rows[row].checked, findings_of[label.name],
-         fmt::to_string(fmt::join(report.accepting(row), "|")), label.cells,
-         label.partial ? "partial: the table is exact for only some of its encodings" : "",
-         label.mnemonic}));
+    std::vector<std::string> remarks;
+    if (label.partial)
+      remarks.emplace_back("partial: the table is exact for only some of its encodings");
+    if (const std::string_view outcome = report.execution_of(row); !outcome.empty())
+      remarks.push_back(fmt::format("execution: {}", outcome));
+    rows.push_back(Json::array({label.name, report.rows[row].checked, findings_of[label.name],
+                                fmt::to_string(fmt::join(report.accepting(row), "|")), label.cells,
+                                fmt::to_string(fmt::join(remarks, "; ")), label.mnemonic}));
   }
   // No text may end the script element that this goes into.
   std::string text;

@@ -8,7 +8,7 @@ namespace encfuzz {
 namespace {
 
 constexpr std::string_view kLaterChecks =
-    "reencode, reassemble, descriptor, effects, feature, detail, assemble";
+    "reencode, reassemble, descriptor, effects, feature, detail, assemble, execution";
 
 std::string unanswered_notice(const Report& report, const std::string& oracle) {
   return fmt::format("nothing was compared with {}: it answered for none of the run's {} cases",
@@ -80,8 +80,9 @@ std::vector<std::string> notices_of(const Report& report) {
     notices.emplace_back(
         "no independent source: the table and the oracles all come from LLVM's sources");
   for (const std::string& series : gaps.without_baseline)
-    notices.push_back(
-        fmt::format("{} has no baseline for this target, so all its faults are new", series));
+    notices.push_back(fmt::format(
+        "{} has no baseline for this target, so {}", series,
+        is_emulator_series(series) ? "what only it shows fails no run" : "all its faults are new"));
   for (const std::string& oracle : gaps.unanswering)
     notices.push_back(unanswered_notice(report, oracle));
   if (gaps.unknown_builds)
@@ -96,6 +97,11 @@ std::vector<std::string> notices_of(const Report& report) {
 
 std::vector<std::string> remarks_of(const Report& report) {
   std::vector<std::string> remarks = report.notices;
+  std::vector<std::string> outcomes;
+  for (const auto& [outcome, rows] : report.count_executions())
+    outcomes.push_back(fmt::format("{} {}", outcome, rows));
+  if (!outcomes.empty())
+    remarks.push_back(fmt::format("rows by execution: {}", fmt::join(outcomes, ", ")));
   for (const auto& [oracle, deaths] : report.unreported_deaths) {
     std::vector<std::string> parts;
     if (deaths.unencodable > 0)

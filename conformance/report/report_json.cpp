@@ -59,6 +59,8 @@ Json rows_to_json(const Report& report) {
     if (!label.mnemonic.empty()) rows.back()["mnemonic"] = label.mnemonic;
     if (!label.extension.empty()) rows.back()["extension"] = label.extension;
     if (label.partial) rows.back()["partial"] = true;
+    if (const std::string_view outcome = report.execution_of(i); !outcome.empty())
+      rows.back()["execution"] = outcome;
   }
   return rows;
 }
@@ -114,6 +116,10 @@ void read_rows(const Json& json, Report& report) {
                              missed.contains(row.at("name")), row.value("mnemonic", ""),
                              row.value("extension", "")});
     use.compared = row.value("compared_bits", use.accepted);
+    const std::string execution = row.value("execution", "");
+    if (execution == Tally::kContradictedName) use.execution = Tally::kContradicted;
+    if (const auto status = named<int>(kExecutionStatusNames, execution))
+      use.execution = 1U << *status;
   }
   json.at("map_bits").get_to(report.map_bits);
 }
@@ -228,6 +234,8 @@ Json to_json(const Report& report) {
                        {"table", choices->table.string()}};
   json["unreported_deaths"] = to_json(report.unreported_deaths);
   if (!report.verdicts.empty()) json["specification"] = verdicts_to_json(report);
+  if (const auto outcomes = report.count_executions(); !outcomes.empty())
+    json["execution"] = outcomes;
   json["map_bits"] = report.map_bits;
   json["rows"] = rows_to_json(report);
   return json;

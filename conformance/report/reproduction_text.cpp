@@ -111,6 +111,7 @@ std::string format_explanation(const Finding& finding) {
                   fault ? "Fault" : "Note", finding.id, name_of(finding.grade),
                   finding.known ? ", known" : "", words.summary, words.expected, words.actual);
   if (!words.condition.empty()) text += fmt::format("    When {}\n", words.condition);
+  if (!words.proof.empty()) text += fmt::format("    Proof:    {}\n", words.proof);
   if (!finding.reason.empty()) text += fmt::format("    {}\n", finding.reason);
   if (fault)
     text += fmt::format("    Suspect: {}{}\n", fmt::join(words.suspects, ", "),
@@ -166,7 +167,7 @@ std::string format_views(const Reproduction& reproduction) {
     if (!view.text.empty() && !view.opcode.empty())
       text += fmt::format("{}{}{}\n", mark({Kind::descriptor, Kind::reencode}), indent, opcode);
     if (!view.effects.empty())
-      text += fmt::format("{}{}{}\n", mark({Kind::effects}), indent, view.effects);
+      text += fmt::format("{}{}{}\n", mark({Kind::effects, Kind::execution}), indent, view.effects);
     if (has_detail)
       for (const std::string& line : view.detail)
         text += fmt::format("{}{}{}\n", mark({Kind::detail}), indent, line);

@@ -499,6 +499,7 @@ std::string name_for_reader(const Identity& oracle) {
   if (oracle.family == kLlvm) name = "LLVM";
   if (oracle.family == kCapstone) name = "Capstone";
   if (oracle.family == kZydis) name = "Zydis";
+  if (oracle.family == kQemu) name = "QEMU";
   if (oracle.family == kGas) name = "GNU as";
   if (oracle.label == oracle.series())
     return name + " " + std::string(cut(oracle.version, ".").first);
@@ -521,6 +522,7 @@ std::string instruction_text(const Finding& finding) {
 
 Sentence sentence_of(const Finding& finding, const Participants& participants) {
   const Difference& difference = finding.example().difference;
+  if (is_of_execution(difference.sort)) return sentence_of_execution(difference, participants);
   if (is_of_line(difference.sort)) return sentence_of_line(difference, participants);
   if (difference.sort >= Sort::unmarked)
     return sentence_of_further_answer(difference, participants);

@@ -81,6 +81,7 @@ std::vector<std::string> particulars_of(const Finding& finding) {
     lines.insert(lines.end(), {"expected: " + words.expected, "actual: " + words.actual});
   }
   if (!words.condition.empty()) lines.push_back("when: " + words.condition);
+  if (!words.proof.empty()) lines.push_back("proof: " + words.proof);
   if (is_fault(finding.grade))
     lines.push_back(fmt::format("suspect: {}{}", fmt::join(words.suspects, " or "),
                                 words.evidence == finding.reason ? "" : "; " + words.evidence));

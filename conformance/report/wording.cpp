@@ -113,6 +113,8 @@ std::string evidence_of(const Finding& finding, const Participants& participants
       return "it used to answer";
     case Evidence::read_back:
       return "only the other side's bytes decode to the line";
+    case Evidence::execution:
+      return "running the instruction sides against it";
     case Evidence::rule:
       break;
   }
@@ -185,6 +187,7 @@ void word_finding(Finding& finding, const Participants& participants) {
            .expected = std::move(sentence.expected),
            .actual = std::move(sentence.actual),
            .condition = fmt::to_string(fmt::join(clauses, ", and ")),
+           .proof = proof_text(difference),
            .detail = detail_of(difference, participants),
            .evidence = evidence_of(finding, participants),
            .suspects = suspects_of(finding.example(), participants),

@@ -40,9 +40,10 @@ std::vector<std::string> judges_for(const Installation& installation, const Prof
                                     std::vector<std::string> judges, const Identity& build,
                                     const std::string& name) {
   if (judges.empty())
-    for (const std::string_view each : {kLlvm, kCapstone, kZydis, kPtxas})
-      if (const std::string judge(each);
-          judge != build.family && profile.configures(judge) && installation.has_oracle(judge))
+    for (const std::string_view each : {kLlvm, kCapstone, kZydis, kPtxas, kQemu})
+      if (const std::string judge(each); judge != build.family && profile.configures(judge) &&
+                                         installation.has_oracle(judge) &&
+                                         installation.configure(judge, profile))
         judges.push_back(judge);
   std::erase(judges, name);
   judges.insert(build.family == kLlvm ? judges.begin() : judges.end(), name);
@@ -82,7 +83,11 @@ Result<> weigh_changes(const Installation& installation, const SetupOptions& opt
     checkers.emplace_back(setups.emplace_back(std::move(setup)));
   }
   for_each_batch(diff.changes, [&](std::span<RowChange* const> rows, std::span<Case> cases) {
-    for (Case& each : cases) each.assemble = true;
+    for (size_t i = 0; i < rows.size(); ++i) {
+      const Turn turn = rows[i]->example.turn;
+      cases[i].assemble = true;
+      cases[i].execute = is_of_effects(turn) || turn == Turn::descriptor;
+    }
     std::array<const Triaged*, 2> batches{};
     parallel_for(std::min<size_t>(options.jobs, 2), 2, [&](size_t /*job*/, size_t side) {
       batches[side] = &checkers[side].check(cases);

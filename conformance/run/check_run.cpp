@@ -54,7 +54,7 @@ Tally replay_triggers(Jobs& jobs, std::span<const RowId> rows,
         if (std::ranges::binary_search(reached, target.table.rows[row].name)) continue;
         Input input = trigger;
         input.bytes = target.transplant(input.bytes, *form);
-        job.push({.input = input, .row = row, .whole_row = false});
+        job.push({.input = input, .row = row, .whole_row = false, .execute = false});
       }
     }
   });

@@ -13,13 +13,24 @@
 namespace encfuzz {
 namespace {
 
+// Few cases of a run are executed, and so the example may not have been.
+void take_execution(const Triaged& batch, size_t at, Finding& finding) {
+  const Suspicion& suspicion = batch.judgements[at].suspicion;
+  for (auto& [series, reach] : finding.reaches)
+    if (Example& example = reach.example;
+        &example == &finding.example() && example.suspicion.evidence == Evidence::none &&
+        example.difference.oracle == batch[at].oracle && suspicion.evidence == Evidence::execution)
+      example.suspicion = suspicion;
+}
+
 // An answer that depends on earlier ones, or on chance, is as wrong as any.
 void follow_up(Checker& checker, Finding& finding) {
   const Triaged& batch = checker.check_afresh(finding.input(), finding.opcode());
   finding.views = views_of(batch.seen);
   finding.count = std::max<uint64_t>(finding.count, finding.examples.size());
   if (!is_fault(finding.grade) || !finding.words.summary.empty()) return;
-  if (find_cause(batch, finding.id)) {
+  if (const std::optional<size_t> at = find_cause(batch, finding.id)) {
+    take_execution(batch, *at, finding);
     finding.condition = find_condition(checker, finding);
     return;
   }
@@ -120,7 +131,9 @@ void list_gaps(const Setup& setup, Report& report) {
           .without_baseline = setup.baseline.missing(),
           .only_witnesses = setup.only_witnesses,
           .second_decoder = !setup.witnesses.empty() ||
-                            !std::ranges::all_of(setup.oracles.facts, &OracleFacts::is_origin)};
+                            std::ranges::any_of(setup.oracles.facts, [](const OracleFacts& each) {
+                              return !each.is_origin && !each.executes();
+                            })};
   gaps.foreign_rows = std::ranges::count(setup.target->foreign, true);
   const Table& subject = setup.only_witnesses ? setup.witnesses[0]->table : setup.target->table;
   gaps.only_llvm =
@@ -132,15 +145,15 @@ void list_gaps(const Setup& setup, Report& report) {
       std::ranges::all_of(setup.witnesses, [](const auto& each) { return has_dump(each->table); });
   gaps.spare_lineage = setup.choices.oracles.empty() && setup.witnesses.empty() &&
                        setup.target->profile.configures(kBinutils) &&
-                       std::ranges::all_of(setup.oracles.facts, [](const Identity& each) {
-                         return each.lineage() == kLlvm;
+                       std::ranges::all_of(setup.oracles.facts, [](const OracleFacts& each) {
+                         return each.lineage() == kLlvm || each.executes();
                        });
   gaps.has_binutils = setup.installation.has_oracle(std::string(kBinutils));
   for (const OracleFacts& oracle : setup.oracles.facts)
     if (!oracle.description.processor.empty())
       gaps.stand_ins[oracle.label] = oracle.description.processor;
   for (size_t oracle = 0; oracle < setup.oracles.size(); ++oracle)
-    if (((report.compared >> oracle) & 1) == 0)
+    if (((report.compared >> oracle) & 1) == 0 && !setup.oracles[oracle].executes())
       gaps.unanswering.push_back(setup.oracles[oracle].label);
   report.is_void =
       report.compared == 0 || (!gaps.unanswering.empty() && !setup.choices.oracles.empty());

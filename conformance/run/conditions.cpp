@@ -98,13 +98,17 @@ class ConditionSearch {
     const Encoding bytes = table_.pack(word, checker_.target().max_length);
     return {
         .input = input.with_bytes(Encoding::of(input.bytes.word, input.lead).followed_by(bytes)),
-        .whole_row = false};
+        .whole_row = false,
+        .execute = is_of_execution(finding_.example().difference.sort)};
   }
 
   // Nothing for a case on which another fault of the kind, or a death, may hide this one.
   std::vector<std::optional<bool>> shows(std::span<const Case> cases) {
     const Triaged& batch = checker_.check(cases);
     std::vector<std::optional<bool>> shown(cases.size(), false);
+    // Nor does a case say anything that did not run.
+    for (size_t i = 0; i < cases.size() && finding_.kind() == Kind::execution; ++i)
+      if ((batch.comparison.checked_at(i) & bit_of(Kind::execution)) == 0) shown[i].reset();
     for (size_t at = 0; at < batch.size(); ++at) {
       const Difference& difference = batch[at];
       if (!difference.index) continue;
@@ -113,7 +117,8 @@ class ConditionSearch {
         own = true;
       } else if (own == false && difference.oracle == finding_.example().difference.oracle &&
                  (difference.sort == Sort::death ||
-                  (difference.kind() == finding_.kind() && difference.kind() != Kind::effects))) {
+                  (difference.kind() == finding_.kind() && difference.kind() != Kind::effects &&
+                   difference.kind() != Kind::execution))) {
         own.reset();
       }
     }
@@ -206,8 +211,8 @@ std::vector<Clause> find_condition(Checker& checker, const Finding& finding) {
   for (size_t operand = 0; operand < target.table.layout_of(*form).fields.size(); ++operand) {
     auto clause = search.clause_for(operand);
     // Effects are not compared where two registers coincide, so that says nothing of the fault.
-    if (clause && finding.kind() == Kind::effects && clause->is_register &&
-        clause->test == Clause::Test::none_of)
+    if (clause && (finding.kind() == Kind::effects || finding.kind() == Kind::execution) &&
+        clause->is_register && clause->test == Clause::Test::none_of)
       continue;
     // Of two fields that must be the same, the first says it all.
     if (clause && (clause->test != Clause::Test::same_as ||

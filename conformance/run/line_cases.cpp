@@ -230,7 +230,7 @@ EditedLines lines_of_row(const Observer& observer, RowId row) {
   const size_t printer = seen.oracles.printer();
   EditedLines lines;
   // An excerpt has too few of the registers for their names to be known.
-  if (printer == kNone || seen.target.table_name != "table" || seen.scope != Scope::everything ||
+  if (printer == kNone || !seen.target.is_own || seen.scope != Scope::everything ||
       std::ranges::none_of(seen.oracles.facts,
                            [](const OracleFacts& each) { return each.can(ENCFUZZ_ASSEMBLE); }))
     return lines;

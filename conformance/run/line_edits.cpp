@@ -15,18 +15,6 @@ namespace {
 
 constexpr size_t kMaxPaired = 6;  // Registers of one text.
 
-// `x` and 12 of `x12`.
-struct NumberedName {
-  static NumberedName of(std::string_view name) {
-    const size_t digits = std::min(name.find_last_not_of("0123456789") + 1, name.size());
-    return {name.substr(0, digits), parse_integer(name.substr(digits))};
-  }
-  std::string at(int64_t other) const { return fmt::format("{}{}", bank, other); }
-
-  std::string_view bank;
-  std::optional<int64_t> number;
-};
-
 // Between the commas that no bracket holds.
 std::vector<std::string_view> operands_in(std::string_view text) {
   std::vector<std::string_view> operands;

@@ -51,6 +51,24 @@ std::vector<std::string_view> Report::accepting(size_t row) const {
   return names;
 }
 
+std::string_view Report::execution_of(size_t row) const {
+  const RowUse& use = rows[row];
+  if ((use.execution & kContradicted) != 0) return kContradictedName;
+  if ((use.checked & bit_of(Kind::execution)) != 0) return "confirmed";
+  // What ran and was not compared was taken for another instruction.
+  const unsigned reasons = use.execution & ~1U;
+  if (use.execution == 0) return "";
+  return kExecutionStatusNames[reasons != 0 ? std::countr_zero(reasons)
+                                            : static_cast<int>(Execution::Status::not_emulated)];
+}
+
+std::map<std::string_view, size_t> Report::count_executions() const {
+  std::map<std::string_view, size_t> all;
+  for (size_t row = 0; row < labels.size(); ++row)
+    if (const std::string_view outcome = execution_of(row); !outcome.empty()) ++all[outcome];
+  return all;
+}
+
 size_t Report::count_unreviewed() const {
   // A known cause that reaches another row is new, and has its entry's verdict all the same.
   return std::ranges::count_if(findings, [](const Finding& finding) {

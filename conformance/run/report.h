@@ -50,6 +50,10 @@ struct Report : Verdict {
   void count_rows(std::span<const RowLabel> row_labels, std::span<const RowUse> uses);
   // The names of the oracles and witnesses that take a row's encodings for instructions.
   std::vector<std::string_view> accepting(size_t row) const;
+  // `confirmed`, `contradicted` or why it did not run; empty if no emulator had the row.
+  std::string_view execution_of(size_t row) const;
+  // How many rows have each of those.
+  std::map<std::string_view, size_t> count_executions() const;
   size_t count_unreviewed() const;
   size_t count_verdicts(RowVerdict::Status status) const;
 

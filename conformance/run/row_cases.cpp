@@ -88,7 +88,8 @@ void for_each_line(const Observer& observer, RowId row, const CaseSink& sink) {
           .row = row,
           .whole_row = false,
           .seeded = false,
-          .edition = 3});
+          .execute = false,
+          .edition = kEditionOfLines});
 }
 
 }  // namespace
@@ -114,14 +115,14 @@ void for_each_row_case(const Target& target, RowId row, uint64_t seed,
     return target.table.pack(word, target.max_length);
   };
   const auto emit = [&](const Word& word, bool assemble, bool whole_row, bool seeded) {
-    sink({{0, bytes_of(word), {}}, row, assemble, whole_row, seeded});
+    sink({{0, bytes_of(word), {}}, row, assemble, whole_row, seeded, whole_row});
   };
   const auto emit_variant = [&](const Encoding& bytes, bool seeded) {
-    sink({{0, Encoding::of(bytes.word, target.max_length), {}}, row, true, false, seeded});
+    sink({{0, Encoding::of(bytes.word, target.max_length), {}}, row, true, false, seeded, false});
   };
   const auto emit_in_blocks = [&](const Word& word, bool seeded) {
     for (const Encoding& lead : target.profile.blocks)
-      sink({{lead.size, lead.followed_by(bytes_of(word)), {}}, row, true, false, seeded});
+      sink({{lead.size, lead.followed_by(bytes_of(word)), {}}, row, true, false, seeded, false});
   };
 
   std::vector<Word> variations;
@@ -140,7 +141,7 @@ void for_each_row_case(const Target& target, RowId row, uint64_t seed,
     if (scheme != nullptr) scheme->variants(base, offset, variants);
   }
   for (const Encoding& bytes : cuts_of(target, row, variations))
-    sink({{0, bytes, {}}, row, false, false, false});
+    sink({{0, bytes, {}}, row, false, false, false, false});
   for (const Encoding& bytes : variants) emit_variant(bytes, false);
   for (const Word& word : combinations) emit(word, true, false, false);
   thin_out(variations, target.profile.variations * forms.size(), offset);
@@ -157,7 +158,12 @@ void for_each_row_case(const Target& target, RowId row, uint64_t seed,
   for (const Word& word : neighbours) emit(word, ample, false, false);
   // They are the default seed's first, which a baseline of a default run has seen in any case.
   for (int64_t index = 0; index < target.profile.fixed_samples; ++index)
-    emit(generator.sample(row, 1, index), false, false, false);
+    sink({{0, bytes_of(generator.sample(row, 1, index)), {}},
+          row,
+          false,
+          false,
+          false,
+          index < target.profile.executed});
   for (uint64_t index = 0; index < allowance.samples; ++index) {
     const Word word = generator.sample(row, seed, index);
     emit(word, index < allowance.assembled - spread, false, true);
@@ -191,7 +197,8 @@ void for_each_random_case(const Target& target, uint64_t seed, uint64_t block,
     sink({.input = {.bytes = i % 2 == 0 ? Encoding::of(word, target.max_length)
                                         : target.table.pack(word, target.max_length)},
           .assemble = target.profile.budgets.empty(),
-          .whole_row = false});
+          .whole_row = false,
+          .execute = false});
   }
 }
 

@@ -68,6 +68,20 @@ Result<> open_older(const Installation& installation, SetupOptions options, Setu
   return {};
 }
 
+// Oracles that only assemble need someone's texts, and someone to read their bytes. An emulator
+// needs someone's operands and registers.
+bool needs_reference(const OpenOracles& opened) {
+  const auto only_assembles = [](const OpenOracles::One& one) {
+    const Oracle& oracle = *one.copies[0];
+    return oracle.can(ENCFUZZ_ASSEMBLE) && !oracle.can(ENCFUZZ_DECODE) &&
+           !oracle.can(ENCFUZZ_PRINT);
+  };
+  const auto executes = [](const OpenOracles::One& one) { return one.config.emulator.has_value(); };
+  const auto has_rows = [](const OpenOracles::One& one) { return !one.description.rows.empty(); };
+  return std::ranges::all_of(opened.all, only_assembles) ||
+         (std::ranges::any_of(opened.all, executes) && std::ranges::none_of(opened.all, has_rows));
+}
+
 }  // namespace
 
 void Setup::judge(Finding& finding, std::string_view grouping) const {
@@ -97,16 +111,12 @@ Result<Setup> Setup::open(const Installation& installation, const SetupOptions& 
   auto opening = OpenOracles::open(
       installation, profile,
       {options.choices.oracles, options.jobs, options.in_process, options.may_lack_target,
-       !options.choices.table.empty(), options.choices.settings.any && !options.in_process});
+       !options.choices.table.empty(), options.choices.settings.any && !options.in_process,
+       options.choices.settings.any});
   ENCFUZZ_TRY(target, loading.get());
   ENCFUZZ_TRY(opened, std::move(opening));
   ENCFUZZ_TRY(rules, read_rules(profile));
-  // Oracles that only assemble need someone's texts, and someone to read their bytes.
-  if (std::ranges::all_of(opened.all, [](const OpenOracles::One& one) {
-        const Oracle& oracle = *one.copies[0];
-        return oracle.can(ENCFUZZ_ASSEMBLE) && !oracle.can(ENCFUZZ_DECODE) &&
-               !oracle.can(ENCFUZZ_PRINT);
-      })) {
+  if (needs_reference(opened)) {
     SetupOptions more = options;
     more.choices.oracles.emplace(more.choices.oracles.begin(), kLlvm);
     return open(installation, more, target);

@@ -87,7 +87,7 @@ Result<> sweep(Setup& setup, const SweepOptions& options, const TallyCodec& code
   const uint64_t blocks = options.shard.share_of((words.size() + kBlockSize - 1) / kBlockSize);
   const bool screens = options.scope == Scope::lengths && can_screen(setup);
   const auto sweep_block = [&](Job& job, uint64_t block, size_t batch_size) {
-    std::vector<Case> cases(batch_size, {.whole_row = false});
+    std::vector<Case> cases(batch_size, {.whole_row = false, .execute = false});
     const uint64_t first = options.shard.task(block) * kBlockSize;
     const uint64_t end = std::min(first + kBlockSize, words.size());
     for (uint64_t next = first; next < end; next += batch_size) {

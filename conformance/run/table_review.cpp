@@ -90,7 +90,8 @@ class Reviewer {
   Result<> prepare(Source& source) const {
     std::error_code error;
     if (source.is_td) {
-      const std::string series = installation_.series_of(std::string(kLlvm)).value_or("");
+      const std::string series =
+          installation_.identity_of(std::string(kLlvm)).value_or(Identity{}).series();
       ENCFUZZ_CHECK(source.run.run(source.name, options_.tblgen, cut(series, "-").second));
       source.back_ends[""] = source.run.outputs;
     } else if (source.target.empty() && source.oracle.empty() &&

@@ -41,9 +41,29 @@ View assembler_view(const Observations& seen, size_t oracle) {
   return view;
 }
 
+View emulator_view(const Observations& seen, size_t oracle) {
+  using enum Execution::Status;
+  const OracleFacts& facts = seen.oracles[oracle];
+  const Executed* executed = seen.executed(oracle, 0);
+  if (executed == nullptr)
+    return {.source = facts.label, .status = std::string(kStatusNames[ENCFUZZ_NOT_CHECKED])};
+  const encfuzz_status status = executed->ran()                    ? ENCFUZZ_VALID
+                                : executed->status == not_emulated ? ENCFUZZ_REFUSED
+                                : executed->status == died         ? ENCFUZZ_CRASHED
+                                                                   : ENCFUZZ_NOT_CHECKED;
+  return {
+      .source = facts.label,
+      .status = std::string(kStatusNames[status]),
+      .effects = effects_text(*facts.machine, *executed),
+      .message = executed->status == died
+                     ? printable(executed->message)
+                     : std::string(kExecutionStatusNames[static_cast<size_t>(executed->status)])};
+}
+
 }  // namespace
 
 View oracle_view(const Observations& seen, size_t oracle) {
+  if (seen.oracles[oracle].executes()) return emulator_view(seen, oracle);
   if (!seen.cases[0].input.text.empty()) return assembler_view(seen, oracle);
   const OracleFacts& facts = seen.oracles[oracle];
   // An input's own setting is its last trial. An oracle that lacks the syntax shows its usual one.

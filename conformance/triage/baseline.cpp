@@ -126,7 +126,13 @@ const BaselineRun* Baseline::run_of(std::string_view series) const {
   return run == runs_.end() ? nullptr : &run->second;
 }
 
+// Another release of an emulator runs other rows, and a run takes the newest that it finds.
 bool Baseline::is_of_later_check(const Sighting& sighting) const {
+  for (const std::string_view series : {sighting.series, sighting.other_series})
+    if (const BaselineRun* run = run_of(series);
+        is_emulator_series(series) && !runs_.empty() &&
+        (run == nullptr || (run->checks & bit_of(Kind::execution)) == 0))
+      return true;
   const BaselineRun* run = run_of(sighting.series);
   return run != nullptr && (sighting.kinds & run->checks) == 0;
 }

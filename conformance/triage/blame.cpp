@@ -92,8 +92,11 @@ Suspicion against_oracle(const Triaged& batch, const ByCase& by_case,
   if (difference.sort == Sort::syntax_meaning) return {Blame::oracle, Evidence::contradiction};
   if (difference.sort == Sort::other_assembly && difference.allowance == Allowance::none)
     return {Blame::oracle, Evidence::read_back};
-  if (difference.sort == Sort::printed_text_refusal || difference.sort >= Sort::unmarked) return {};
   if (const auto suspicion = by_witness(batch.seen, difference)) return *suspicion;
+  if (difference.refuted != kNone)
+    return {difference.refuted == difference.oracle ? Blame::oracle : Blame::reference,
+            Evidence::execution};
+  if (difference.sort == Sort::printed_text_refusal || difference.sort >= Sort::unmarked) return {};
   if (difference.sort == Sort::assembled_acceptance)
     return {Blame::reference, Evidence::own_assembler};
   if (const auto suspicion = by_other_decoder(batch, by_case, difference)) return *suspicion;
@@ -107,11 +110,16 @@ Suspicion against_oracle(const Triaged& batch, const ByCase& by_case,
 
 Suspicion suspicion_of(const Triaged& batch, const ByCase& by_case, size_t at) {
   const Difference& difference = batch[at];
+  if (lacked_effect(difference.sort))
+    return {difference.against() == Against::table ? Blame::table : Blame::oracle,
+            Evidence::execution};
+  if (difference.sort == Sort::executed_length)
+    return {Blame::oracle, Evidence::other_decoder, difference.counterpart};
   switch (difference.against()) {
     case Against::itself:
       if (difference.sort == Sort::fewer_answers) return {Blame::oracle, Evidence::earlier_answers};
       return {Blame::oracle,
-              difference.sort == Sort::death ? Evidence::death : Evidence::contradiction};
+              difference.kind() == Kind::crash ? Evidence::death : Evidence::contradiction};
     case Against::table:
       return against_table(batch.seen, difference);
     case Against::oracle:

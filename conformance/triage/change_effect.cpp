@@ -19,6 +19,7 @@ bool is_of_validity(Turn turn) { return turn == Turn::refuses || turn == Turn::a
 
 bool bears_on(Turn turn, const Difference& difference, const Judgement& judgement) {
   const Kind kind = difference.kind();
+  if (kind == Kind::execution) return is_of_effects(turn) || turn == Turn::descriptor;
   if (is_of_effects(turn)) return kind == Kind::effects;
   if (turn == Turn::detail)
     return kind == Kind::detail || difference.sort == Sort::flag ||

@@ -31,6 +31,9 @@ bool follows_from(const Difference& later, const Difference& root) {
                : same_oracle && (is_within(later.sort, declared_count, declared_tie) ||
                                  is_within(later.sort, unencodable, unprinted_operand));
   if (!same_oracle) return false;
+  if (later.kind() == Kind::execution)
+    return root.kind() == Kind::effects && root.refuted == later.oracle &&
+           (root.sort == no_access || root.facts().aspect == later.facts().aspect);
   const bool same_operand = root.place.operand >= 0 && later.place.operand == root.place.operand &&
                             (later.sort == reencoded_operand || later.sort == reassembled_operand ||
                              later.sort == unprinted_operand);

@@ -97,6 +97,7 @@ struct Wording {
   std::string expected;
   std::string actual;
   std::string condition;
+  std::string proof;  // The runs that show an effect.
   std::string detail;
   std::string evidence;
   std::vector<std::string> suspects;

@@ -20,7 +20,7 @@ bool has_counterpart(const BaselineEntry& entry, const Triaged& example, uint32_
   const Observations& seen = example.seen;
   const size_t reference = seen.oracles.reference;
   // Another table knows other registers and labels.
-  if (!entry.input.text.empty() && seen.target.table_name != "table") return false;
+  if (!entry.input.text.empty() && !seen.target.is_own) return false;
   // A specification's run skips the later stages, and an ordinary run leaves out of a witness's
   // findings what the oracles show already.
   if (seen.only_witnesses || !entry.source.empty())
@@ -32,7 +32,7 @@ bool has_counterpart(const BaselineEntry& entry, const Triaged& example, uint32_
     const uint32_t other = oracle_of(seen.oracles, entry.against);
     const bool by_details = other != kNone && entry.kind == Kind::effects &&
                             seen.oracles[other].has_detail() && seen.oracles[oracle].has_detail();
-    return by_details ||
+    return by_details || (other != kNone && seen.oracles[other].executes()) ||
            (other != kNone && (reference == kNone || reference == other || reference == oracle));
   }
   // The entry does not say. A default run has the table's origin as its reference.
@@ -73,12 +73,12 @@ bool is_gone(const BaselineEntry& entry, const Triaged& example,
         entry.against.empty() && seen.oracles.reference != kNone ? seen.oracles.reference : oracle;
 
   // A check stops at a death or at its first difference, which may hide the entry's. Only those of
-  // effects and detail list them all.
+  // effects, detail and execution list them all.
   for (size_t at = 0; at < example.size(); ++at) {
     const Difference& difference = example[at];
     const bool is_own = difference.oracle == oracle || difference.oracle == other;
     bool hides = is_own && difference.kind() == entry.kind && entry.kind != Kind::effects &&
-                 entry.kind != Kind::detail;
+                 entry.kind != Kind::detail && entry.kind != Kind::execution;
     // The reference names the opcode, by which a rule may give the entry's fault its id.
     if (difference.kind() <= Kind::decode)
       hides = is_own || difference.oracle == seen.oracles.reference;

@@ -25,12 +25,13 @@ enum class Evidence : uint8_t {
   rule,
   earlier_answers,
   read_back,  // Only the other side's bytes decode to the line.
+  execution,
 };
 
-inline constexpr std::array<std::string_view, 14> kEvidenceNames = {
-    "none",          "death",         "contradiction",   "one-text", "own-assembler",
-    "own-text",      "table-changed", "partial-row",     "erratum",  "witness",
-    "other-decoder", "rule",          "earlier-answers", "read-back"};
+inline constexpr std::array<std::string_view, 15> kEvidenceNames = {
+    "none",          "death",         "contradiction",   "one-text",  "own-assembler",
+    "own-text",      "table-changed", "partial-row",     "erratum",   "witness",
+    "other-decoder", "rule",          "earlier-answers", "read-back", "execution"};
 
 struct Suspicion {
   Blame blame = Blame::both;

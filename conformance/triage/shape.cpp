@@ -102,6 +102,7 @@ std::string stage_of(const Difference& difference, const Participants& participa
   using enum Sort;
   const Sort sort = difference.sort;
   if (sort == death) return std::string(kStageNames[difference.stage]);
+  if (is_of_execution(sort)) return "execution";
   if (!difference.input.setting.is_usual()) return stage_name(difference.input.setting);
   if (is_of_line(sort)) return "line";
   if (sort == flag) return "flags";
@@ -346,6 +347,29 @@ std::string shape_of(const Difference& d, const Participants& participants) {
       return "refuses a line that is accepted";
     case line_acceptance:
       return "accepts a line that is refused";
+    case lacks_read:
+    case row_lacks_read:
+      return "lacks a read";
+    case lacks_keep:
+    case row_lacks_keep:
+      return "lacks a read of bits that stay";
+    case lacks_write:
+    case row_lacks_write:
+      return "lacks a write";
+    case lacks_load:
+    case row_lacks_load:
+      return "lacks a load";
+    case lacks_store:
+    case row_lacks_store:
+      return "lacks a store";
+    case lacks_branch:
+    case row_lacks_branch:
+      return "lacks a branch";
+    case executed_length:
+      return "runs another number of bytes";
+    case emulator_death:
+      return static_cast<Manner>(d.manner) == Manner::hang ? "hangs in execution"
+                                                           : "dies in execution";
   }
   return "";
 }
@@ -359,6 +383,9 @@ std::string detail_of(const Difference& d, const Participants& participants) {
   if (d.sort == death)
     return with_features(d) + (expected.text.empty() ? "" : in_quotes(expected.text) + ": ") +
            printable(d.message);
+  if (lacked_effect(d.sort)) return in_quotes(actual.text) + " " + actual.operands;
+  if (is_of_execution(d.sort))
+    return in_quotes(expected.text) + (d.message.empty() ? "" : ": " + printable(d.message));
   if (is_of_line(d.sort))
     return actual.bytes.size == 0
                ? fmt::format("{}: {}", in_quotes(expected.text), printable(d.message))

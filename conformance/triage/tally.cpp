@@ -55,6 +55,16 @@ void keep_example(Finding& finding, const Input& input) {
     finding.examples.erase(std::prev(finding.examples.end()));
 }
 
+// That a detail lacks something says nothing of the descriptor.
+bool contradicts_descriptor(const Triaged& batch, size_t at) {
+  const Difference& difference = batch[at];
+  const Judgement& judgement = batch.judgements[at];
+  return difference.kind() == Kind::execution && difference.row != kNoRow &&
+         is_fault(judgement.grade) && judgement.suspicion.blame != Blame::reference &&
+         (difference.against() == Against::table ||
+          difference.oracle == batch.seen.oracles.reference);
+}
+
 template <typename Element>
 Element& grown_to(std::vector<Element>& list, size_t index) {
   if (index >= list.size()) list.resize(index + 1);
@@ -103,7 +113,14 @@ void Tally::add(const Triaged& batch, const Grouping& grouping) {
     if (((compared >> oracle) & 1) == 0 &&
         std::ranges::any_of(batch.comparison.checked[oracle], has_comparison))
       compared |= uint64_t{1} << oracle;
-  for (size_t at = 0; at < batch.size(); ++at) add_difference(batch, at, grouping);
+  for (const Answers& answers : seen.answers)
+    for (const Executed& each : answers.executions)
+      if (each.row != kNoRow)
+        grown_to(rows, each.row).execution |= 1U << static_cast<int>(each.status);
+  for (size_t at = 0; at < batch.size(); ++at) {
+    add_difference(batch, at, grouping);
+    if (contradicts_descriptor(batch, at)) grown_to(rows, batch[at].row).execution |= kContradicted;
+  }
 }
 
 void Tally::add_difference(const Triaged& batch, size_t at, const Grouping& grouping) {
@@ -190,6 +207,7 @@ void Tally::merge(const Tally& more) {
     rows[row].accepted |= more.rows[row].accepted;
     rows[row].compared |= more.rows[row].compared;
     rows[row].answered |= more.rows[row].answered;
+    rows[row].execution |= more.rows[row].execution;
   }
   for (size_t i = more.hits.size(); i-- > 0;) grown_to(hits, i) += more.hits[i];
   for (const auto& [label, deaths] : more.unreported_deaths) unreported_deaths[label] += deaths;

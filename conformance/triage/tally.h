@@ -24,8 +24,12 @@ class Tally {
     uint32_t accepted = 0;
     // A byte for each of the first oracles, with a bit for each Answer to a case without a seed.
     uint64_t answered = 0;
-    uint32_t compared = 0;  // A bit for each oracle whose answer to one of them was.
+    uint32_t compared = 0;   // A bit for each oracle whose answer to one of them was.
+    uint16_t execution = 0;  // A bit for each Execution::Status that one had, and kContradicted.
   };
+  // An emulator shows a fault in the row's descriptor.
+  static constexpr uint16_t kContradicted = 1U << kExecutionStatusNames.size();
+  static constexpr std::string_view kContradictedName = "contradicted";
 
   // Counts the batch's cases and rows, and adds its differences.
   void add(const Triaged& batch, const Grouping& grouping);

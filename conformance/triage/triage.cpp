@@ -40,10 +40,15 @@ Grade grade_of(const Difference& difference) {
   return Grade::convention;
 }
 
-// One decoder takes bytes that another refuses. What its text assembles to is evidence, and no
-// cause.
+// Where one decoder takes bytes that another refuses, what its text assembles to is evidence, and
+// no cause. Nor is whether a register's old bits stay or bear on others.
 std::string_view name_in_cause(const Difference& difference) {
-  return facts_of(difference.sort == Sort::misread_acceptance ? Sort::acceptance : difference.sort)
+  using enum Sort;
+  const Sort sort = difference.sort;
+  return facts_of(sort == misread_acceptance ? acceptance
+                  : sort == lacks_keep       ? lacks_read
+                  : sort == row_lacks_keep   ? row_lacks_read
+                                             : sort)
       .name;
 }
 
@@ -76,7 +81,7 @@ Judgement Triage::grade(const Difference& difference) {
   judgement.rule = match.rule;
   judgement.feature = match.feature;
   // A rule may name a death, but not make a note of it.
-  if (rule.grade && (is_fault(*rule.grade) || difference.sort != Sort::death))
+  if (rule.grade && (is_fault(*rule.grade) || difference.kind() != Kind::crash))
     judgement.grade = *rule.grade;
   if (rule.blame) judgement.suspicion = {*rule.blame, Evidence::rule};
   return judgement;

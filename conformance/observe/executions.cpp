@@ -1,0 +1,101 @@
+// Has an emulator run the cases that are to be run.
+#include <algorithm>
+
+#include "conformance/observe/questions.h"
+#include "oracle/qemu/emulator.h"
+
+namespace encfuzz {
+namespace {
+
+// The most that anyone reads, or 0 if nobody takes the bytes for an instruction.
+unsigned longest_reading(const Observations& seen, size_t index) {
+  unsigned length = seen.ours[index].valid() ? seen.ours[index].length : 0;
+  for (size_t oracle = 0; oracle < seen.oracles.size(); ++oracle)
+    if (const Item& item = seen.decoded(oracle, index); is_decoded(item))
+      length = std::max<unsigned>(length, item.length);
+  return length;
+}
+
+// A row that has only a descriptor is run by its encoding in the target's own table.
+std::optional<Executed> plan_bare_row(const Observations& seen, std::span<const Inquiry> all,
+                                      size_t index) {
+  const RowId row = seen.cases[index].row;
+  const size_t reference = seen.oracles.reference;
+  if (row == kNoRow || reference == kNone) return std::nullopt;
+  const auto bytes = seen.target.own_encodings.find(seen.target.table.rows[row].name);
+  if (bytes == seen.target.own_encodings.end()) return std::nullopt;
+  const Item& item = all[reference].decode_one(bytes->second, ENCFUZZ_WANT_TEXT);
+  if (!is_valid(item) || seen.oracles[reference].row_of_opcode[item.opcode] != row)
+    return std::nullopt;
+  return Executed{
+      {}, index, row, Encoding::of(bytes->second.word, item.length), all[reference].keep(item)};
+}
+
+std::optional<Executed> plan_execution(const Observations& seen, std::span<const Inquiry> all,
+                                       size_t index) {
+  const Input& input = seen.cases[index].input;
+  if (input.bytes.size == 0 && input.text.empty()) return plan_bare_row(seen, all, index);
+  const unsigned length = input.is_plain_bytes() ? longest_reading(seen, index) : 0;
+  if (length == 0) return std::nullopt;
+  Executed executed{{}, index, seen.ours[index].row, Encoding::of(input.bytes.word, length)};
+  if (seen.oracles.reference != kNone)
+    if (const Item& item = seen.decoded(seen.oracles.reference, index);
+        is_valid(item) && item.length == length)
+      executed.decoded = &item;
+  return executed;
+}
+
+void explain_refusal(const Target& target, Emulator& emulator, Executed& executed) {
+  if (executed.row == kNoRow) {
+    const RowId nearest = target.nearest_form(executed.bytes.word, kNoRow).first;
+    if (nearest == kNoRow) return;
+    const Encoding plain = target.plain_encoding(nearest);
+    executed.has_legal_neighbour =
+        emulator
+            .execute(Encoding::of(plain.word, target.decoder.decode(plain).length), Depth::validity)
+            .ran();
+    return;
+  }
+  const std::string& name = target.table.rows[executed.row].name;
+  if (matches_any_glob(emulator.machine()->privileged, name))
+    executed.status = Execution::Status::privileged;
+  if (matches_any_glob(emulator.machine()->needs_mode, name))
+    executed.status = Execution::Status::needs_mode;
+}
+
+}  // namespace
+
+void ask_executions(const Inquiry& inquiry, std::span<const Inquiry> all) {
+  Emulator* const emulator = inquiry.oracle.as_emulator();
+  const Observations& seen = inquiry.seen;
+  for (size_t i = 0; emulator != nullptr && i < seen.cases.size(); ++i) {
+    std::optional<Executed> executed =
+        seen.cases[i].execute ? plan_execution(seen, all, i) : std::nullopt;
+    if (!executed) continue;
+    static_cast<Execution&>(*executed) = emulator->execute(
+        executed->bytes, executed->decoded != nullptr ? Depth::effects : Depth::validity);
+    if (executed->status == Execution::Status::not_emulated)
+      explain_refusal(seen.target, *emulator, *executed);
+    inquiry.answers().executions.push_back(std::move(*executed));
+  }
+}
+
+std::string effects_text(const Machine& machine, const Execution& execution) {
+  constexpr std::array words = {"reads", "keeps bits of", "writes", "loads", "stores", "branches"};
+  std::string text;
+  for (size_t sort = 0; sort < words.size(); ++sort) {
+    std::set<uint32_t> units;
+    for (const SeenEffect& effect : execution.effects)
+      if (effect.sort == static_cast<SeenEffect::Sort>(sort)) units.insert(effect.unit);
+    if (units.empty()) continue;
+    text.append(text.empty() ? "" : ", ").append(words[sort]);
+    std::set<std::string_view> named;
+    for (const uint32_t unit : units)
+      if (const std::string& name = machine.units[unit].name;
+          is_of_register(static_cast<SeenEffect::Sort>(sort)) && named.insert(name).second)
+        text.append(" ").append(name);
+  }
+  return text;
+}
+
+}  // namespace encfuzz
