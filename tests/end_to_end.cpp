@@ -20,6 +20,8 @@ bool has_capstone_5() {
   return Bench("arm", {.oracles = {"capstone"}}).oracles[0].series() == "capstone-5";
 }
 
+bool has_emulator() { return installation().has_oracle("qemu") && has_program("qemu-aarch64"); }
+
 bool has_origin_llvm() {
   const Bench bench("bpf", {.oracles = {"llvm"}});
   return bench.oracles[0].version == bench.target->table.origin_version;

@@ -31,6 +31,7 @@ std::vector<std::string> all_targets();
 // Target names have `-`, which a test's name cannot.
 std::string test_name(const testing::TestParamInfo<std::string>& info);
 bool has_capstone_5();
+bool has_emulator();
 // Whether `llvm` is the very version that the tables and the baselines come from.
 bool has_origin_llvm();
 

@@ -118,6 +118,7 @@ struct Difference {
   uint8_t stage = 0;                    // Of a death: the operation that it came in,
   uint8_t manner = 0;                   // and how.
   uint8_t registers = 0;        // Of an access: how many smallest parts of registers it stands for.
+  bool side_effects = false;    // Of an effect that was seen: the descriptor says that it has some.
   bool every_encoding = false;  // Of a refusal: the oracle takes nothing of the row.
 
   uint8_t edition = 1;  // Of the checks and cases: the first that could show it.

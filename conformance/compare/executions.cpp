@@ -14,15 +14,6 @@ using Seen = SeenEffect::Sort;
 // Rows whose mnemonics begin alike mostly share a class in TableGen.
 constexpr size_t kFamilyLetters = 3;
 
-Sort sort_for(Seen seen, bool of_table) {
-  const Sort first = of_table ? Sort::row_lacks_read : Sort::lacks_read;
-  return static_cast<Sort>(static_cast<int>(first) + static_cast<int>(seen));
-}
-
-std::string family_of(const Item& item) {
-  return lower_case(trim(item.text).substr(0, kFamilyLetters));
-}
-
 }  // namespace
 
 class ExecutionComparer::CaseComparer {
@@ -39,12 +30,17 @@ class ExecutionComparer::CaseComparer {
         gaps_(seen.oracles.size()) {}
 
   void run() {
-    if (executed_.status != Execution::Status::system_call)
+    if (executed_.status != Execution::Status::system_call &&
+        executed_.status != Execution::Status::needs_mode)
       out_.ran(index_, all_.emulator_, Kind::crash);
-    if (executed_.status == Execution::Status::died) return add_death();
+    // Without a word from the emulator, the case may as well have wrecked the guest.
+    if (executed_.status == Execution::Status::died && !executed_.message.empty())
+      return add_death();
     if (executed_.ran()) out_.ran(index_, all_.emulator_, Kind::validity);
     if (executed_.ran() && executed_.decoded != nullptr && !is_misread()) {
-      for (size_t oracle = 0; oracle < seen_.oracles.size(); ++oracle) compare_oracle(oracle);
+      compare_oracle(seen_.oracles.reference);
+      for (size_t oracle = 0; oracle < seen_.oracles.size(); ++oracle)
+        if (oracle != seen_.oracles.reference) compare_oracle(oracle);
       compare_table();
     }
     for (const size_t at : earlier_)
@@ -62,7 +58,7 @@ class ExecutionComparer::CaseComparer {
     Difference& difference = out_.add(index_, all_.emulator_, Sort::emulator_death);
     difference.manner = static_cast<uint8_t>(executed_.hung ? Manner::hang : Manner::abort);
     difference.message = executed_.message;
-    difference.place.name = without_numbers(executed_.message);
+    difference.place.name = executed_.message;
     if (executed_.decoded != nullptr) difference.expected = side_of(decoded());
   }
 
@@ -81,11 +77,6 @@ class ExecutionComparer::CaseComparer {
     difference.expected = side_of(decoded());
     difference.actual.length = executed_.length;
     set_data(difference, Datum::of(decoded().length), Datum::of(executed_.length));
-    const std::vector<std::string>& features =
-        executed_.row == kNoRow ? reference_.row_of(decoded()).features
-                                : seen_.target.table.rows[executed_.row].features;
-    difference.place.type = fmt::format("{:02x}", executed_.bytes.bytes()[0]);
-    if (!features.empty()) difference.place.type = features[0];
     return true;
   }
 
@@ -146,7 +137,10 @@ class ExecutionComparer::CaseComparer {
 
   // Whether a register is also an operand is the case's doing, and so no part of a cause.
   Place place_of(const SeenEffect& effect, const Claims& claims) const {
-    Place place{.name = family_of(decoded()), .operand = operand_with(effect)};
+    const Row& row = reference_.row_of(decoded());
+    Place place{.name = lower_case(
+                    (row.mnemonic.empty() ? row.name : row.mnemonic).substr(0, kFamilyLetters)),
+                .operand = operand_with(effect)};
     if (!is_of_register(effect.sort)) return place;
     const Machine::Unit& unit = unit_of(effect);
     place.type = unit.bank.empty() ? unit.name : upper_case(without_numbers(unit.bank));
@@ -165,7 +159,7 @@ class ExecutionComparer::CaseComparer {
   void add(size_t oracle, const SeenEffect& effect, const Claims& claims, bool of_table) {
     Place place = place_of(effect, claims);
     std::string name = name_of(effect, place);
-    const Sort sort = sort_for(effect.sort, of_table);
+    const Sort sort = sort_of_lack(effect.sort, of_table);
     for (Difference& other : std::span(out_.differences).subspan(first_)) {
       if (other.sort != sort || other.oracle != oracle || other.place.type != place.type) continue;
       if (effect.sort != Seen::keep) other.registers = std::min(other.registers + 1, UINT8_MAX);
@@ -189,8 +183,7 @@ class ExecutionComparer::CaseComparer {
     if (!of_table) difference.actual.operands = accesses_of(facts, item);
     if (of_table) difference.opcode = seen_.target.table.rows[executed_.row].name;
     if (facts.has_opcodes()) difference.actual.opcode = facts.row_of(item).name;
-    if (facts.has_opcodes() && facts.row_of(item).has(Flag::side_effects))
-      difference.actual.operands += ", with side effects";
+    difference.side_effects = facts.has_opcodes() && facts.row_of(item).has(Flag::side_effects);
     const Proof& proof = effect.proof;
     difference.proof = {proof.before, proof.outcome, proof.change, proof.other_outcome};
   }
@@ -205,9 +198,24 @@ class ExecutionComparer::CaseComparer {
            });
   }
 
+  // What the reference has and another lacks is the kind `effects`, which passes over some cases.
+  // It is added here only beside such a difference, in case a rule makes a note of that.
+  bool is_news(size_t oracle, const SeenEffect& effect) const {
+    const size_t reference = seen_.oracles.reference;
+    return oracle == reference || std::ranges::count(gaps_[reference], &effect) > 0 ||
+           std::ranges::any_of(earlier_, [&](size_t at) {
+             const Difference& difference = out_.differences[at];
+             return difference.oracle == oracle && difference.kind() == Kind::effects &&
+                    is_about(difference, oracle, effect);
+           });
+  }
+
   void compare_oracle(size_t oracle) {
     if (!agrees_with_reference(oracle)) return;
     Claims claims = claims_of(seen_.decoded(oracle, index_), all_.registers_[oracle]);
+    // A detail shows memory only by an operand for it.
+    claims.knows_memory &= seen_.oracles[oracle].has_opcodes() ||
+                           std::strpbrk(seen_.decoded(oracle, index_).text, "[(") != nullptr;
     if (!claims.knows_registers && !claims.knows_memory && !claims.knows_flow) return;
     if (oracle == seen_.oracles.reference)
       apply_ties(reference_.description, reference_.row_of(decoded()), fields(),
@@ -216,7 +224,7 @@ class ExecutionComparer::CaseComparer {
     for (const SeenEffect& effect : executed_.effects) {
       if (!lacks(claims, effect, oracle)) continue;
       gaps_[oracle].push_back(&effect);
-      add(oracle, effect, claims, false);
+      if (is_news(oracle, effect)) add(oracle, effect, claims, false);
     }
   }
 
@@ -240,21 +248,25 @@ class ExecutionComparer::CaseComparer {
         add(all_.emulator_, effect, ours, true);
   }
 
-  // Whether the oracle lacks an effect that the difference is about.
-  bool has_gap(size_t oracle, const Difference& difference) const {
+  // Whether a difference in `effects` says that the oracle lacks this one.
+  bool is_about(const Difference& difference, size_t oracle, const SeenEffect& effect) const {
+    if (difference.sort == Sort::flow) return effect.sort == Seen::branch;
+    if (difference.sort == Sort::memory)
+      return effect.sort == Seen::load || effect.sort == Seen::store;
     const bool is_extra = difference.relation == Relation::extra;
     const size_t lister = is_extra ? difference.oracle : difference.counterpart;
     const RegisterId own = seen_.oracles[lister].description.registers.find(
         (is_extra ? difference.actual : difference.expected).datum.text);
     const RegisterId id = own == kNone ? kNone : all_.registers_[lister][own];
+    return is_of_register(effect.sort) && id != kNone && oracle != lister &&
+           (difference.sort == Sort::no_access ||
+            (effect.sort == Seen::write) == (difference.sort == Sort::write)) &&
+           all_.slices_.find({&id, 1}, effect.unit, unit_of(effect).bits) != kNone;
+  }
+
+  bool has_gap(size_t oracle, const Difference& difference) const {
     return std::ranges::any_of(gaps_[oracle], [&](const SeenEffect* effect) {
-      if (difference.sort == Sort::flow) return effect->sort == Seen::branch;
-      if (difference.sort == Sort::memory)
-        return effect->sort == Seen::load || effect->sort == Seen::store;
-      return is_of_register(effect->sort) && id != kNone && oracle != lister &&
-             (difference.sort == Sort::no_access ||
-              (effect->sort == Seen::write) == (difference.sort == Sort::write)) &&
-             all_.slices_.find({&id, 1}, effect->unit, unit_of(*effect).bits) != kNone;
+      return is_about(difference, oracle, *effect);
     });
   }
 

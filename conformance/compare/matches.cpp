@@ -1,6 +1,7 @@
 // For a table with matcher rows: the assembler picks each row's opcode for its text with the row's
 // features, and with no fewer.
 #include "conformance/compare/comparison.h"
+#include "conformance/compare/messages.h"
 
 namespace encfuzz {
 namespace {
@@ -45,6 +46,19 @@ void compare_match(const Observations& seen, size_t oracle, const MatchTrial& tr
   for (const std::string& condition : trial.spared) add_gate(Sort::match_needs_less, condition);
   for (const Reply& refusal : trial.refused_members)
     add_refusal(Sort::match_member_refusal, refusal);
+  if (trial.again.is_refusal() || trial.again.is_final())
+    out.ran(trial.index, oracle, Kind::assemble);
+  if (trial.again.is_refusal() ||
+      (trial.again.is_final() && trial.printed_again != trial.printed.text)) {
+    Difference& difference = add(Sort::unstable_alias);
+    difference.place = {.type = "alias", .name = complaint_of(trial.again.message)};
+    difference.message = trial.again.message;
+    difference.expected.bytes = trial.again.bytes;
+    difference.actual = {.datum = Datum::of(trial.printed.text),
+                         .length = trial.bytes.size,
+                         .text = trial.printed.text,
+                         .bytes = trial.bytes};
+  }
   if (trial.outcome == picked_with_more) add_gate(Sort::match_needs_more, "");
   if (trial.outcome != never_picked) return;
   if (trial.instead.is_valid()) {

@@ -180,6 +180,10 @@ enum class Sort : uint8_t {
 constexpr bool is_of_execution(Sort sort) { return sort >= Sort::lacks_read; }
 constexpr bool is_of_line(Sort sort) { return sort >= Sort::lost_symbol && !is_of_execution(sort); }
 
+constexpr Sort sort_of_lack(SeenEffect::Sort effect, bool of_table) {
+  const Sort first = of_table ? Sort::row_lacks_read : Sort::lacks_read;
+  return static_cast<Sort>(static_cast<int>(first) + static_cast<int>(effect));
+}
 constexpr std::optional<SeenEffect::Sort> lacked_effect(Sort sort) {
   if (sort < Sort::lacks_read || sort > Sort::row_lacks_branch) return std::nullopt;
   const Sort first = sort < Sort::row_lacks_read ? Sort::lacks_read : Sort::row_lacks_read;

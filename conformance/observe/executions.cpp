@@ -45,6 +45,14 @@ std::optional<Executed> plan_execution(const Observations& seen, std::span<const
   return executed;
 }
 
+bool needs_mode(const Observations& seen, const Machine& machine, const Executed& executed) {
+  if (executed.decoded != nullptr)
+    return matches_any_glob(machine.needs_mode,
+                            seen.oracles[seen.oracles.reference].row_of(*executed.decoded).name);
+  return executed.row != kNoRow &&
+         matches_any_glob(machine.needs_mode, seen.target.table.rows[executed.row].name);
+}
+
 void explain_refusal(const Target& target, Emulator& emulator, Executed& executed) {
   if (executed.row == kNoRow) {
     const RowId nearest = target.nearest_form(executed.bytes.word, kNoRow).first;
@@ -56,11 +64,8 @@ void explain_refusal(const Target& target, Emulator& emulator, Executed& execute
             .ran();
     return;
   }
-  const std::string& name = target.table.rows[executed.row].name;
-  if (matches_any_glob(emulator.machine()->privileged, name))
+  if (matches_any_glob(emulator.machine()->privileged, target.table.rows[executed.row].name))
     executed.status = Execution::Status::privileged;
-  if (matches_any_glob(emulator.machine()->needs_mode, name))
-    executed.status = Execution::Status::needs_mode;
 }
 
 }  // namespace
@@ -72,8 +77,10 @@ void ask_executions(const Inquiry& inquiry, std::span<const Inquiry> all) {
     std::optional<Executed> executed =
         seen.cases[i].execute ? plan_execution(seen, all, i) : std::nullopt;
     if (!executed) continue;
-    static_cast<Execution&>(*executed) = emulator->execute(
-        executed->bytes, executed->decoded != nullptr ? Depth::effects : Depth::validity);
+    const Depth depth = executed->decoded != nullptr ? Depth::effects : Depth::validity;
+    static_cast<Execution&>(*executed) = needs_mode(seen, *emulator->machine(), *executed)
+                                             ? Execution{Execution::Status::needs_mode}
+                                             : emulator->execute(executed->bytes, depth);
     if (executed->status == Execution::Status::not_emulated)
       explain_refusal(seen.target, *emulator, *executed);
     inquiry.answers().executions.push_back(std::move(*executed));

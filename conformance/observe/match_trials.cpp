@@ -29,6 +29,7 @@ class MatchQuestions {
     if (!gate_.applies) return other_mode;
     if (gate_.unknown.empty() && find_text(gate_.switches)) {
       trial_.answered = true;
+      follow_alias();
       try_without_each_feature();
       try_whole_classes();
       return picked;
@@ -72,6 +73,21 @@ class MatchQuestions {
       if (!trial_.text.empty() && picks_row(assemble(trial_.text, features))) return true;
     }
     return false;
+  }
+
+  void follow_alias() {
+    const Item& line = assemble(trial_.text, gate_.switches);
+    if (!is_valid(line) || line.effects != 0 || !inquiry_.facts().can(ENCFUZZ_DECODE)) return;
+    const Encoding bytes = bytes_of(line);
+    const ReadBack printed = read_back(inquiry_, {&bytes, 1})[0];
+    if (printed.status != ENCFUZZ_VALID || printed.length != bytes.size ||
+        printed.text.starts_with(match_.mnemonic))
+      return;
+    trial_.bytes = bytes;
+    trial_.printed = printed;
+    take_reply(assemble(printed.text, std::nullopt), trial_.again);
+    if (trial_.again.is_final())
+      trial_.printed_again = read_back(inquiry_, {&trial_.again.bytes, 1})[0].text;
   }
 
   void try_without_each_feature() {

@@ -145,6 +145,12 @@ struct MatchTrial {
   std::vector<Reply> refused_members;  // Texts with another register of an operand's class.
   Reply instead;                       // Where it is never picked.
   bool shadowed = false;               // Another matcher row has that text too.
+
+  // Where the text is an alias: its bytes, their text, and what that comes to in turn.
+  Encoding bytes;
+  ReadBack printed;
+  Reply again;
+  std::string printed_again;
 };
 
 // Operand sets of a row without encodings, through one oracle's printer and this one's assembler.

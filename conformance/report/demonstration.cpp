@@ -261,6 +261,8 @@ std::vector<Demonstration> of_llvm(const Steps& steps, const Difference& differe
     case match_refusal:
     case match_member_refusal:
       return {{Steps::refusing(steps.assembling(text), difference.message)}};
+    case unstable_alias:
+      return {{Steps::giving(steps.assembling(difference.expected.text), difference.actual.bytes)}};
     case match_needs_less:
     case match_opcode:
       return {{Steps::giving(steps.assembling(text), difference.actual.bytes)}};

@@ -80,6 +80,13 @@ void CaseTasks::run(size_t own, Observer& observer, const CaseSink& sink) const 
                 options_.seed, options_.samples, sink);
 }
 
+std::vector<RowId> CaseTasks::own_rows() const {
+  std::vector<RowId> own;
+  for (size_t at = 0; at < rows.size(); ++at)
+    if (at / per_task_ % options_.shard.count == options_.shard.index) own.push_back(rows[at]);
+  return own;
+}
+
 bool has_match(const std::string& glob, const Table& table) {
   return std::ranges::any_of(table.rows,
                              [&](const Row& row) { return matches_glob(glob, row.name); });

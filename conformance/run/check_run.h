@@ -23,6 +23,7 @@ class CaseTasks {
   CaseTasks(const Target& target, const CheckOptions& options);
 
   size_t size() const { return size_; }  // Of the shard's.
+  std::vector<RowId> own_rows() const;   // Those of its shard.
   void run(size_t own, Observer& observer, const CaseSink& sink) const;
 
   std::vector<RowId> rows;

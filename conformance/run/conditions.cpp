@@ -198,7 +198,7 @@ std::vector<Clause> find_condition(Checker& checker, const Finding& finding) {
   const Encoding bytes = example.input.without_lead();
   std::vector<Clause> clauses;
   if (!example.input.text.empty() || bytes.size == 0 || example.every_encoding ||
-      example.features || example.place.type == kCutShort ||
+      example.sort == Sort::emulator_death || example.features || example.place.type == kCutShort ||
       example.facts().aspect == Aspect::descriptor ||
       static_cast<Manner>(example.manner) == Manner::hang)
     return clauses;

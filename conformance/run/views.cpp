@@ -55,7 +55,7 @@ View emulator_view(const Observations& seen, size_t oracle) {
       .source = facts.label,
       .status = std::string(kStatusNames[status]),
       .effects = effects_text(*facts.machine, *executed),
-      .message = executed->status == died
+      .message = !executed->message.empty()
                      ? printable(executed->message)
                      : std::string(kExecutionStatusNames[static_cast<size_t>(executed->status)])};
 }

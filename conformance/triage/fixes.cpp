@@ -93,6 +93,11 @@ bool is_gone(const BaselineEntry& entry, const Triaged& example,
     return false;
   if (entry.kind == Kind::descriptor && is_decoded(decoded) && !is_valid(decoded)) return false;
   const auto& checked = example.comparison.checked;
+  // Nor does a line whose bytes could not be read back.
+  if (entry.kind == Kind::reassemble && !seen.answers[oracle].lines.empty() &&
+      seen.answers[oracle].assembled[0].bytes.size > 0 &&
+      (checked[oracle][0] & bit_of(Kind::assemble)) == 0)
+    return false;
   // Any answer shows that there was no death, and a specification's checks come as one.
   if (entry.kind == Kind::crash || !entry.source.empty()) return checked[oracle][0] != 0;
   const bool both = is_between_decoders(entry.kind);

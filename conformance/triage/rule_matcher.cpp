@@ -35,9 +35,9 @@ bool matches_bytes(const Rule& rule, const Input& input, const Scheme* scheme, s
 }
 
 bool matches_values(const Rule& rule, const Difference& d) {
-  return (!rule.every_encoding || d.every_encoding) && is_among(rule.relations, d.relation) &&
-         allows_text(rule.texts, d.own_text()) && allows(rule.expected, d.expected.datum.text) &&
-         allows(rule.actual, d.actual.datum.text) &&
+  return (!rule.every_encoding || d.every_encoding) && (!rule.side_effects || d.side_effects) &&
+         is_among(rule.relations, d.relation) && allows_text(rule.texts, d.own_text()) &&
+         allows(rule.expected, d.expected.datum.text) && allows(rule.actual, d.actual.datum.text) &&
          allows_text(rule.expected_texts, d.expected.text) &&
          allows_text(rule.actual_texts, d.actual.text) &&
          allows(rule.actual_opcodes, d.actual.opcode) &&

@@ -127,7 +127,8 @@ Result<Rule> read_rule(const toml::table& table, const Units& units) {
   keys.get("except_opcodes", rule.except_opcodes);
   keys.get("in_block", rule.in_block);
   keys.get("every_encoding", rule.every_encoding);
-  bool narrow = !rule.opcodes.empty();
+  keys.get("side_effects", rule.side_effects);
+  bool narrow = !rule.opcodes.empty() || rule.side_effects;
   for (const auto& [key, globs] : {std::pair{"operand", &rule.operands},
                                    {"shape", &rule.shapes},
                                    {"features", &rule.features},

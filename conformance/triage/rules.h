@@ -65,6 +65,7 @@ struct Rule {
   std::vector<BitPattern> patterns;
   bool in_block = false;
   bool every_encoding = false;
+  bool side_effects = false;
   // The category of a difference that is a note by itself, which this rule holds to be a fault.
   std::optional<Grade> note;
 

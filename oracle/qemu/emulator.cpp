@@ -117,7 +117,7 @@ Execution Emulator::execute(const Encoding& bytes, Depth depth) {
     const std::optional<GuestProcess::Death> death = guest_->death();
     if (!death) return execution;
     dead.hung = death->hung;
-    dead.message = death->message;
+    dead.message = death->may_be_guests ? "" : death->message;
     guest_.reset();
   }
   return dead;

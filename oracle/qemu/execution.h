@@ -53,7 +53,7 @@ struct Execution {
   // How far the emulator read, where it steps and always goes on a few bytes later. Else 0.
   uint8_t length = 0;
   bool hung = false;
-  std::string message = {};  // Of its death.
+  std::string message = {};  // Of its death, if that is surely its own.
   std::vector<SeenEffect> effects = {};
 };
 

@@ -134,12 +134,14 @@ bool GuestProcess::bury(bool hung) {
   const int status = process_.stop();
   std::string said(1024, '\0');
   said.resize(std::max<ssize_t>(read(errors_.get(), said.data(), said.size()), 0));
-  std::string message = WIFSIGNALED(status)
-                            ? fmt::format("dies of SIG{}", sigabbrev_np(WTERMSIG(status)))
-                            : fmt::format("exits with {}", WEXITSTATUS(status));
   // GLib puts a line of stars before a failed assertion.
-  if (const auto lines = split(said, "*\n"); !lines.empty()) message = printable(lines[0]);
-  death_ = {hung, hung ? "hangs" : message};
+  const std::vector<std::string_view> lines = split(said, "*\n");
+  // QEMU ends with the guest's own signal where it cannot deliver that.
+  const bool may_be_guests = !hung && WIFSIGNALED(status) && WTERMSIG(status) != SIGABRT;
+  const std::string ending = WIFSIGNALED(status)
+                                 ? fmt::format("it dies of SIG{}", sigabbrev_np(WTERMSIG(status)))
+                                 : fmt::format("it exits with {}", WEXITSTATUS(status));
+  death_ = {hung, may_be_guests, hung ? "it hangs" : lines.empty() ? ending : printable(lines[0])};
   return false;
 }
 

@@ -31,6 +31,7 @@ class GuestProcess {
  public:
   struct Death {
     bool hung = false;
+    bool may_be_guests = false;
     std::string message;
   };
 

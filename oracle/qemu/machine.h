@@ -70,8 +70,8 @@ struct Machine {
   Encoding delay_slot;    // What follows the instruction, where a branch runs one more.
   bool steps = false;     // The state makes the processor trap after one instruction.
   std::vector<Pattern> system_calls;
-  Globs privileged;     // Rows, where the emulator does not tell them from illegal ones.
-  Globs needs_mode;     // Rows that are illegal in the guest's mode.
+  Globs privileged;  // Rows, where the emulator does not tell them from illegal ones.
+  Globs needs_mode;  // Rows that are not run, since they need or start a mode that the guest lacks.
   std::string counter;  // The register by which a descriptor may show a branch.
   std::string flags;    // The one whose bits the profile's `flag_names` name.
   std::vector<Unit> units;

@@ -160,12 +160,23 @@ size_t count_instructions(const std::string& target) {
 // Unseeded cases and a few samples: a default run of every target would take minutes. The baselines
 // are the checker's own work, so they show only that nothing has changed. The next two tests tell
 // whether it is right.
+// Of a large target it takes a part, for time. The nightly workflow has all.
 TEST_P(EachTarget, ExercisesEveryInstructionWithNoNewFault) {
+  constexpr size_t rows_per_shard = 1500;
   Bench bench(GetParam());
   bench.load_baseline();
-  const Report report = bench.check({.samples = 8});
-  EXPECT_EQ(report.counts.exercised, count_instructions(GetParam()));
-  EXPECT_THAT(report.counts.not_exercised, testing::IsEmpty());
+  const uint64_t shards =
+      bench.target->has_encodings
+          ? std::max<size_t>(bench.target->table.rows.size() / rows_per_shard, 1)
+          : 1;
+  const CheckOptions options{.samples = 8, .shard = {stable_hash(GetParam()) % shards, shards}};
+  const Report report = bench.check(options);
+  EXPECT_EQ(report.counts.described, count_instructions(GetParam()));
+  const std::set<std::string> missed(report.counts.not_exercised.begin(),
+                                     report.counts.not_exercised.end());
+  for (const RowId row : CaseTasks(*bench.target, options).own_rows())
+    EXPECT_FALSE(missed.contains(bench.target->table.rows[row].name))
+        << bench.target->table.rows[row].name;
   if (!bench.baseline.missing().empty() || !has_origin_llvm())
     GTEST_SKIP() << "not checked against baselines, which are for other oracle versions";
   for (const Finding& finding : report.findings)

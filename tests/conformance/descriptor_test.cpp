@@ -119,6 +119,18 @@ TEST(Matcher, RowsThatAreRightPassAndEachWrongCopyIsFlagged) {
               HasSubstr("without a feature that it names [crc]"));
 }
 
+TEST(Matcher, AnAliasMustDecodeToWhatAssemblesAlike) {
+  const Scratch scratch;
+  scratch.write("t.tbl",
+                "encfuzz-table 1\nmatch STMIA stmea CondCode GPR RegList requires=IsARM\n"
+                "match LDMIA ldmfd CondCode GPR RegList requires=IsARM\n");
+  plant_build(scratch, "fork", "llvm", "0 0 replace stm stmdb");
+  run_in(scratch, "encfuzz check arm --table t.tbl --oracle ./fork.so");
+  const Json report = report_in(scratch, "arm");
+  EXPECT_EQ(report["checks"]["assemble"]["checked"], 2);
+  EXPECT_THAT(opcodes_of(new_faults(report, "assemble")), ElementsAre("STMIA"));
+}
+
 TEST(Matcher, ARowThatCannotBeTriedIsNotCountedAsExercised) {
   const std::string untried = "match CLZ clz CondCode GPR GPR requires=HasNoSuchThing\n";
   EXPECT_THAT([&] { check_text("arm", untried); },

@@ -1,6 +1,6 @@
 # What the tests and the benchmarks share.
 add_library(encfuzz-measures STATIC agreement.cpp detection.cpp flawed_assemblers.cpp plants.cpp
-  spoilt_rows.cpp)
+  spoilt_rows.cpp weakened_descriptors.cpp)
 target_link_libraries(encfuzz-measures PUBLIC encfuzz-conformance)
 encfuzz_unite(encfuzz-measures)
 
