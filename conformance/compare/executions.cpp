@@ -180,6 +180,12 @@ class ExecutionComparer::CaseComparer {
     difference.expected.datum = {is_of_register(effect.sort) ? Datum::Type::reg : Datum::Type::none,
                                  0, std::move(name)};
     difference.actual = side_of(item);
+    if (effect.sort == Seen::load || effect.sort == Seen::store) {
+      difference.expected.datum = Datum::of(effect.sort == Seen::load ? "read" : "written");
+      difference.actual.datum = Datum::of(claims.loads    ? "read"
+                                          : claims.stores ? "written"
+                                                          : "untouched");
+    }
     if (!of_table) difference.actual.operands = accesses_of(facts, item);
     if (of_table) difference.opcode = seen_.target.table.rows[executed_.row].name;
     if (facts.has_opcodes()) difference.actual.opcode = facts.row_of(item).name;

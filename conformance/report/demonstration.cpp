@@ -161,16 +161,6 @@ class Steps {
         true);
   }
 
-  // What the oracle says of that aspect, which running the instruction contradicts.
-  Step of_claims(Aspect aspect) const {
-    for (const std::string_view part : split(view_.effects, ";")) {
-      const auto [word, rest] = cut(trim(part), " ");
-      if (aspect == Aspect::memory && word == "memory")
-        return of_effects(aspect, std::string(rest));
-    }
-    return of_effects(aspect, "no branch");
-  }
-
  private:
   bool has_died() const { return view_.status == kStatusNames[ENCFUZZ_CRASHED]; }
 
@@ -350,7 +340,9 @@ std::vector<Demonstration> demonstrations_of(const Setup& setup, size_t oracle,
       (difference.place.type == "detail" || difference.place.type == "effects");
   if (family != kLlvm && (is_of_detail(difference.sort) || is_unsteady_detail))
     return {with_other_answer(steps.of_detail(), difference)};
-  if (difference.kind() == Kind::execution) return {{steps.of_claims(difference.facts().aspect)}};
+  if (const Aspect aspect = difference.facts().aspect; difference.kind() == Kind::execution)
+    return {{steps.of_effects(
+        aspect, aspect == Aspect::flow ? "no branch" : difference.actual.datum.text)}};
   if (difference.kind() == Kind::effects) {
     const Side& side = oracle == difference.oracle ? difference.actual : difference.expected;
     return {{steps.of_effects(difference.facts().aspect, side.datum.text)}};

@@ -39,9 +39,10 @@ class EffectSearch {
     // Now that their pages are open, loads that take no fault get as far as they will in later
     // runs.
     if (bases_.back().head.pages > bases_[0].head.pages) guest_.run(bases_);
-    find_writes();
+    find_writes(0);
     find_reads();
     find_kept_bits();
+    find_writes_of_changes();
     const bool is_steady = drop_unrepeated();
     for (Found& found : found_) {
       found.effect.proof = is_steady ? proof_of(found) : Proof{"", "another value each time"};
@@ -108,14 +109,25 @@ class EffectSearch {
     std::ranges::transform(bits, more, bits.begin(), std::bit_or{});
   }
 
-  void find_writes() {
-    for (size_t base = 0; base < bases_.size(); ++base) {
+  void find_writes(size_t first) {
+    for (size_t base = first; base < bases_.size(); ++base) {
       const Run& run = bases_[base];
       for (const uint32_t unit : outcomes_.written(run))
         add_bits(note(EffectSort::write, unit, base).bits, outcomes_.changed_bits(run, unit));
       if (run.head.changes > 0) note(EffectSort::store, 0, base);
       if (has_branched(run)) note(EffectSort::branch, 0, base);
     }
+  }
+
+  // Where all registers are equal, a compare-and-swap stores what was there. Only the run with
+  // another new value shows the store.
+  void find_writes_of_changes() {
+    const size_t first = bases_.size();
+    for (const Found& found : found_)
+      if (found.effect.sort == EffectSort::read && is_complete(found.other) &&
+          found.other.head.end != GUEST_ENDLESS)
+        bases_.push_back(found.other);
+    find_writes(first);
   }
 
   Run with_others(size_t base, std::span<const uint32_t> units) const {

@@ -130,6 +130,12 @@ Situation situation_of(const Machine& machine, const State& initial, size_t inde
                                                 machine.value_in(situation.other, unit));
          ++i)
       draw_unit(machine, unit, besides(content), source, situation.other);
+    // Each mode is then sure to change. A condition such as "N equals V" needs the other times.
+    if (unit.holds == Machine::Holds::bits && unit.values.empty() && index % 3 != 0) {
+      State opposite = situation.state;
+      for (uint8_t& byte : opposite) byte = ~byte;
+      copy_unit(unit, opposite, situation.other);
+    }
   }
   for (const size_t side : {0, 1}) {
     situation.fills[side].resize(GUEST_PAGE);
