@@ -29,7 +29,8 @@ Claims claims_of(const Table& table, const Row& row, const Operands& operands,
                 // TableGen infers these from patterns only after it has dumped the records.
                 table.origin_version != kDumpAlone, true, row.has(Flag::may_load),
                 row.has(Flag::may_store),
-                row.has(Flag::branch) || row.has(Flag::call) || row.has(Flag::ret)};
+                row.has(Flag::branch) || row.has(Flag::indirect_branch) || row.has(Flag::call) ||
+                    row.has(Flag::ret)};
   for (size_t i = 0; i < operands.size(); ++i) {
     const bool is_result = i < signature.defs ||
                            (i < declared && signature.operands[i].optional_def) ||

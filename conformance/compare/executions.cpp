@@ -223,6 +223,9 @@ class ExecutionComparer::CaseComparer {
     claims.knows_memory &= seen_.oracles[oracle].has_opcodes() ||
                            std::strpbrk(seen_.decoded(oracle, index_).text, "[(") != nullptr;
     if (!claims.knows_registers && !claims.knows_memory && !claims.knows_flow) return;
+    claims.branches |=
+        seen_.oracles[oracle].has_opcodes() &&
+        seen_.oracles[oracle].row_of(seen_.decoded(oracle, index_)).has(Flag::indirect_branch);
     if (oracle == seen_.oracles.reference)
       apply_ties(reference_.description, reference_.row_of(decoded()), fields(),
                  operands_of(decoded()), claims);

@@ -26,8 +26,9 @@ Sentence of_emulator(const Difference& d, const Participants& participants) {
 
 }  // namespace
 
-Sentence sentence_of_execution(const Difference& difference, const Participants& participants) {
+Sentence sentence_of_execution(const Example& example, const Participants& participants) {
   using enum SeenEffect::Sort;
+  const Difference& difference = example.difference;
   const std::optional<SeenEffect::Sort> seen = lacked_effect(difference.sort);
   if (!seen) return of_emulator(difference, participants);
   const std::string text = "`" + printable(difference.actual.text, ENCFUZZ_MAX_TEXT) + "`";
@@ -40,6 +41,12 @@ Sentence sentence_of_execution(const Difference& difference, const Participants&
   const std::string& name = difference.expected.datum.text;
   const auto say = [&](const std::string& lack, const std::string& fact, const std::string& due) {
     const std::string& listed = difference.actual.operands;
+    // A rule holds that the emulator is the one that is wrong.
+    if (example.suspicion.blame == Blame::reference && difference.against() == Against::oracle)
+      return Sentence{
+          fmt::format("{} rightly {}, but under {} {}", subject, lack,
+                      name_for_reader(participants.oracles[difference.counterpart]), fact),
+          "it has no such effect", due};
     return Sentence{fmt::format("{} {}, but {}", subject, lack, fact), due,
                     listed.empty() || !is_of_register(*seen) ? "it " + lack : printable(listed)};
   };

@@ -522,7 +522,8 @@ std::string instruction_text(const Finding& finding) {
 
 Sentence sentence_of(const Finding& finding, const Participants& participants) {
   const Difference& difference = finding.example().difference;
-  if (is_of_execution(difference.sort)) return sentence_of_execution(difference, participants);
+  if (is_of_execution(difference.sort))
+    return sentence_of_execution(finding.example(), participants);
   if (is_of_line(difference.sort)) return sentence_of_line(difference, participants);
   if (difference.sort >= Sort::unmarked)
     return sentence_of_further_answer(difference, participants);

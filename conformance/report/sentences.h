@@ -24,7 +24,7 @@ std::string instruction_text(const Finding& finding);
 Sentence sentence_of(const Finding& finding, const Participants& participants);
 // For the kind `assemble`.
 Sentence sentence_of_line(const Difference& difference, const Participants& participants);
-Sentence sentence_of_execution(const Difference& difference, const Participants& participants);
+Sentence sentence_of_execution(const Example& example, const Participants& participants);
 // The states and outcomes that show an effect; empty for any other difference.
 std::string proof_text(const Difference& difference);
 // For the other sorts from `unmarked` on.

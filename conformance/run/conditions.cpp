@@ -211,9 +211,11 @@ std::vector<Clause> find_condition(Checker& checker, const Finding& finding) {
   for (size_t operand = 0; operand < target.table.layout_of(*form).fields.size(); ++operand) {
     auto clause = search.clause_for(operand);
     // Effects are not compared where two registers coincide, so that says nothing of the fault.
-    if (clause && (finding.kind() == Kind::effects || finding.kind() == Kind::execution) &&
-        clause->is_register && clause->test == Clause::Test::none_of)
+    if (clause && finding.kind() == Kind::effects && clause->is_register &&
+        clause->test == Clause::Test::none_of)
       continue;
+    // Whether an effect is seen hangs on the value that a state happens to give a register.
+    if (clause && finding.kind() == Kind::execution && clause->is_register) continue;
     // Of two fields that must be the same, the first says it all.
     if (clause && (clause->test != Clause::Test::same_as ||
                    std::ranges::count(clauses, clause->test, &Clause::test) == 0))

@@ -10,6 +10,7 @@ namespace {
 
 constexpr size_t kFirstRuns = 3;  // Most that is illegal in these is illegal in all.
 constexpr size_t kGroups = 6;
+constexpr size_t kSplitBits = 5;
 constexpr uint64_t kMaxStep = 15;
 
 using EffectSort = SeenEffect::Sort;
@@ -41,6 +42,7 @@ class EffectSearch {
     if (bases_.back().head.pages > bases_[0].head.pages) guest_.run(bases_);
     find_writes(0);
     find_reads();
+    if (find(EffectSort::load) != nullptr) find_compared_reads();
     find_kept_bits();
     find_writes_of_changes();
     const bool is_steady = drop_unrepeated();
@@ -182,6 +184,30 @@ class EffectSearch {
         if (!guest_.run({&run, 1}) || !outcomes_.dependence(bases_[base], run).any()) continue;
       }
       narrow(base, std::vector(unread_));
+    }
+  }
+
+  // A compare-and-swap whose expected value changes too stores no new one. The bits of their
+  // numbers split the units so that any two are apart in some half.
+  void find_compared_reads() {
+    const auto base = std::ranges::find_if(
+        bases_, [&](const Run& run) { return situations_[run.situation].is_equal; });
+    if (base == bases_.end()) return;
+    const size_t index = base - bases_.begin();
+    std::vector<std::vector<uint32_t>> halves(2 * kSplitBits);
+    for (const uint32_t unit : unread_)
+      for (size_t bit = 0; bit < kSplitBits && unit != memory_ &&
+                           machine_.units[unit].holds == Machine::Holds::addresses;
+           ++bit)
+        halves[(2 * bit) + ((unit >> bit) & 1)].push_back(unit);
+    std::vector<Run> runs;
+    while (runs.size() < halves.size()) runs.push_back(with_others(index, halves[runs.size()]));
+    if (!guest_.run(runs)) return;
+    for (size_t i = 0; i < runs.size(); ++i) {
+      if (!outcomes_.dependence(*base, runs[i]).any()) continue;
+      std::erase_if(halves[i],
+                    [&](uint32_t unit) { return std::ranges::count(unread_, unit) == 0; });
+      narrow(index, halves[i]);
     }
   }
 

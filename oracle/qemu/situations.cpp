@@ -121,7 +121,7 @@ Situation situation_of(const Machine& machine, const State& initial, size_t inde
   constexpr int tries = 64;
   const Recipe& recipe = kRecipes[index];
   Random source(index);
-  Situation situation{initial, initial, {}, recipe.is_wild};
+  Situation situation{initial, initial, {}, recipe.is_wild, recipe.addresses == equal};
   for (const Machine::Unit& unit : machine.units) {
     const Content content =
         unit.holds == Machine::Holds::addresses ? recipe.addresses : recipe.numbers;

@@ -12,6 +12,7 @@ struct Situation {
   std::array<std::vector<uint8_t>, 2> fills;
   // Its general registers are no addresses of the case's memory, and so may be the guest's own.
   bool is_wild = false;
+  bool is_equal = false;  // Its registers and memory all have one value.
 };
 
 // The wild ones come last. Bits of no unit are as in `initial`.

@@ -55,8 +55,8 @@ TEST_F(Emulating, SeesTheEffectsThatEachManualGives) {
         {"00000014", "endless"},
         {"00000000", "not emulated"}}},
       {"arm",
-       {{"020091e0", "reads R1 R2, writes R0 CPSR"},              // adds r0, r1, r2
-        {"020b31ee", "reads D1 D2 FPSCR_RM, writes D0 FPSCR"}}},  // vadd.f64 d0, d1, d2
+       {{"020091e0", "reads R1 R2, writes R0 CPSR"},                          // adds r0, r1, r2
+        {"020b31ee", "reads D1 D2 FPSCR_RM FPSCR_MODES, writes D0 FPSCR"}}},  // vadd.f64 d0, d1, d2
       {"thumb",
        {{"0860", "reads R0 R1, stores"},        // str r0, [r1]
         {"00f010f8", "writes LR, branches"}}},  // bl
