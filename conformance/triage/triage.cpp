@@ -159,7 +159,7 @@ void Triage::attribute(Triaged& batch) {
     if (batch[at].registers == 0) continue;
     for (const size_t other : by_case.at(*batch[at].index))
       if (batch.judgements[other].cause == batch.judgements[at].cause &&
-          batch[other].oracle == batch[at].oracle)
+          batch[other].oracle == batch[at].oracle && batch[other].kind() == batch[at].kind())
         batch.judgements[at].registers += batch[other].registers;
   }
 }

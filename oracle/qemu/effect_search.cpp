@@ -122,7 +122,7 @@ class EffectSearch {
   }
 
   // Where all registers are equal, a compare-and-swap stores what was there. Only the run with
-  // another new value shows the store.
+  // another new value shows the store, and that the expected value decides it.
   void find_writes_of_changes() {
     const size_t first = bases_.size();
     for (const Found& found : found_)
@@ -130,6 +130,8 @@ class EffectSearch {
           found.other.head.end != GUEST_ENDLESS)
         bases_.push_back(found.other);
     find_writes(first);
+    if (const Found* store = find(EffectSort::store); store != nullptr && store->base >= first)
+      narrow(store->base, std::vector(unread_));
   }
 
   Run with_others(size_t base, std::span<const uint32_t> units) const {

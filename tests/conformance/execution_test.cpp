@@ -105,7 +105,7 @@ TEST_F(Executing, AUsersTableIsHeldToItWithOrWithoutEncodings) {
 }
 
 TEST_F(Executing, SettlesWhoIsWrongWhereTwoOraclesDiffer) {
-  // cmn x1, x2 writes only the flags, which one build forgets.
+  // mul rbx writes rdx, rax and the flags, of which one build forgets the last that it lists.
   plant_build(scratch, "llvm", "llvm", "0 0 unwrite");
   plant_build(scratch, "capstone", "capstone", "0 0 unwrite");
   plant_build(scratch, "refuser", "capstone", "0 0 refuse");
@@ -113,7 +113,7 @@ TEST_F(Executing, SettlesWhoIsWrongWhereTwoOraclesDiffer) {
        {std::tuple{"--oracle a=./llvm.so --oracle b=capstone", "effects", "a"},
         {"--oracle a=llvm --oracle b=./capstone.so", "effects", "b"},
         {"--oracle a=llvm --oracle b=./refuser.so", "validity", "b"}}) {
-    const std::string repro = fmt::format("encfuzz repro aarch64 3f0002ab {}", oracles);
+    const std::string repro = fmt::format("encfuzz repro x86-64 48f7e3 {}", oracles);
     EXPECT_EQ(finding_in(repro, kind)["suspects"].size(), 2) << oracles;
     EXPECT_EQ(finding_in(repro + " --oracle qemu", kind)["suspects"], Json::array({suspect}))
         << oracles;
@@ -123,6 +123,17 @@ TEST_F(Executing, SettlesWhoIsWrongWhereTwoOraclesDiffer) {
       finding_in("encfuzz repro x86-64 0f1fc0 --oracle a=llvm --oracle b=./short.so --oracle qemu",
                  "length")["suspects"],
       Json::array({"b"}));
+}
+
+TEST_F(Executing, MakesNoKnownFaultOfEffectsNew) {
+  const std::string check = "encfuzz check arm --only SMLAL --only ADDrsr --samples 0 ";
+  run_in(scratch, check +
+                      "--oracle llvm --oracle capstone --no-baseline; encfuzz baseline encfuzz-out "
+                      "--baseline own.toml");
+  const Ran ran = run_in(scratch, check + "--baseline own.toml");
+  EXPECT_EQ(ran.status, 0) << ran.out << ran.err;
+  EXPECT_THAT(report_in(scratch, "arm")["findings"].dump(),
+              HasSubstr(R"("kinds":["effects","execution"])"));
 }
 
 TEST_F(Executing, ALostWriteIsNewToCheckFuzzAndDiff) {
