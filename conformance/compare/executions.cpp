@@ -30,8 +30,7 @@ class ExecutionComparer::CaseComparer {
         gaps_(seen.oracles.size()) {}
 
   void run() {
-    if (executed_.status != Execution::Status::system_call &&
-        executed_.status != Execution::Status::needs_mode)
+    if (executed_.ran() || executed_.status == Execution::Status::died)
       out_.ran(index_, all_.emulator_, Kind::crash);
     // Without a word from the emulator, the case may as well have wrecked the guest.
     if (executed_.status == Execution::Status::died && !executed_.message.empty())

@@ -1,6 +1,7 @@
 // Has an emulator run the cases that are to be run.
 #include <algorithm>
 
+#include "conformance/observe/branch_targets.h"
 #include "conformance/observe/questions.h"
 #include "oracle/qemu/emulator.h"
 
@@ -53,6 +54,20 @@ bool needs_mode(const Observations& seen, const Machine& machine, const Executed
          matches_any_glob(machine.needs_mode, seen.target.table.rows[executed.row].name);
 }
 
+// A branch to there would never end, or run a part of itself as another instruction. A processor
+// that steps stops before either.
+bool points_into_itself(const Observations& seen, const Machine& machine,
+                        const Executed& executed) {
+  const Instruction& ours = seen.ours[executed.index];
+  const Profile::Relative* relative = ours.valid() ? seen.target.relatives[ours.row] : nullptr;
+  if (relative == nullptr || machine.steps) return false;
+  const Row& row = seen.target.table.rows[ours.row];
+  return !row.has(Flag::may_load) && !row.has(Flag::may_store) &&
+         std::ranges::any_of(relative_places(seen.target.table, ours), [&](size_t place) {
+           return target_of(*relative, 0, ours.length, ours.operands[place].number) < ours.length;
+         });
+}
+
 void explain_refusal(const Target& target, Emulator& emulator, Executed& executed) {
   if (executed.row == kNoRow) {
     const RowId nearest = target.nearest_form(executed.bytes.word, kNoRow).first;
@@ -77,10 +92,15 @@ void ask_executions(const Inquiry& inquiry, std::span<const Inquiry> all) {
     std::optional<Executed> executed =
         seen.cases[i].execute ? plan_execution(seen, all, i) : std::nullopt;
     if (!executed) continue;
-    const Depth depth = executed->decoded != nullptr ? Depth::effects : Depth::validity;
-    static_cast<Execution&>(*executed) = needs_mode(seen, *emulator->machine(), *executed)
-                                             ? Execution{Execution::Status::needs_mode}
-                                             : emulator->execute(executed->bytes, depth);
+    const Machine& machine = *emulator->machine();
+    if (needs_mode(seen, machine, *executed)) {
+      executed->status = Execution::Status::needs_mode;
+    } else if (points_into_itself(seen, machine, *executed)) {
+      executed->status = Execution::Status::endless;
+    } else {
+      static_cast<Execution&>(*executed) = emulator->execute(
+          executed->bytes, executed->decoded != nullptr ? Depth::effects : Depth::validity);
+    }
     if (executed->status == Execution::Status::not_emulated)
       explain_refusal(seen.target, *emulator, *executed);
     inquiry.answers().executions.push_back(std::move(*executed));
