@@ -48,8 +48,9 @@ inline void add_table(CLI::App& command, std::filesystem::path& table) {
 
 inline void add_oracles(CLI::App& command, std::vector<std::string>& oracles) {
   add_value(command, "--oracle", "ORACLE", oracles,
-            "A name, llvm:PREFIX, capstone:PREFIX or a plugin's path; repeat for more (default: "
-            "llvm, capstone and zydis)");
+            "A name, llvm:PREFIX, capstone:PREFIX, qemu:PREFIX or a plugin's path; repeat for more "
+            "(default: "
+            "llvm, capstone, zydis and qemu)");
 }
 
 inline void add_witnesses(CLI::App& command, std::vector<std::string>& witnesses) {

@@ -40,9 +40,11 @@ std::vector<std::filesystem::path> emulators_named(const std::string& name,
   }
   std::vector<std::filesystem::path> found;
   for (const std::filesystem::path& folder : folders) {
-    for (const char* ending : {"", "-static"}) {
+    // The last is conda-forge's.
+    for (const std::string& each :
+         {name, name + "-static", "qemu-execve-" + std::string(cut(name, "-").second)}) {
       std::error_code error;
-      const auto program = std::filesystem::canonical(folder / (name + ending), error);
+      const auto program = std::filesystem::canonical(folder / each, error);
       if (!error && std::ranges::count(found, program) == 0) found.push_back(program);
     }
   }
