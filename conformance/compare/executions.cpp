@@ -14,6 +14,15 @@ using Seen = SeenEffect::Sort;
 // Rows whose mnemonics begin alike mostly share a class in TableGen.
 constexpr size_t kFamilyLetters = 3;
 
+// The lowest 64 of the effect's bits, as a number.
+uint64_t low_bits_of(const Machine& machine, const SeenEffect& effect) {
+  const uint32_t size = machine.units[effect.unit].size;
+  uint64_t number = 0;
+  for (uint32_t byte = std::min<uint32_t>(size, 8); byte-- > 0;)
+    number = (number << 8) | effect.bits[machine.place_of(byte, size)];
+  return number;
+}
+
 }  // namespace
 
 class ExecutionComparer::CaseComparer {
@@ -290,10 +299,7 @@ class ExecutionComparer::CaseComparer {
     const auto flags = all_.machine_->slices.find(all_.machine_->flags);
     return flags != all_.machine_->slices.end() &&
            std::ranges::any_of(executed_.effects, [&](const SeenEffect& effect) {
-             uint64_t changed = 0;
-             for (uint32_t byte = 0; byte < std::min<uint32_t>(unit_of(effect).size, 8); ++byte)
-               changed |= uint64_t{effect.bits[all_.machine_->place_of(byte, unit_of(effect).size)]}
-                          << (byte * 8);
+             const uint64_t changed = low_bits_of(*all_.machine_, effect);
              return effect.sort == Seen::write && (changed & odd) != 0 &&
                     std::ranges::count(flags->second, effect.unit, &Machine::Slice::unit) > 0;
            });

@@ -68,6 +68,7 @@ Result<> GuestProcess::greet(const Machine& machine) {
 // false.
 Result<> GuestProcess::test(const Machine& machine) {
   std::vector<Run> runs;
+  runs.reserve(situations_.size());
   for (const Situation& each : situations_)
     runs.push_back({.situation = static_cast<uint32_t>(runs.size()), .before = each.state});
   begin_case(code_of(machine, {}));

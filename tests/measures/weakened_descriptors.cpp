@@ -14,6 +14,7 @@ struct Loss {
 
 std::vector<Loss> losses_of(const Table& table, const Row& row) {
   std::vector<Loss> losses;
+  losses.reserve(row.implicit_uses.size() + row.implicit_defs.size());
   for (size_t at = 0; at < row.implicit_uses.size(); ++at) losses.push_back({0, at});
   for (size_t at = 0; at < row.implicit_defs.size(); ++at) losses.push_back({1, at});
   const std::vector<OperandInfo>& operands = table.signatures[row.signature].operands;
