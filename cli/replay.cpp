@@ -26,9 +26,10 @@ void print_coverage(const Replay& replay, std::span<const VectorFile> files) {
                  printable(file.skipped, 100));
   if (skipped > kSkipsOnScreen) fmt::print("  and {} more\n", skipped - kSkipsOnScreen);
   for (size_t i = 0; i < replay.total.by_oracle.size(); ++i)
-    fmt::print("  {} decodes {}, and the table {} of those\n",
-               replay.report.participants.oracles[i].label, replay.total.by_oracle[i],
-               replay.total.by_both[i]);
+    if (replay.report.participants.oracles[i].family != kQemu)
+      fmt::print("  {} decodes {}, and the table {} of those\n",
+                 replay.report.participants.oracles[i].label, replay.total.by_oracle[i],
+                 replay.total.by_both[i]);
   const std::vector<std::string>& untouched = replay.report.counts.not_exercised;
   fmt::print("{}\n", printable(fmt::format("  {} instructions are never touched: {}",
                                            untouched.size(), fmt::join(untouched, " ")),

@@ -125,7 +125,7 @@ Result<PluginConfig> Installation::configure(const std::string& oracle,
     if (name.form == OracleName::Form::plugin)
       return bad_input("unknown oracle: there is no plugin at {}", name.value);
     const std::vector<std::string> names = oracle_names();
-    if (names.empty())
+    if (std::ranges::all_of(names, [](std::string_view each) { return each == kQemu; }))
       return bad_setup("the oracle '{}' is missing: {} holds no plugins; install encfuzz again",
                        printable(name.value, 60), plugins.string());
     return bad_input(

@@ -25,6 +25,9 @@ std::string unchecked_kinds(const Report& report) {
   std::vector<std::string_view> idle;
   for (size_t kind = 0; kind < kKindNames.size(); ++kind)
     if (report.counts.checked[kind] == 0) idle.push_back(kKindNames[kind]);
+  // With an emulator, the remarks say why no row ran.
+  if (!report.count_executions().empty())
+    std::erase(idle, kKindNames[static_cast<size_t>(Kind::execution)]);
   return idle.empty() ? ""
                       : fmt::format("not checked, for want of an oracle that can: {}",
                                     fmt::join(idle, ", "));

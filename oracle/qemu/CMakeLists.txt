@@ -25,7 +25,7 @@ function(encfuzz_add_guest name stub base)
     COMMAND ${ENCFUZZ_GUEST_COMPILER} ${ARGN} -std=c2x -O2 -Wall -Wextra
       $<$<BOOL:${ENCFUZZ_WERROR}>:-Werror> -ffreestanding -fno-builtin -fno-strict-aliasing
       -fno-stack-protector -fno-vectorize -fno-slp-vectorize "-DSTUB=\"${stub}.h\""
-      -c ${guest}/guest.c -o ${name}.o
+      -I${PROJECT_SOURCE_DIR} -c ${guest}/guest.c -o ${name}.o
     COMMAND ${ENCFUZZ_GUEST_LINKER} -static -s -e _start --image-base=${base} ${name}.o
       -o ${folder}/${name}
     DEPENDS ${guest}/guest.c ${guest}/protocol.h ${guest}/generic_calls.h ${guest}/${stub}.h

@@ -111,6 +111,7 @@ Result<> Emulator::start() {
 Execution Emulator::execute(const Encoding& bytes, Depth depth) {
   Execution dead{.status = Execution::Status::died};
   for (int attempt = 0; attempt < 2 && !failure(); ++attempt) {
+    const bool is_fresh = !guest_;
     if (const Result<> started = guest_ ? Result<>{} : start(); !started || !guest_) {
       fail({Error::Cause::setup, "qemu does not start again: " + started.error().message});
       break;
@@ -121,6 +122,8 @@ Execution Emulator::execute(const Encoding& bytes, Depth depth) {
     dead.hung = death->hung;
     dead.message = death->may_be_guests ? "" : death->message;
     guest_.reset();
+    // Neither an earlier case nor another program can have caused it.
+    if (is_fresh && !death->hung && !death->may_be_guests) break;
   }
   return dead;
 }

@@ -77,7 +77,7 @@ TEST_F(DiffCommand, EachAspectOfLlvmsAnswersIsCompared) {
            {std::string(kXori) + "length -2", "length", "breaks"},
            {std::string(kXori) + "operand 2 -1 1 1", "operand", "breaks"},
            {std::string(kXori) + "flow 4", "flow", "changes"},
-           {std::string(kXori) + "unwrite", "write", "changes"},
+           {std::string(kXori) + "unwrite", "write", has_emulator() ? "breaks" : "changes"},
            {"ffffffff 134013 crash;ffffffff c4b13 crash", "crash", "breaks"},
            {"0 0 refuse-assembling xori", "assembly", "breaks"},
            {"0 0 misencode", "encoding", "breaks"},

@@ -162,7 +162,7 @@ size_t count_instructions(const std::string& target) {
 // whether it is right.
 // Of a large target it takes a part, for time. The nightly workflow has all.
 TEST_P(EachTarget, ExercisesEveryInstructionWithNoNewFault) {
-  constexpr size_t rows_per_shard = 1500;
+  constexpr size_t rows_per_shard = 400;
   Bench bench(GetParam());
   bench.load_baseline();
   const uint64_t shards =

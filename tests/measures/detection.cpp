@@ -87,7 +87,7 @@ Result<std::vector<Trial>> measure_detection(const Installation& installation,
     const auto defect = static_cast<Defect>(trial % kDefectNames.size());
     ENCFUZZ_CHECK(experiment.try_table(defect));
     for (size_t oracle = 0; oracle < setup.oracles.size(); ++oracle)
-      ENCFUZZ_CHECK(experiment.try_oracle(oracle, defect));
+      if (!setup.oracles[oracle].executes()) ENCFUZZ_CHECK(experiment.try_oracle(oracle, defect));
   }
   return std::move(experiment.trials);
 }

@@ -135,7 +135,7 @@ TEST_F(Emulating, AGuestThatDoesMakeSystemCallsCannotWriteAFileOrStartAProcess) 
 TEST_F(Emulating, NothingInTheSandboxOutlivesARunThatIsKilled) {
   const Ran ran = run_in(scratch, R"(encfuzz check aarch64 --oracle qemu -j1 >/dev/null 2>&1 &
     run=$!
-    until emulator=$(pgrep -P $run '^qemu-'); do sleep 0.05; done
+    until emulator=$(pgrep -P $run -f '^[^ ]*qemu-.*guests/'); do sleep 0.05; done
     grep '^Seccomp:' /proc/$emulator/status
     kill -KILL $run; wait $run
     for _ in $(seq 100); do

@@ -1,5 +1,5 @@
 /* AArch64, in streaming mode with ZA, where QEMU's processor also runs every other instruction. */
-#include "generic_calls.h"
+#include "oracle/qemu/guest/generic_calls.h"
 
 __asm__(
     ".globl _start\n"

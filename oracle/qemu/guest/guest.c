@@ -10,7 +10,7 @@
  *   exchange, which passes each part of a frame to `move` in the order of the target's
  * machine.toml; place_of, the address at which a frame stopped; and aim, which sets that address.
  */
-#include "protocol.h"
+#include "oracle/qemu/guest/protocol.h"
 
 typedef unsigned long Word;
 typedef unsigned char Byte;

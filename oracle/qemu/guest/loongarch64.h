@@ -1,6 +1,6 @@
 /* LoongArch. Of a vector register, the state has only the part that is a floating-point register.
  */
-#include "generic_calls.h"
+#include "oracle/qemu/guest/generic_calls.h"
 
 __asm__(
     ".globl _start\n"

@@ -1,5 +1,5 @@
 /* RISC-V of either width. A frame lacks the vector state, which passes through the handler. */
-#include "generic_calls.h"
+#include "oracle/qemu/guest/generic_calls.h"
 
 __asm__(
     ".globl _start\n"
