@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <set>
 
 #include "conformance/report/finding_json.h"
 #include "conformance/report/output_folder.h"
@@ -192,9 +193,18 @@ class Campaign {
     std::vector<fs::path> files = files_in(faults());
     for (const std::string_view kind : kFuzzTargets)
       std::ranges::copy(files_in(corpus(kind)), std::back_inserter(files));
+    // An emulator runs the saved faults, and of the corpus one case of each row.
+    std::set<RowId> executed;
     for (const fs::path& file : files) {
       ENCFUZZ_TRY(data, read_file(file));
-      job.check(cases_of(checker, parse_records(data)));
+      std::vector<Case> cases = cases_of(checker, parse_records(data));
+      if (file.parent_path() != faults())
+        for (Case& each : cases)
+          each.execute =
+              each.input.text.empty() &&
+              executed.insert(checker.target().decoder.decode(each.input.without_lead()).row)
+                  .second;
+      job.check(cases);
     }
     // What a fuzz target saw need not show again.
     for (const fs::path& file : files_in(work_ / "findings")) {

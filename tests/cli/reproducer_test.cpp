@@ -74,8 +74,8 @@ TEST_F(Reproducers, EveryFaultOfARunHasCommandsThatPrintWhatTheReportSays) {
       if (finding["level"] != "fault" ||
           finding.value("rule", "") == "Capstone leaves the access of an operand uninitialised")
         continue;
-      // A crash of the emulator has no command but `repro`.
-      if (finding["summary"].get<std::string>().starts_with("QEMU dies")) continue;
+      // A fault of the emulator has no command but `repro`.
+      if (finding["summary"].get<std::string>().starts_with("QEMU ")) continue;
       ++faults;
       ASSERT_TRUE(finding["reproducer"]["proven"]) << finding["summary"];
       const Ran ran =

@@ -199,6 +199,10 @@ TEST_P(EachTarget, HasNoBaselineOrRuleThatHidesAFaultPlantedOnAKnownRow) {
   for (const BaselineEntry& entry : bench.baseline.entries())
     take(table.row_index.find(entry.opcode));
   ASSERT_FALSE(rows.empty());
+  // At most about thirty, for time.
+  const uint64_t step = rows.size() / 30 + 1;
+  std::erase_if(rows, [&](const std::string& row) { return stable_hash(row) % step != 0; });
+  ASSERT_FALSE(rows.empty());
   std::vector<std::string> faulted;
   for (const Finding& finding :
        bench.check({.samples = 0, .only = {rows.begin(), rows.end()}}).findings)

@@ -150,12 +150,13 @@ TEST_F(Executing, ALostWriteIsNewToCheckFuzzAndDiff) {
 }
 
 TEST_F(Executing, DiffComparesTwoEmulators) {
-  // The sandbox lets a script start no process, so it must name the real one.
-  const std::string real = std::string(trim(run("command -v qemu-ppc64").out));
-  scratch.write("same/qemu-ppc64", fmt::format("#!/bin/sh\nexec {} \"$@\"\n", real));
-  scratch.write("old/qemu-ppc64", fmt::format("#!/bin/sh\nexec {} -cpu power8 ${{3:-$1}}\n", real));
+  // No shell starts in the sandbox.
+  const std::string start =
+      fmt::format("#!/usr/bin/perl\nexec '{}', ", trim(run("command -v qemu-ppc64").out));
+  scratch.write("same/qemu-ppc64", start + "@ARGV\n");
+  scratch.write("old/qemu-ppc64", start + "'-cpu', 'power9', $ARGV[-1]\n");
   const std::string diff =
-      "chmod +x */qemu-ppc64; encfuzz diff ppc64 --only 'MOD*' --base qemu --new qemu:";
+      "chmod +x */qemu-ppc64; encfuzz diff ppc64 --only 'BR[HW]' --base qemu --new qemu:";
   EXPECT_EQ(run_in(scratch, diff + "same").status, 0);
   const Ran ran = run_in(scratch, diff + "old");
   EXPECT_EQ(ran.status, 1) << ran.err;

@@ -99,7 +99,7 @@ TEST(Sweep, ResumesAfterAKillWithNothingLostOrCountedTwice) {
 
 TEST(Shards, MergeIntoExactlyTheReportOfOneRun) {
   for (const char* command :
-       {"check thumb-m --samples 2 --no-baseline", "sweep thumb --range 0:0xffff --no-baseline",
+       {"check mips32 --samples 8 --no-baseline", "sweep thumb --range 0:0xffff --no-baseline",
         "sweep mips32 --random 30000 --lengths-only --seed 7 --no-baseline"}) {
     const Ran ran =
         run(fmt::format("exec >&2; encfuzz {0} -o whole -j1; for i in 0 1 2; do encfuzz {0} "
