@@ -13,6 +13,7 @@
 #include "tables/bit_field.h"
 #include "tables/name_index.h"
 #include "tables/type.h"
+#include "tables/usage.h"
 #include "tables/value.h"
 #include "tables/value_set.h"
 #include "tables/word.h"
@@ -173,6 +174,7 @@ struct Row {
   std::string unseen_uses;
   std::string unseen_defs;
   Hints hints;
+  Usage usage;
   std::vector<std::string> features;
   std::string pseudo;    // The pseudo that this row is a real form of.
   bool partial = false;  // The forms are known to mispredict the table's origin on some encodings.

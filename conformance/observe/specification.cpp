@@ -33,7 +33,7 @@ bool is_unlisted(const Table& table, const Row& row, const Table& own) {
 }  // namespace
 
 bool is_specification_origin(std::string_view origin) {
-  return origin == kArmOrigin || origin == kRiscvOrigin || origin == kPatternListOrigin ||
+  return origin == kArmOrigin || origin == kRiscvOrigin || is_list_origin(origin) ||
          origin == kManualOrigin || origin == kTableGenOrigin;
 }
 
@@ -75,7 +75,7 @@ Result<std::shared_ptr<const Specification>> Specification::open(
     return bad_input("{}: it is not for {}, whose instructions have other units", path.string(),
                      own.profile.name);
   // A list leaves most overlaps undeclared. The row with more fixed bits is then the one meant.
-  if (table.origin == kPatternListOrigin)
+  if (is_list_origin(table.origin))
     for (Row& row : table.rows)
       for (Form& form : row.forms) form.fallback = (kMaxBytes * 8) - form.mask.count();
   for (Row& row : table.rows) {

@@ -153,7 +153,7 @@ std::vector<IdleField> Survey::find_idle_fields(RowId row, const Standing& stand
   const std::vector<Field>& fields = table.layout_of(form).fields;
   Word open;
   for (const Field& field : fields)
-    if (!field.name.empty() || table.origin != kPatternListOrigin) open |= field.bits.mask();
+    if (!field.name.empty() || !is_list_origin(table.origin)) open |= field.bits.mask();
   open &= ~form.mask;
   Word unreached = open;
   Word unchanged;

@@ -296,6 +296,11 @@ class TableReader {
       (key == "uses" ? row.implicit_uses : row.implicit_defs) = std::move(ids);
     } else if (key == "features") {
       for (const std::string_view feature : split(value, ",")) row.features.emplace_back(feature);
+    } else if (key == "results" || key == "sources") {
+      ENCFUZZ_TRY(accesses, parse_accesses(value));
+      (key == "results" ? row.usage.results : row.usage.sources) = std::move(accesses);
+    } else if (key == "class") {
+      row.usage.category = lower_case(value);
     } else if (key == "of") {
       row.pseudo = value;
     } else {

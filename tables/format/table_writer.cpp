@@ -123,6 +123,9 @@ std::string format_row(const Row& row, const Table& table) {
   if (!row.unseen_uses.empty()) text += " uses=?" + row.unseen_uses;
   if (!row.unseen_defs.empty()) text += " defs=?" + row.unseen_defs;
   text += format_hints(row.hints);
+  if (row.usage.results) text += " results=" + format_accesses(*row.usage.results);
+  if (row.usage.sources) text += " sources=" + format_accesses(*row.usage.sources);
+  if (!row.usage.category.empty()) text += " class=" + row.usage.category;
   if (!row.features.empty()) text += " features=" + joined(row.features, ",");
   if (!row.pseudo.empty()) text += " of=" + row.pseudo;
   if (row.partial) text += " partial";

@@ -98,15 +98,16 @@ uint32_t PatternTable::layout_for(const Pattern& pattern, const std::string& nam
 Result<> PatternTable::add(const Pattern& pattern) {
   const std::string name = as_word(pattern.name);
   if (name.empty() || name == "-") return bad_input("a row needs a name");
-  std::string names = fmt::format("{} {} {}", pattern.name, fmt::join(pattern.mnemonics, " "),
-                                  fmt::join(pattern.features, " "));
+  std::string names = fmt::format("{} {} {} {}", pattern.name, fmt::join(pattern.mnemonics, " "),
+                                  fmt::join(pattern.features, " "), pattern.usage.category);
   for (const Pattern::Field& field : pattern.fields) names.append(" ").append(field.name);
   if (!is_utf8(names))
     return bad_input("{} has a name that is not UTF-8; save the file as UTF-8", name);
   if (const auto valid = validate(pattern, table_.units); !valid)
     return bad_input("{}: {}", name, valid.error().message);
 
-  Row row{.name = name, .line = pattern.line};
+  Row row{.name = name, .usage = pattern.usage, .line = pattern.line};
+  row.usage.category = lower_case(as_word(row.usage.category));
   for (unsigned copy = 2; table_.row_index.find(row.name) != kNone; ++copy)
     row.name = fmt::format("{}#{}", name, copy);
   std::vector<std::string> mnemonics;

@@ -14,6 +14,13 @@ namespace encfuzz {
 inline constexpr std::string_view kArmOrigin = "aarchmrs";
 inline constexpr std::string_view kRiscvOrigin = "riscv-opcodes";
 inline constexpr std::string_view kPatternListOrigin = "patterns";
+inline constexpr std::string_view kMesaOrigin = "mesa";
+inline constexpr std::string_view kAmdOrigin = "amd-isa";
+
+// Such a source gives each row all the fields of its format, and leaves overlaps undeclared.
+constexpr bool is_list_origin(std::string_view origin) {
+  return origin == kPatternListOrigin || origin == kMesaOrigin || origin == kAmdOrigin;
+}
 
 // One instruction. Bits are numbered as in the manual.
 struct Pattern {
@@ -35,6 +42,7 @@ struct Pattern {
   std::vector<Field> fields;
   std::vector<Condition> conditions;
   std::vector<std::string> features;  // All are required. Each may be a choice: `a|b`.
+  Usage usage;
   uint32_t line = 0;
 };
 

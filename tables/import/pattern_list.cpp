@@ -15,13 +15,32 @@ namespace {
 constexpr uint32_t kMaxTitleLines = 100;
 constexpr size_t kMaxHeaderSize = 4096;
 
-enum Column : uint8_t { kName, kWidth, kMask, kValue, kMnemonic, kShouldBe, kFields, kFeatures };
+enum Column : uint8_t {
+  kName,
+  kWidth,
+  kMask,
+  kValue,
+  kMnemonic,
+  kShouldBe,
+  kFields,
+  kFeatures,
+  kResults,
+  kSources,
+  kClass
+};
 constexpr size_t kRequiredColumns = 4;
 // Each column's headings, in lower case and without spaces or punctuation.
-constexpr std::array<std::string_view, 8> kHeadings = {
-    "name",        "width bits widthbits",      "mask",
-    "value match", "mnemonic mnemonics",        "shouldbe shouldbemask",
-    "fields",      "features feature extension"};
+constexpr std::array<std::string_view, 11> kHeadings = {"name",
+                                                        "width bits widthbits",
+                                                        "mask",
+                                                        "value match",
+                                                        "mnemonic mnemonics",
+                                                        "shouldbe shouldbemask",
+                                                        "fields",
+                                                        "features feature extension",
+                                                        "results",
+                                                        "sources",
+                                                        "class"};
 
 struct Header {
   size_t known() const {
@@ -169,6 +188,10 @@ class ListReader {
     for (const std::string_view feature : split(features, ",; "))
       pattern.features.emplace_back(feature);
     ENCFUZZ_CHECK(read_fields(cell(record, kFields), pattern));
+    ENCFUZZ_CHECK(read_accesses(record, kResults, pattern.usage.results));
+    ENCFUZZ_CHECK(read_accesses(record, kSources, pattern.usage.sources));
+    if (const std::string category = cell(record, kClass); category != "-")
+      pattern.usage.category = category;
     return pattern;
   }
 
@@ -228,6 +251,26 @@ class ListReader {
       return bad_input("'{}' is not a whole number; write it as 0x...",
                        printable(cell(record, column), 60));
     bits = *word;
+    return {};
+  }
+
+  Result<> read_accesses(const SheetRecord& record, Column column,
+                         std::optional<std::vector<Access>>& accesses) const {
+    const std::string text = cell(record, column);
+    if (text.empty() || text == "-") return {};
+    // Without results beside them, sources are only counted.
+    if (!header_.places[kResults]) {
+      const int64_t count = parse_integer(cut(text, ".0").first).value_or(-1);
+      if (count < 0 || std::cmp_greater(count, kMaxOperands))
+        return bad_input(
+            "'{}' is not a number of sources; a list of their sizes needs a column 'results' too",
+            printable(text, 40));
+      accesses.emplace(count);
+      return {};
+    }
+    auto list = parse_accesses(text);
+    if (!list) return bad_input("under '{}', {}", kHeadings[column], list.error().message);
+    accesses = std::move(*list);
     return {};
   }
 
