@@ -94,6 +94,21 @@ Result<> read_apart(const toml::table& table, Profile::Apart& apart) {
   return keys.finish();
 }
 
+Result<> read_siblings(const toml::table& table, Profile::Siblings& siblings) {
+  TomlKeys keys(table);
+  for (const char* key : {"name", "differ_in"}) keys.require(key);
+  keys.get("name", siblings.name);
+  keys.get("opcodes", siblings.opcodes);
+  keys.get("except_opcodes", siblings.except_opcodes);
+  keys.get("differ_in", siblings.differ_in);
+  keys.get("agree_on", siblings.agree_on);
+  keys.get("except_registers", siblings.except_registers);
+  for (const std::string& aspect : siblings.agree_on)
+    if (aspect != "memory" && aspect != "registers" && aspect != "ties" && aspect != "flow")
+      keys.fail("agree_on", "takes memory, registers, ties and flow");
+  return keys.finish();
+}
+
 Result<> read_assembly(const toml::table& table, Profile::Assembly& assembly) {
   TomlKeys keys(table);
   keys.get("comment", assembly.comment);
@@ -135,6 +150,9 @@ Result<> read_part(const toml::table& table, Profile& profile) {
   keys.get("block_opcodes", profile.block_opcodes);
   keys.get("register_suffixes", profile.register_suffixes);
   keys.get("opcode_suffixes", profile.opcode_suffixes);
+  keys.get("generations", profile.generations);
+  for (const toml::table* entry : keys.tables("siblings"))
+    ENCFUZZ_CHECK(read_siblings(*entry, profile.siblings.emplace_back()));
   keys.get("named_numbers", profile.named_numbers);
   keys.get("fixed_features", profile.fixed_features);
   keys.get("predicates", profile.predicates);

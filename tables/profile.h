@@ -68,6 +68,16 @@ struct Profile {
     std::vector<Synonyms> synonyms;
   };
 
+  // Opcodes whose names differ only in some parts are forms of one instruction.
+  struct Siblings {
+    std::string name;                  // Of what tells them apart, in the plural.
+    std::vector<std::string> opcodes;  // If empty, any.
+    std::vector<std::string> except_opcodes;
+    std::vector<std::string> differ_in;
+    std::vector<std::string> agree_on;  // Of memory, registers, ties and flow; all if empty.
+    std::vector<std::string> except_registers;
+  };
+
   std::string name;
   std::string description;
   std::string family;  // Targets of one family share their oracles' code, and so their faults.
@@ -88,6 +98,9 @@ struct Profile {
   // Endings that mark a processor generation's copy of a register, or a pseudo's real opcode.
   std::vector<std::string> register_suffixes;
   std::vector<std::string> opcode_suffixes;
+  // The targets that are generations of one architecture, each with the endings of its opcodes.
+  std::map<std::string, std::string, std::less<>> generations;
+  std::vector<Siblings> siblings;
   OracleOptions oracle_options;
   std::string syntax = "default";  // The name of the one that those options give.
   std::vector<Syntax> syntaxes;

@@ -83,7 +83,8 @@ Comparer::Comparer(const Sources& sources, std::span<const Dialect> dialects,
       conditions_(conditions),
       dialect_hits_(dialects.size()),
       seconds_(sources.oracles.size()),
-      details_(sources.oracles.size()) {
+      details_(sources.oracles.size()),
+      families_(sources.oracles.size()) {
   const Oracles& oracles = sources.oracles;
   for (size_t oracle = 0; oracle < oracles.size(); ++oracle)
     if (oracles[oracle].has_detail()) details_[oracle].emplace(dialects, oracles[oracle]);
@@ -176,6 +177,7 @@ void Comparer::compare_oracles(const Observations& seen, Comparison& out) {
   const Oracles& oracles = seen.oracles;
   for (size_t oracle = 0; oracle < oracles.size(); ++oracle) {
     if (seen.scope >= Scope::decoding) compare_empty_texts(seen, oracle, out);
+    compare_generations(seen, oracle, out);
     // The table says nothing of text, so a mere decoder gets more from the reference.
     if (oracles[oracle].has_opcodes() || oracles.reference == kNone)
       compare_with_table(seen, oracle, out);
@@ -184,6 +186,7 @@ void Comparer::compare_oracles(const Observations& seen, Comparison& out) {
          {compare_with_descriptors, compare_rows, compare_encodings, compare_assemblies,
           compare_lines, compare_features, compare_matches, compare_printed_rows})
       compare(seen, oracle, out);
+    compare_siblings(seen, oracle, families_[oracle], out);
   }
   if (seen.scope >= Scope::decoding) compare_register_lists(seen, out);
   for (size_t oracle = 0; oracle < oracles.size(); ++oracle) {
@@ -216,6 +219,7 @@ void Comparer::compare_further_answers(const Observations& seen, Comparison& out
 void Comparer::compare(const Observations& seen, Comparison& out) {
   out.checked.resize(seen.oracles.size());
   for (std::vector<KindSet>& kinds : out.checked) kinds.assign(seen.cases.size(), 0);
+  out.witnessed.assign(seen.cases.size(), 0);
   out.differences.clear();
   for (size_t oracle = 0; oracle < seen.oracles.size(); ++oracle) compare_deaths(seen, oracle, out);
   if (!seen.only_witnesses) compare_oracles(seen, out);
@@ -231,8 +235,12 @@ void Comparer::compare(const Observations& seen, Comparison& out) {
       difference.edition = std::max(difference.edition, seen.cases[*difference.index].edition);
   }
   const size_t first = out.differences.size();
-  for (size_t witness = 0; witness < seen.witnesses.size(); ++witness)
+  for (size_t witness = 0; witness < seen.witnesses.size(); ++witness) {
     compare_with_witness(seen, witness, out);
+    if (seen.scope == Scope::everything) compare_stated_rows(seen, witness, out);
+  }
+  for (Difference& difference : out.differences)
+    if (is_of_row(difference.sort)) difference.edition = kEditionOfSiblings;
   for (Difference& difference : std::span(out.differences).subspan(first))
     if (difference.opcode.empty())
       difference.opcode = difference.row != kNoRow

@@ -5,6 +5,7 @@
 #include "conformance/compare/details.h"
 #include "conformance/compare/effects.h"
 #include "conformance/compare/executions.h"
+#include "conformance/compare/siblings.h"
 
 namespace encfuzz {
 
@@ -44,6 +45,7 @@ class Comparer {
   std::vector<uint64_t> dialect_hits_;
   std::vector<std::optional<Second>> seconds_;          // By oracle.
   std::vector<std::optional<DetailComparer>> details_;  // Likewise.
+  std::vector<std::optional<Families>> families_;       // Likewise.
   std::vector<ExecutionComparer> executions_;
 };
 

@@ -9,6 +9,10 @@
 
 namespace encfuzz {
 
+// What a witness bore out of a case's row.
+inline constexpr uint8_t kEncodingWitnessed = 1;
+inline constexpr uint8_t kDescriptorWitnessed = 2;
+
 struct Comparison {
   void ran(size_t index, size_t oracle, Kind kind) { checked[oracle][index] |= bit_of(kind); }
 
@@ -29,7 +33,8 @@ struct Comparison {
   }
 
   std::vector<std::vector<KindSet>>
-      checked;  // By oracle and case: the checks that it went through.
+      checked;                     // By oracle and case: the checks that it went through.
+  std::vector<uint8_t> witnessed;  // By case, unless a difference says otherwise.
   std::vector<Difference> differences;
 };
 
@@ -41,6 +46,8 @@ void compare_register_lists(const Observations& seen, Comparison& out);
 void compare_printed_rows(const Observations& seen, size_t oracle, Comparison& out);
 // table.cpp
 void compare_with_table(const Observations& seen, size_t oracle, Comparison& out);
+// foreign_opcodes.cpp
+void compare_generations(const Observations& seen, size_t oracle, Comparison& out);
 // declarations.cpp
 void compare_with_descriptors(const Observations& seen, size_t oracle, Comparison& out);
 // rows.cpp
@@ -74,6 +81,8 @@ void compare_features(const Observations& seen, size_t oracle, Comparison& out);
 void compare_matches(const Observations& seen, size_t oracle, Comparison& out);
 // witness.cpp. It adds only what the differences so far do not show.
 void compare_with_witness(const Observations& seen, size_t witness, Comparison& out);
+// stated_rows.cpp
+void compare_stated_rows(const Observations& seen, size_t witness, Comparison& out);
 // Whether the witness contradicts the oracle's decode of the case, or with kNone the table's.
 bool witness_contradicts(const Observations& seen, size_t witness, size_t oracle, size_t index);
 

@@ -120,6 +120,7 @@ struct Difference {
   uint8_t registers = 0;        // Of an access: how many smallest parts of registers it stands for.
   bool side_effects = false;    // Of an effect that was seen: the descriptor says that it has some.
   bool every_encoding = false;  // Of a refusal: the oracle takes nothing of the row.
+  bool of_table = false;        // Against a witness: the user's table differs, and not the oracle.
 
   uint8_t edition = 1;  // Of the checks and cases: the first that could show it.
 

@@ -128,6 +128,14 @@ constexpr std::array kSorts = {
   ENCFUZZ_SORT(row_lacks_branch,        execution,  flow,       EFFECTS,  table,   medium),
   ENCFUZZ_SORT(executed_length,         length,     length,     EFFECTS,  oracle,  high),
   ENCFUZZ_SORT(emulator_death,          crash,      death,      EFFECTS,  itself,  critical),
+  ENCFUZZ_SORT(odd_sibling,             descriptor, descriptor, DECODE,   itself,  medium),
+  ENCFUZZ_SORT(shared_mnemonic,         descriptor, descriptor, DECODE,   itself,  high),
+  ENCFUZZ_SORT(foreign_opcode,          validity,   validity,   DECODE,   itself,  medium),
+  ENCFUZZ_SORT(stated_usage,            descriptor, descriptor, DECODE,   witness, medium),
+  ENCFUZZ_SORT(stated_mnemonic,         decode,     descriptor, DECODE,   witness, high),
+  ENCFUZZ_SORT(stated_encoding,         reencode,   encoding,   ENCODE,   witness, high),
+  ENCFUZZ_SORT(stated_field,            reencode,   encoding,   ENCODE,   witness, high),
+  ENCFUZZ_SORT(stated_absence,          validity,   validity,   ENCODE,   witness, medium),
 };
 // clang-format on
 

@@ -175,10 +175,23 @@ enum class Sort : uint8_t {
   // The emulator's own.
   executed_length,
   emulator_death,
+  // A row against its siblings, and against the other generations.
+  odd_sibling,
+  shared_mnemonic,
+  foreign_opcode,
+  // A row against a witness's, with no decoder between them.
+  stated_usage,
+  stated_mnemonic,
+  stated_encoding,
+  stated_field,
+  stated_absence,
 };
 
-constexpr bool is_of_execution(Sort sort) { return sort >= Sort::lacks_read; }
-constexpr bool is_of_line(Sort sort) { return sort >= Sort::lost_symbol && !is_of_execution(sort); }
+constexpr bool is_of_row(Sort sort) { return sort >= Sort::odd_sibling; }
+constexpr bool is_of_execution(Sort sort) { return sort >= Sort::lacks_read && !is_of_row(sort); }
+constexpr bool is_of_line(Sort sort) {
+  return sort >= Sort::lost_symbol && sort < Sort::lacks_read;
+}
 
 constexpr Sort sort_of_lack(SeenEffect::Sort effect, bool of_table) {
   const Sort first = of_table ? Sort::row_lacks_read : Sort::lacks_read;

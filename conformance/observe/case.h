@@ -54,7 +54,8 @@ struct Input {
 // Of the checks and cases. Raise it with a new sort of either in a kind that baselines already
 // list.
 inline constexpr uint8_t kEditionOfLines = 3;
-inline constexpr uint8_t kEdition = kEditionOfLines;
+inline constexpr uint8_t kEditionOfSiblings = 4;
+inline constexpr uint8_t kEdition = kEditionOfSiblings;
 
 struct Case {
   Input input;

@@ -54,6 +54,7 @@ Result<SpecificationSettings> read_specification_settings(const Profile& profile
     TomlKeys keys(part);
     keys.get("witnesses", witnesses);
     keys.get("endings", settings.endings);
+    keys.get("part_bits", settings.part_bits, 1, 1024);
     keys.get("field_orders", settings.field_orders);
     if (const toml::table* aliases = keys.table("aliases"))
       ENCFUZZ_CHECK(read_aliases(*aliases, settings));
@@ -98,6 +99,7 @@ Specification::Specification(std::string its_name, Table its_table, const Target
       exact(table.origin == kManualOrigin),
       max_length(std::max(own.max_length, table.max_length())),
       names_opcodes(table.origin == kTableGenOrigin),
+      part_bits(settings.part_bits),
       endings_(settings.endings),
       field_orders_(settings.field_orders) {
   for (const Row& row : table.rows) {
@@ -110,7 +112,19 @@ Specification::Specification(std::string its_name, Table its_table, const Target
       names.push_back(alias->second);
   }
   for (const Row& row : own.table.rows) target_mnemonics_.insert(row.mnemonic);
+  join(own);
   if (table.complete) measure_against(own);
+}
+
+void Specification::join(const Target& own) {
+  described_.resize(table.rows.size());
+  for (RowId id = 0; id < own.table.rows.size(); ++id) {
+    const Row& row = own.table.rows[id];
+    const RowId ours = row_at.emplace_back(
+        row.forms.empty() ? kNoRow : decoder.decode({kMaxBytes, own.plain_encoding(id).word}).row);
+    if (ours != kNoRow && naming(ours, lower_case(row.mnemonic)) != Naming::other)
+      described_[ours] = true;
+  }
 }
 
 void Specification::measure_against(const Target& own) {
@@ -120,7 +134,7 @@ void Specification::measure_against(const Target& own) {
   for (RowId id = 0; id < own.table.rows.size(); ++id) {
     const Row& row = own.table.rows[id];
     if (row.forms.empty()) continue;
-    const RowId ours = decoder.decode({kMaxBytes, own.generator.plain(id, row.forms[0])}).row;
+    const RowId ours = row_at[id];
     const bool has_row = ours != kNoRow && naming(ours, row.mnemonic) != Naming::other;
     ++encoded;
     if (has_row) ++shared;

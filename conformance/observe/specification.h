@@ -28,6 +28,7 @@ struct SpecificationSettings {
   // Names of fields in the order of the text, as in `rd rs1 rs2`, or for some rows `sb sh: rs2
   // rs1`.
   std::vector<std::string> field_orders;
+  int64_t part_bits = 0;  // Of each smallest part of a register, if all are alike.
 };
 Result<SpecificationSettings> read_specification_settings(const Profile& profile);
 
@@ -65,6 +66,9 @@ class Specification {
   // A feature of this row of the target's table that a complete source lacks, if any.
   std::string_view foreign_feature(const Row& own_row) const;
 
+  // Whether a row of the target's table has this one's plain encoding and mnemonic.
+  bool is_described(RowId row) const { return described_[row]; }
+
   std::string name;  // Of its file.
   Table table;
   Decoder decoder;
@@ -76,11 +80,16 @@ class Specification {
   bool names_opcodes;     // Its rows have the names of the target's.
   // By row, if so: the target's table lacks it. Such a row yields to all others.
   std::vector<bool> unlisted;
+  unsigned part_bits;
+  // By row of the target's table: the one that has its plain encoding here, or kNoRow.
+  std::vector<RowId> row_at;
 
  private:
+  void join(const Target& own);
   void measure_against(const Target& own);
   Naming naming(RowId row, const std::string& mnemonic, unsigned endings_left) const;
 
+  std::vector<bool> described_;
   Globs endings_;
   std::vector<std::string> field_orders_;
   std::vector<std::vector<std::string>> mnemonics_;  // By row, its own first.

@@ -69,6 +69,7 @@ Target::Target(Profile its_profile, Table its_table)
       decoder(table),
       encoder(decoder),
       generator(decoder),
+      generations(profile, table),
       max_length(std::max<unsigned>(profile.max_length, table.max_length())),
       has_encodings(!table.layouts.empty()),
       matches_of_row(table.rows.size()) {

@@ -9,6 +9,7 @@
 #include <utility>
 
 #include "conformance/observe/case.h"
+#include "conformance/observe/generations.h"
 #include "oracle/identity.h"
 #include "oracle/installation.h"
 #include "tables/decoder.h"
@@ -70,6 +71,7 @@ struct Target {
   Decoder decoder;
   Encoder encoder;
   Generator generator;
+  Generations generations;
   // For baselines: `table`, and after it the file's name if it is not the target's own.
   std::string table_name = "table";
   bool is_own = true;            // The table is not one that the user gave.

@@ -184,7 +184,9 @@ std::vector<Demonstration> of_llvm_death(const Steps& steps, const Difference& d
 }
 
 Step of_descriptors(const Steps& steps, const Difference& difference) {
-  const bool paired = difference.sort != Sort::row_property;
+  const bool paired = difference.sort == Sort::odd_sibling ||
+                      difference.sort == Sort::pseudo_property ||
+                      difference.sort == Sort::pseudo_registers;
   Step step =
       steps.program([paired, property = paired ? difference.actual.operands : difference.place.name,
                      value = difference.actual.datum.text](const Transcript& ran) {
@@ -195,6 +197,15 @@ Step of_descriptors(const Steps& steps, const Difference& difference) {
   step.bytes = {};
   step.opcodes = paired ? Command{difference.actual.opcode, difference.expected.opcode}
                         : Command{difference.opcode};
+  if (difference.sort == Sort::shared_mnemonic) {
+    step.opcodes.push_back(difference.expected.opcode);
+    step.shows = [mnemonic = difference.actual.datum.text](const Transcript& ran) {
+      return values_of(ran, "mnemonic") == std::vector{mnemonic, mnemonic};
+    };
+  }
+  // The program names each operand's class, and not its size.
+  if (difference.place.name == "results" || difference.place.name == "sources")
+    step.shows = with_line("descriptor of " + difference.opcode);
   return step;
 }
 
@@ -231,6 +242,10 @@ std::vector<Demonstration> of_llvm(const Steps& steps, const Difference& differe
     case row_property:
     case pseudo_property:
     case pseudo_registers:
+    case odd_sibling:
+    case shared_mnemonic:
+    case stated_usage:
+    case stated_mnemonic:
       return {{of_descriptors(steps, difference)}};
     case own_syntax_meaning:
       return {{aside(steps.decoding(input.bytes, text)),

@@ -105,6 +105,10 @@ std::vector<std::string> remarks_of(const Report& report) {
     outcomes.push_back(fmt::format("{} {}", outcome, rows));
   if (!outcomes.empty())
     remarks.push_back(fmt::format("rows by execution: {}", fmt::join(outcomes, ", ")));
+  if (report.verdicts.empty() && report.count_witnessed(kEncodingWitnessed) > 0)
+    remarks.push_back(fmt::format("rows that a witness confirms: {} by encoding, {} by descriptor",
+                                  report.count_witnessed(kEncodingWitnessed),
+                                  report.count_witnessed(kDescriptorWitnessed)));
   for (const auto& [oracle, deaths] : report.unreported_deaths) {
     std::vector<std::string> parts;
     if (deaths.unencodable > 0)

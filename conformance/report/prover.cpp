@@ -133,10 +133,12 @@ Result<std::vector<Shown>> Prover::prove(const Finding& finding, size_t first) {
   if (finding.words.aspect.empty())
     return bad_input("its shard is of a release that kept too little of it");
   if (difference.sort == Sort::fewer_answers) return bad_input("it is about a whole run");
+  if (difference.of_table) return bad_input("it is between two files");
   if (!finding.repeatable || finding.views.empty())
     return bad_input("its input alone does not show it");
   if (difference.facts().aspect != Aspect::descriptor && difference.input.text.empty() &&
-      difference.expected.text.empty() && !setup_.oracles[difference.oracle].can(ENCFUZZ_DECODE))
+      (difference.expected.text.empty() || is_of_row(difference.sort)) &&
+      !setup_.oracles[difference.oracle].can(ENCFUZZ_DECODE))
     return bad_input("no tool takes an opcode with its operands, and this target has no decoder");
   std::vector<size_t> sides = sides_of(finding);
   if (sides.back() == first) std::ranges::reverse(sides);

@@ -24,6 +24,9 @@ std::vector<std::string> source_names(const Participants& participants) {
   return names;
 }
 
+constexpr std::array kWitnessedKeys = {std::pair{"encoding", kEncodingWitnessed},
+                                       std::pair{"descriptor", kDescriptorWitnessed}};
+
 Json to_json(const RowVerdict::Opinion& opinion) {
   Json json = {{"status", RowVerdict::kStatusNames[static_cast<size_t>(opinion.status)]}};
   if (!opinion.reason.empty()) json["reason"] = opinion.reason;
@@ -61,6 +64,9 @@ Json rows_to_json(const Report& report) {
     if (label.partial) rows.back()["partial"] = true;
     if (const std::string_view outcome = report.execution_of(i); !outcome.empty())
       rows.back()["execution"] = outcome;
+    for (const auto& [key, what] : kWitnessedKeys)
+      if ((report.rows[i].witnessed & (what | (what << Tally::kDenied))) != 0)
+        rows.back()["witnessed"][key] = report.rows[i].is_witnessed(what);
   }
   return rows;
 }
@@ -120,6 +126,9 @@ void read_rows(const Json& json, Report& report) {
     if (execution == Tally::kContradictedName) use.execution = Tally::kContradicted;
     if (const auto status = named<int>(kExecutionStatusNames, execution))
       use.execution = 1U << *status;
+    for (const auto& [key, what] : kWitnessedKeys)
+      if (row.contains("witnessed") && row["witnessed"].contains(key))
+        use.witnessed |= row["witnessed"][key].get<bool>() ? what : what << Tally::kDenied;
   }
   json.at("map_bits").get_to(report.map_bits);
 }
@@ -236,6 +245,9 @@ Json to_json(const Report& report) {
   if (!report.verdicts.empty()) json["specification"] = verdicts_to_json(report);
   if (const auto outcomes = report.count_executions(); !outcomes.empty())
     json["execution"] = outcomes;
+  for (const auto& [key, what] : kWitnessedKeys)
+    if (!report.participants.witnesses.empty())
+      json["witnessed"][key] = report.count_witnessed(what);
   json["map_bits"] = report.map_bits;
   json["rows"] = rows_to_json(report);
   return json;

@@ -524,6 +524,7 @@ Sentence sentence_of(const Finding& finding, const Participants& participants) {
   const Difference& difference = finding.example().difference;
   if (is_of_execution(difference.sort))
     return sentence_of_execution(finding.example(), participants);
+  if (is_of_row(difference.sort)) return sentence_of_row(difference, participants);
   if (is_of_line(difference.sort)) return sentence_of_line(difference, participants);
   if (difference.sort >= Sort::unmarked)
     return sentence_of_further_answer(difference, participants);

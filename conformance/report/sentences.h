@@ -22,6 +22,7 @@ std::string name_for_reader(const Identity& oracle);
 std::string instruction_text(const Finding& finding);
 
 Sentence sentence_of(const Finding& finding, const Participants& participants);
+Sentence sentence_of_row(const Difference& difference, const Participants& participants);
 // For the kind `assemble`.
 Sentence sentence_of_line(const Difference& difference, const Participants& participants);
 Sentence sentence_of_execution(const Example& example, const Participants& participants);

@@ -91,7 +91,9 @@ std::string evidence_of(const Finding& finding, const Participants& participants
     case Evidence::death:
       return "it died";
     case Evidence::contradiction:
-      return "it contradicts itself";
+      return finding.example().difference.sort == Sort::odd_sibling
+                 ? "the forms of one instruction should agree"
+                 : "it contradicts itself";
     case Evidence::one_text:
       return "it prints this text for other bytes too, which are the text's encoding";
     case Evidence::own_assembler:

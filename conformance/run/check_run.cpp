@@ -26,6 +26,10 @@ uint64_t random_blocks(const Target& target, const CheckOptions& options) {
   return ((kRandomBlocks * options.samples.value_or(usual)) + usual - 1) / usual;
 }
 
+size_t generation_tasks(const Target& target, const CheckOptions& options) {
+  return options.only.empty() && target.is_own ? target.generations.others().size() : 0;
+}
+
 // Whether no case without a seed shows the fault on the trigger's row.
 bool takes_luck(const Target& target, const Finding& finding, const Input& trigger) {
   const RowId row = target.decoder.decode(trigger.without_lead()).row;
@@ -68,10 +72,15 @@ CaseTasks::CaseTasks(const Target& target, const CheckOptions& options)
       options_(options),
       per_task_(target.has_encodings ? kRowsPerTask : kBareRowsPerTask),
       row_tasks_((rows.size() + per_task_ - 1) / per_task_),
-      size_(options.shard.share_of(row_tasks_ + random_blocks(target, options))) {}
+      random_tasks_(random_blocks(target, options)),
+      size_(
+          options.shard.share_of(row_tasks_ + random_tasks_ + generation_tasks(target, options))) {}
 
 void CaseTasks::run(size_t own, Observer& observer, const CaseSink& sink) const {
   const size_t task = options_.shard.task(own);
+  if (task >= row_tasks_ + random_tasks_)
+    return for_each_foreign_case(observer.observations().target, task - row_tasks_ - random_tasks_,
+                                 sink);
   if (task >= row_tasks_)
     return for_each_random_case(observer.observations().target, options_.seed, task - row_tasks_,
                                 sink);

@@ -32,6 +32,7 @@ class CaseTasks {
   const CheckOptions& options_;
   size_t per_task_;
   size_t row_tasks_;
+  size_t random_tasks_;
   size_t size_;
 };
 

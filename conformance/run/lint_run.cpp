@@ -2,6 +2,7 @@
 
 #include "conformance/compare/definition_lint.h"
 #include "conformance/compare/lint.h"
+#include "conformance/compare/siblings.h"
 #include "tables/definition.h"
 #include "tables/io/file.h"
 #include "tables/io/text.h"
@@ -27,7 +28,57 @@ Kinship kinship_of(const Table& table, const Profile& profile) {
   return kinship;
 }
 
-using Lint = std::function<std::vector<Difference>(std::span<const std::string> suffixes)>;
+// An excerpt has few siblings, so the target's table lends it those that it lacks. Only memory
+// flags mean the same in every version of a back end.
+Table with_lent_rows(Table excerpt, const Table& own) {
+  excerpt.signatures.push_back({.operands = {{.type = std::string(kUnseenType)}}});
+  for (const Row& row : own.rows)
+    excerpt.add_row({.name = row.name,
+                     .signature = static_cast<uint32_t>(excerpt.signatures.size() - 1),
+                     .flags = row.flags,
+                     .unseen_uses = "lent",
+                     .unseen_defs = "lent"});
+  return excerpt;
+}
+
+// Whether the target's own table has the row with this oddity, which `check` then reports.
+bool is_shipped(const Table& own, const Difference& oddity) {
+  const RowId id = own.row_index.find(oddity.actual.opcode);
+  if (id == kNoRow) return false;
+  return oddity.sort == Sort::shared_mnemonic
+             ? own.rows[id].mnemonic == oddity.actual.datum.text
+             : has_trait(own, own.rows[id], {oddity.place.name, oddity.place.type}) ==
+                   (oddity.relation == Relation::extra);
+}
+
+// It passes over the rows that `found` has a fault on.
+void add_oddities(const Table& table, const Profile& profile, std::vector<Difference>& found) {
+  const Table own = profile.folder.empty() ? Table{} : read_target_table(profile).value_or(Table{});
+  std::optional<Table> completed;
+  if (table.rows.size() * 2 < own.rows.size()) completed = with_lent_rows(table, own);
+  const Families families(completed ? *completed : table, profile.siblings);
+  std::set<RowId> faulted;
+  for (const Difference& difference : found)
+    if (difference.allowance == Allowance::none) faulted.insert(difference.row);
+  for (RowId id = 0; id < table.rows.size(); ++id) {
+    if (faulted.contains(id)) continue;
+    for (Difference& oddity : families.oddities_of(id)) {
+      if (is_shipped(own, oddity) ||
+          (oddity.sort == Sort::shared_mnemonic && table.rows[id].forms.empty()) ||
+          (completed && oddity.sort == Sort::odd_sibling &&
+           !oddity.place.name.starts_with("may-") &&
+           table.row_index.find(oddity.expected.opcode) == kNoRow))
+        continue;
+      oddity.row = id;
+      oddity.index = 0;
+      oddity.of_table = true;
+      found.push_back(std::move(oddity));
+    }
+  }
+}
+
+using Lint = std::function<std::vector<Difference>(std::span<const std::string> suffixes,
+                                                   const Profile& profile)>;
 
 Result<Report> triage_lint(const Installation& installation, const Table& table,
                            const std::string& target, const Lint& find) {
@@ -55,7 +106,8 @@ Result<Report> triage_lint(const Installation& installation, const Table& table,
   report.target = profile.name;
   report.participants.oracles = {closest.origin};
   Triage triage(profile, table, rules, report.participants);
-  for (const Difference& difference : find(std::vector(suffixes.begin(), suffixes.end()))) {
+  for (const Difference& difference :
+       find(std::vector(suffixes.begin(), suffixes.end()), profile)) {
     Judgement judgement = triage.grade(difference);
     judgement.suspicion = {Blame::table, Evidence::contradiction};
     triage.give_cause(difference, judgement);
@@ -80,12 +132,15 @@ std::string oddity_of(const Difference& difference) {
 
 Result<Report> run_lint(const Installation& installation, const Table& table,
                         const std::string& target) {
-  return triage_lint(installation, table, target, [&](std::span<const std::string> suffixes) {
-    std::vector<Difference> found = lint(table, suffixes);
-    for (Difference& difference : found)
-      if (difference.row != kNoRow) difference.opcode = label_of(table, table.rows[difference.row]);
-    return found;
-  });
+  return triage_lint(installation, table, target,
+                     [&](std::span<const std::string> suffixes, const Profile& profile) {
+                       std::vector<Difference> found = lint(table, suffixes);
+                       add_oddities(table, profile, found);
+                       for (Difference& difference : found)
+                         if (difference.row != kNoRow)
+                           difference.opcode = label_of(table, table.rows[difference.row]);
+                       return found;
+                     });
 }
 
 Result<Report> lint_patch(const Installation& installation, const Table& before, const Table& after,
@@ -102,31 +157,33 @@ Result<Report> lint_patch(const Installation& installation, const Table& before,
   were.reserve(diff.pairs.size());
   for (const RowId row : diff.pairs) were.push_back(row != kNoRow && touched[row]);
 
-  return triage_lint(installation, after, target, [&](std::span<const std::string> suffixes) {
-    std::multiset<std::string> known;
-    for (const Difference& difference : lint(before, suffixes, were))
-      if (difference.row != kNoRow)
-        known.insert(essence_of(difference, diff.pairs[difference.row]));
-    std::vector<Difference> found = lint(after, suffixes, touched);
-    std::erase_if(found, [&](const Difference& difference) {
-      const auto old = known.find(essence_of(difference, difference.row));
-      return old != known.end() && (known.erase(old), true);
-    });
-    std::set<std::string> precedents;
-    for (const Difference& difference : lint_definitions(after))
-      if (!touched[difference.row]) precedents.insert(oddity_of(difference));
-    for (Difference& difference : found) {
-      // A new row may be odd as an older one is. A row that was not odd before has no such excuse.
-      if (difference.allowance == Allowance::hint && difference.sort >= Sort::overlap &&
-          (!precedents.contains(oddity_of(difference)) ||
-           std::ranges::count(diff.pairs, difference.row) > 0))
-        difference.allowance = Allowance::none;
-      // Each line of the patch has its own findings.
-      difference.place.field = has_dump(after) ? difference.source : difference.opcode;
-      difference.opcode = label_of(after, after.rows[difference.row]);
-    }
-    return found;
-  });
+  return triage_lint(
+      installation, after, target, [&](std::span<const std::string> suffixes, const Profile&) {
+        std::multiset<std::string> known;
+        for (const Difference& difference : lint(before, suffixes, were))
+          if (difference.row != kNoRow)
+            known.insert(essence_of(difference, diff.pairs[difference.row]));
+        std::vector<Difference> found = lint(after, suffixes, touched);
+        std::erase_if(found, [&](const Difference& difference) {
+          const auto old = known.find(essence_of(difference, difference.row));
+          return old != known.end() && (known.erase(old), true);
+        });
+        std::set<std::string> precedents;
+        for (const Difference& difference : lint_definitions(after))
+          if (!touched[difference.row]) precedents.insert(oddity_of(difference));
+        for (Difference& difference : found) {
+          // A new row may be odd as an older one is. A row that was not odd before has no such
+          // excuse.
+          if (difference.allowance == Allowance::hint && difference.sort >= Sort::overlap &&
+              (!precedents.contains(oddity_of(difference)) ||
+               std::ranges::count(diff.pairs, difference.row) > 0))
+            difference.allowance = Allowance::none;
+          // Each line of the patch has its own findings.
+          difference.place.field = has_dump(after) ? difference.source : difference.opcode;
+          difference.opcode = label_of(after, after.rows[difference.row]);
+        }
+        return found;
+      });
 }
 
 }  // namespace encfuzz

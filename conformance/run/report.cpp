@@ -69,6 +69,10 @@ std::map<std::string_view, size_t> Report::count_executions() const {
   return all;
 }
 
+size_t Report::count_witnessed(uint8_t what) const {
+  return std::ranges::count_if(rows, [&](const RowUse& use) { return use.is_witnessed(what); });
+}
+
 size_t Report::count_unreviewed() const {
   // A known cause that reaches another row is new, and has its entry's verdict all the same.
   return std::ranges::count_if(findings, [](const Finding& finding) {

@@ -54,6 +54,8 @@ struct Report : Verdict {
   std::string_view execution_of(size_t row) const;
   // How many rows have each of those.
   std::map<std::string_view, size_t> count_executions() const;
+  // How many rows a witness bears out in that.
+  size_t count_witnessed(uint8_t what) const;
   size_t count_unreviewed() const;
   size_t count_verdicts(RowVerdict::Status status) const;
 

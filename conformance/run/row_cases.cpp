@@ -188,6 +188,19 @@ void for_each_case(Observer& observer, std::span<const RowId> rows, uint64_t see
   for (Case& text : observer.print_cases(unencodable)) sink(std::move(text));
 }
 
+void for_each_foreign_case(const Target& target, size_t generation, const CaseSink& sink) {
+  const Generations& generations = target.generations;
+  for (const Encoding& theirs : generations.encodings_of(generations.others()[generation]))
+    if (const Encoding bytes = Encoding::of(theirs.word, target.max_length);
+        !target.decoder.decode(bytes).valid())
+      sink({.input = {.bytes = bytes},
+            .assemble = false,
+            .whole_row = false,
+            .seeded = false,
+            .execute = false,
+            .edition = kEditionOfSiblings});
+}
+
 void for_each_random_case(const Target& target, uint64_t seed, uint64_t block,
                           const CaseSink& sink) {
   Random random(seed, block);

@@ -25,4 +25,7 @@ void for_each_random_case(const Target& target, uint64_t seed, uint64_t block,
 // Whether the profile limits the work on this row.
 const Profile::Budget* budget_of(const Target& target, RowId row);
 
+// The plain encodings of one of the target's other generations that its own table refuses.
+void for_each_foreign_case(const Target& target, size_t generation, const CaseSink& sink);
+
 }  // namespace encfuzz

@@ -10,6 +10,8 @@ constexpr uint64_t kDefaultSamples = 64;
 constexpr uint64_t kSamplesOutside = 8;  // For each row of the target's table.
 constexpr size_t kOwnRowsPerTask = 32;
 
+bool has_decoder(const OracleFacts& oracle) { return oracle.can(ENCFUZZ_DECODE); }
+
 class SpecificationRun {
  public:
   SpecificationRun(Setup& setup, const CheckOptions& options)
@@ -27,6 +29,8 @@ class SpecificationRun {
           {.name = table_.rows[row].name, .asked = allows(options.only, table_.rows[row].name)});
       if (labels_.back().asked) asked_.emplace_back(row, labels_.size() - 1);
     }
+    for (RowId id = 0; id < specification_.row_at.size(); ++id)
+      own_rows_.emplace(specification_.row_at[id], id);
     uses_.resize(labels_.size());
     verdicts_.resize(asked_.size());
   }
@@ -89,6 +93,14 @@ class SpecificationRun {
     }
     for (uint64_t index = 0; index < samples_ && !forms.empty(); ++index)
       job.push(case_of(generator.sample(row, options_.seed, index), false, true));
+    // The target's rows bring each of the oracles' opcodes for it.
+    if (!table_.rows[row].usage.is_stated() &&
+        std::ranges::all_of(setup_.oracles.facts, has_decoder))
+      return;
+    for (auto [own, end] = own_rows_.equal_range(row); own != end; ++own)
+      job.push({.input = {.bytes = target_.plain_encoding(own->second)},
+                .row = own->second,
+                .seeded = false});
   }
 
   // What the oracles accept beyond the source lies in the target's table, or is met by chance.
@@ -111,6 +123,18 @@ class SpecificationRun {
     for (size_t oracle = 0; oracle < setup_.oracles.size(); ++oracle) {
       const Standing& standing = observer.standing(0, oracle, row);
       RowVerdict::Opinion& opinion = verdict.opinions.emplace_back();
+      const OracleFacts& facts = setup_.oracles[oracle];
+      const bool has_descriptor = facts.has_opcodes() && specification_.is_described(row);
+      if (has_descriptor && table_.rows[row].usage.is_stated())
+        use.checked |= bit_of(Kind::descriptor);
+      if (facts.has_opcodes() && !has_decoder(facts) && !table_.rows[row].forms.empty()) {
+        use.checked |= bit_of(Kind::validity);
+        if (!has_descriptor) continue;
+        use.checked |= bit_of(Kind::length) | bit_of(Kind::decode) | bit_of(Kind::reencode);
+        opinion.status = RowVerdict::Status::confirmed;
+        if (specification_.mnemonic_of(row).empty()) opinion.unchecked.emplace_back("mnemonic");
+        continue;
+      }
       if (standing.outcome == Standing::Outcome::unanswered) {
         opinion.gap = table_.rows[row].forms.empty() ? RowVerdict::Gap::no_encoding
                                                      : RowVerdict::Gap::no_answer;
@@ -133,13 +157,20 @@ class SpecificationRun {
     return verdict;
   }
 
+  // A finding on a descriptor has the target's name for the row.
+  RowId row_named(const std::string& name) const {
+    const RowId row = table_.row_index.find(name);
+    const RowId own = target_.table.row_index.find(name);
+    return row != kNoRow || own == kNoRow ? row : specification_.row_at[own];
+  }
+
   void apply(const Finding& finding) {
     using Status = RowVerdict::Status;
     for (size_t oracle = 0; oracle < setup_.oracles.size(); ++oracle) {
       const auto reach = finding.reaches.find(setup_.oracles[oracle].series());
       if (reach == finding.reaches.end() || reach->second.source != table_.origin) continue;
       for (const auto& [name, seeded] : reach->second.opcodes) {
-        const RowId row = table_.row_index.find(name);
+        const RowId row = row_named(name);
         const auto place =
             std::ranges::lower_bound(asked_, row, {}, &std::pair<RowId, size_t>::first);
         if (place == asked_.end() || place->first != row) continue;
@@ -162,6 +193,7 @@ class SpecificationRun {
   const CheckOptions& options_;
   uint64_t samples_;
   std::vector<bool> foreign_;
+  std::multimap<RowId, RowId> own_rows_;  // Those of the target's table, by the specification's.
   std::vector<Report::RowLabel> labels_;  // The report counts the specification's rows.
   std::vector<Tally::RowUse> uses_;
   std::vector<std::pair<RowId, size_t>> asked_;  // With their places in those.

@@ -126,7 +126,8 @@ Suspicion suspicion_of(const Triaged& batch, const ByCase& by_case, size_t at) {
       return against_oracle(batch, by_case, difference);
     case Against::witness:
       if (difference.allowance == Allowance::none)
-        return {Blame::oracle, Evidence::witness, difference.counterpart};
+        return {difference.of_table ? Blame::table : Blame::oracle, Evidence::witness,
+                difference.counterpart};
       break;
     case Against::vector:
       break;

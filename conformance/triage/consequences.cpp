@@ -22,6 +22,17 @@ bool names_register(std::string_view word, std::string_view name) {
           (word[0] == own[0] && !number_in(own).empty() && number_in(word) == number_in(own)));
 }
 
+// Of two differences in one descriptor.
+bool are_of_one_property(const Difference& later, const Difference& root) {
+  const bool of_pseudo = root.sort == Sort::pseudo_property || root.sort == Sort::pseudo_registers;
+  const std::string& property = of_pseudo ? root.actual.operands : root.place.name;
+  if (later.place.name == "tie" || later.place.name == "sources")
+    return property == "operands" || property == "tie";
+  return property == later.place.name &&
+         (root.sort != Sort::odd_sibling || root.place.type.empty() ||
+          root.place.type == later.place.type);
+}
+
 bool follows_from(const Difference& later, const Difference& root) {
   using enum Sort;
   const bool same_oracle = later.oracle == root.oracle;
@@ -31,6 +42,12 @@ bool follows_from(const Difference& later, const Difference& root) {
                : same_oracle && (is_within(later.sort, declared_count, declared_tie) ||
                                  is_within(later.sort, unencodable, unprinted_operand));
   if (!same_oracle) return false;
+  if (root.sort == foreign_opcode)
+    return is_between_decodes(later.sort) || later.sort == witness_acceptance ||
+           later.sort == witness_mnemonic;
+  if (later.sort == odd_sibling || later.sort == stated_usage || later.sort == stated_mnemonic)
+    return root.facts().aspect == Aspect::descriptor && root.sort != later.sort &&
+           are_of_one_property(later, root);
   if (later.kind() == Kind::execution)
     return root.kind() == Kind::effects && root.refuted == later.oracle &&
            (root.sort == no_access || root.facts().aspect == later.facts().aspect);

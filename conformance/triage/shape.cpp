@@ -103,6 +103,9 @@ std::string stage_of(const Difference& difference, const Participants& participa
   const Sort sort = difference.sort;
   if (sort == death) return std::string(kStageNames[difference.stage]);
   if (is_of_execution(sort)) return "execution";
+  if (difference.against() == Against::witness)
+    return participants.witnesses[difference.counterpart].origin;
+  if (is_of_row(sort)) return sort == foreign_opcode ? "generations" : "siblings";
   if (!difference.input.setting.is_usual()) return stage_name(difference.input.setting);
   if (is_of_line(sort)) return "line";
   if (sort == flag) return "flags";
@@ -110,7 +113,6 @@ std::string stage_of(const Difference& difference, const Participants& participa
   if (is_of_detail(sort)) return "detail";
   if (sort >= overlap) return "lint";
   if (sort >= vector_refusal) return "replay";
-  if (sort >= witness_refusal) return participants.witnesses[difference.counterpart].origin;
   if (sort >= match_needs_more) return "matcher";
   if (sort >= assembler_needs_more) return "features";
   if (sort == printed_text_refusal) return "print";
@@ -370,6 +372,22 @@ std::string shape_of(const Difference& d, const Participants& participants) {
     case emulator_death:
       return static_cast<Manner>(d.manner) == Manner::hang ? "hangs in execution"
                                                            : "dies in execution";
+    case odd_sibling:
+      return "differs from its siblings in " + d.place.name;
+    case shared_mnemonic:
+      return "has the mnemonic and the operands of another opcode";
+    case foreign_opcode:
+      return "accepts another generation's encoding";
+    case stated_usage:
+      return "differs from the specification in " + d.place.name;
+    case stated_mnemonic:
+      return "has another mnemonic than the specification";
+    case stated_encoding:
+      return "has another encoding than the specification";
+    case stated_field:
+      return "encodes an operand in other bits than the specification";
+    case stated_absence:
+      return "has no opcode for a row of the specification";
   }
   return "";
 }
@@ -383,6 +401,16 @@ std::string detail_of(const Difference& d, const Participants& participants) {
   if (d.sort == death)
     return with_features(d) + (expected.text.empty() ? "" : in_quotes(expected.text) + ": ") +
            printable(d.message);
+  if (d.sort == foreign_opcode) return in_quotes(actual.text) + " by " + actual.opcode;
+  if (d.sort == odd_sibling)
+    return fmt::format("{} {}, unlike {}", kRelationNames[static_cast<size_t>(d.relation)],
+                       d.place.type.empty() ? d.place.name : d.place.type, expected.operands);
+  if (d.sort == shared_mnemonic)
+    return fmt::format("{}, as {} has", in_quotes(actual.datum.text), expected.opcode);
+  if (is_of_row(d.sort))
+    return fmt::format(
+        "{}; {} has {} {}", actual.datum.text.empty() ? to_hex(d.input.bytes) : actual.datum.text,
+        participants.witnesses[d.counterpart].name, expected.opcode, expected.datum.text);
   if (lacked_effect(d.sort)) return in_quotes(actual.text) + " " + actual.operands;
   if (is_of_execution(d.sort))
     return in_quotes(expected.text) + (d.message.empty() ? "" : ": " + printable(d.message));

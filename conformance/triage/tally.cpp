@@ -26,7 +26,7 @@ uint32_t accepting_sources(const Observations& seen, size_t index, uint32_t know
 
 std::string against_of(const Difference& difference, uint32_t owner,
                        const Participants& participants) {
-  const bool needs_row = difference.facts().aspect == Aspect::descriptor;
+  const bool needs_row = difference.facts().aspect == Aspect::descriptor || difference.of_table;
   if (difference.against() == Against::table || needs_row) return participants.table;
   if (difference.counterpart == kNone || difference.against() == Against::witness) return "itself";
   const uint32_t other =
@@ -38,7 +38,7 @@ std::string against_of(const Difference& difference, uint32_t owner,
 // the others.
 uint8_t rank_as_example(const Difference& difference, const Judgement& judgement,
                         const Case& source) {
-  const bool is_line = source.edition > 1;
+  const bool is_line = source.edition == kEditionOfLines;
   const bool has_capitals =
       std::ranges::any_of(source.input.text, [](char c) { return c >= 'A' && c <= 'Z'; });
   return (difference.index ? 0 : 32) + (source.input.lead > 0 ? 16 : 0) +
@@ -102,6 +102,7 @@ void Tally::add(const Triaged& batch, const Grouping& grouping) {
     if (row == kNoRow) continue;
     RowUse& use = grown_to(rows, row);
     use.checked |= batch.comparison.checked_at(i);
+    use.witnessed |= batch.comparison.witnessed[i];
     if (seen.ours[i].valid()) use.accepted = accepting_sources(seen, i, use.accepted);
     for (size_t oracle = 0; oracle < std::min(seen.oracles.size(), kMaxSources); ++oracle)
       use.compared |= has_comparison(batch.comparison.checked[oracle][i]) ? 1U << oracle : 0;
@@ -120,6 +121,11 @@ void Tally::add(const Triaged& batch, const Grouping& grouping) {
   for (size_t at = 0; at < batch.size(); ++at) {
     add_difference(batch, at, grouping);
     if (contradicts_descriptor(batch, at)) grown_to(rows, batch[at].row).execution |= kContradicted;
+    if (batch[at].against() == Against::witness && batch[at].row != kNoRow &&
+        is_fault(batch.judgements[at].grade))
+      grown_to(rows, batch[at].row).witnessed |=
+          (batch[at].kind() == Kind::descriptor ? kDescriptorWitnessed : kEncodingWitnessed)
+          << kDenied;
   }
 }
 
@@ -208,6 +214,7 @@ void Tally::merge(const Tally& more) {
     rows[row].compared |= more.rows[row].compared;
     rows[row].answered |= more.rows[row].answered;
     rows[row].execution |= more.rows[row].execution;
+    rows[row].witnessed |= more.rows[row].witnessed;
   }
   for (size_t i = more.hits.size(); i-- > 0;) grown_to(hits, i) += more.hits[i];
   for (const auto& [label, deaths] : more.unreported_deaths) unreported_deaths[label] += deaths;

@@ -26,7 +26,14 @@ class Tally {
     uint64_t answered = 0;
     uint32_t compared = 0;   // A bit for each oracle whose answer to one of them was.
     uint16_t execution = 0;  // A bit for each Execution::Status that one had, and kContradicted.
+    // What a witness bore out of it, and shifted by kDenied, what a fault contradicts.
+    uint8_t witnessed = 0;
+
+    bool is_witnessed(uint8_t what) const {
+      return (witnessed & what) != 0 && (witnessed & (what << kDenied)) == 0;
+    }
   };
+  static constexpr unsigned kDenied = 2;
   // An emulator shows a fault in the row's descriptor.
   static constexpr uint16_t kContradicted = 1U << kExecutionStatusNames.size();
   static constexpr std::string_view kContradictedName = "contradicted";

@@ -60,9 +60,17 @@ struct Show {
     outs() << "\n";
   }
 
-  void descriptor(const MCInstrDesc& desc) const {
-    outs() << "descriptor of " << opcodes->getName(desc.getOpcode()) << "\nsize: " << desc.getSize()
-           << "\nnumber of results: " << desc.getNumDefs()
+  void descriptor(const MCInstrDesc& desc, MCInstPrinter& printer) const {
+    MCInst inst;
+    inst.setOpcode(desc.getOpcode());
+#if LLVM_VERSION_MAJOR >= 20
+    const char* mnemonic = printer.getMnemonic(inst).first;
+#else
+    const char* mnemonic = printer.getMnemonic(&inst).first;
+#endif
+    outs() << "descriptor of " << opcodes->getName(desc.getOpcode())
+           << "\nmnemonic: " << getToken(mnemonic != nullptr ? mnemonic : "").first
+           << "\nsize: " << desc.getSize() << "\nnumber of results: " << desc.getNumDefs()
            << "\nnumber of operands: " << desc.getNumOperands() << "\noperands:";
     for (unsigned i = 0; i < desc.getNumOperands(); ++i)
       outs() << " (" << declaration(desc, i) << ")";
@@ -147,10 +155,6 @@ int main(int argc, char** argv) {
   show.subtarget.reset(target->createMCSubtargetInfo(name, argv[2], argv[3]));
   show.opcodes.reset(target->createMCInstrInfo());
   show.analysis.reset(target->createMCInstrAnalysis(show.opcodes.get()));
-  for (int i = 5; i < argc; ++i)
-    for (unsigned opcode = 0; opcode < show.opcodes->getNumOpcodes(); ++opcode)
-      if (show.opcodes->getName(opcode) == argv[i]) show.descriptor(show.opcodes->get(opcode));
-  if (hex.empty()) return 0;
 
   const MCTargetOptions options;
   const std::unique_ptr<MCAsmInfo> syntax(target->createMCAsmInfo(*show.registers, name, options));
@@ -165,6 +169,11 @@ int main(int argc, char** argv) {
       target->createMCDisassembler(*show.subtarget, context));
   const std::unique_ptr<MCInstPrinter> printer(target->createMCInstPrinter(
       triple, syntax->getAssemblerDialect(), *syntax, *show.opcodes, *show.registers));
+  for (int i = 5; i < argc; ++i)
+    for (unsigned opcode = 0; opcode < show.opcodes->getNumOpcodes(); ++opcode)
+      if (show.opcodes->getName(opcode) == argv[i])
+        show.descriptor(show.opcodes->get(opcode), *printer);
+  if (hex.empty()) return 0;
   printer->setPrintBranchImmAsAddress(true);
   // The bytes end before a page that cannot be read.
   const size_t page = sys::Process::getPageSizeEstimate();
