@@ -12,6 +12,7 @@ namespace encfuzz {
 namespace {
 
 constexpr size_t kMajority = 2;  // Times as many siblings as agree with the row, itself included.
+constexpr size_t kMaxMoreLetters = 3;  // A longer name describes a variant in other words.
 constexpr size_t kNamedSiblings = 3;
 constexpr size_t kMaxFamily = 512;  // A larger one is no instruction's, and would take too long.
 constexpr std::string_view kTie = "tie";
@@ -66,10 +67,25 @@ std::string beginning_of(std::string stem) {
   return stem;
 }
 
-std::string letters_and_digits(std::string_view text) {
-  std::string plain = lower_case(text);
-  std::erase_if(plain, [](unsigned char c) { return std::isalnum(c) == 0; });
-  return plain;
+std::string letters_of(std::string_view text) {
+  std::string letters = lower_case(text);
+  std::erase_if(letters, [](unsigned char c) { return std::isalpha(c) == 0; });
+  return letters;
+}
+
+// Many instructions have two opcodes, and a mnemonic may lack a type that tells two apart. But then
+// the names differ in their endings, and not just where the twin's has the mnemonic.
+bool is_other_instruction(const Row& row, const Row& twin) {
+  const std::string mnemonic = letters_of(row.mnemonic);
+  const std::string name = letters_of(row.name);
+  const std::string other = letters_of(twin.name);
+  if (name == other || !other.starts_with(mnemonic) ||
+      !name.ends_with(other.substr(mnemonic.size())) ||
+      name.size() > other.size() + kMaxMoreLetters)
+    return false;
+  // As SLTU beside SLT, but not ADD_REV beside ADD.
+  return !name.contains(mnemonic) || (other == mnemonic && std::ranges::count(row.name, '_') ==
+                                                               std::ranges::count(twin.name, '_'));
 }
 
 bool has_same_operands(const Table& table, const Row& a, const Row& b) {
@@ -156,18 +172,12 @@ void Families::compare_in(const Profile::Siblings& set, const Index& index, cons
   }
 }
 
-// Many instructions have two opcodes, and a mnemonic may lack a type that tells two apart. But then
-// the names differ in their endings, and not where one of them has the mnemonic.
 void Families::compare_mnemonic(const Row& row, std::vector<Difference>& found) const {
-  const std::string mnemonic = letters_and_digits(row.mnemonic);
-  const std::string name = letters_and_digits(row.name);
-  if (name.contains(mnemonic) || by_mnemonic_.at(row.mnemonic).size() > kMaxFamily) return;
-  for (const RowId id : by_mnemonic_.at(row.mnemonic)) {
+  const std::vector<RowId>& alike = by_mnemonic_.at(row.mnemonic);
+  if (alike.size() > kMaxFamily) return;
+  for (const RowId id : alike) {
     const Row& twin = table_->rows[id];
-    const std::string other = letters_and_digits(twin.name);
-    if (!other.starts_with(mnemonic) || !name.ends_with(other.substr(mnemonic.size())) ||
-        !has_same_operands(*table_, row, twin))
-      continue;
+    if (!has_same_operands(*table_, row, twin) || !is_other_instruction(row, twin)) continue;
     found.push_back({.sort = Sort::shared_mnemonic,
                      .place = {.name = "mnemonic", .field = beginning_of(row.mnemonic)},
                      .expected = {.opcode = twin.name},

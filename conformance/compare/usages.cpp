@@ -182,7 +182,7 @@ class UsageComparer {
         }))
       return;
     found_.push_back({.sort = Sort::stated_usage,
-                      .place = {std::string(subject), std::string(property)},
+                      .place = {.type = std::string(subject), .name = std::string(property)},
                       .expected = {.datum = Datum::of(stated)},
                       .actual = {.datum = Datum::of(declared)},
                       .relation = relation});

@@ -60,13 +60,13 @@ Sentence sentence_of_row(const Difference& d, const Participants& participants) 
   const std::string opcode = printable(d.actual.opcode);
   const std::string descriptor = fmt::format("{}'s descriptor of {}", who, opcode);
   const std::string hex = to_hex(d.input.bytes);
-  const std::string mnemonic = printable(d.actual.datum.text);
+  const std::string own = printable(d.actual.datum.text);
   if (d.sort == odd_sibling) return of_odd_sibling(d, descriptor);
   if (d.sort == shared_mnemonic)
     return {fmt::format("{} gives {} the mnemonic `{}`, which belongs to {}; the two have the same "
                         "operands, and so one text",
-                        who, opcode, mnemonic, printable(d.expected.opcode)),
-            "a mnemonic of its own", mnemonic};
+                        who, opcode, own, printable(d.expected.opcode)),
+            "a mnemonic of its own", own};
   if (d.sort == foreign_opcode) {
     const std::string text = printable(d.actual.text, ENCFUZZ_MAX_TEXT);
     return {fmt::format("{} accepts {} as `{}`, by the encoding of another generation ({} is for "
@@ -88,8 +88,8 @@ Sentence sentence_of_row(const Difference& d, const Participants& participants) 
       return of_stated_usage(d, descriptor, source, stated_row);
     case stated_mnemonic:
       return {fmt::format("{} encodes {} as {} and gives it the mnemonic `{}`, but {} has {} there",
-                          who, opcode, hex, mnemonic, source, stated_row),
-              printable(d.expected.text), mnemonic};
+                          who, opcode, hex, own, source, stated_row),
+              printable(d.expected.text), own};
     case stated_encoding:
       return {fmt::format("{} encodes {} as {}, but {} has {} as {}", who, opcode, hex, source,
                           stated_row, to_hex(d.expected.bytes)),

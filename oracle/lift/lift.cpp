@@ -59,6 +59,8 @@ class Lifter {
         misses = verify(opcodes, kRefitSamples, 0);
       }
     }
+    const Decoder decoder(table_, Decoder::Search::list);
+    std::erase_if(misses, [&](const Miss& miss) { return is_misread(decoder, miss); });
     for (const Miss& miss : misses)
       for (const uint32_t opcode : {miss.claimed, miss.seen.clean() ? miss.seen.opcode : kNone})
         if (const RowId row = row_of(opcode); row != kNoRow) table_.rows[row].partial = true;
@@ -72,6 +74,26 @@ class Lifter {
  private:
   RowId row_of(uint32_t opcode) const {
     return opcode == kNone ? kNoRow : table_.row_index.find(description_.rows[opcode].name);
+  }
+
+  // Whether the oracle's encoder makes the word from the table's operands, and not from those that
+  // its decoder gave. The table is then right, and `check` is to report the decoder.
+  bool is_misread(const Decoder& decoder, const Miss& miss) const {
+    Instruction ours;
+    if (!miss.seen.clean() || miss.seen.opcode != miss.claimed ||
+        !decoder.decode(miss.seen.word, profile_.max_length, ours))
+      return false;
+    Oracle& oracle = probers_[0].oracle();
+    const std::span<Item> items = oracle.lane(0).first(2);
+    ask_about(items[0], miss.claimed, {ours.operands.begin(), ours.operands.end()});
+    ask_about(items[1], miss.claimed, miss.seen.operands);
+    oracle.run(ENCFUZZ_ENCODE, items);
+    const Word read = Word::of_size(ours.length) & ~table_.ignored_bits(table_.form_of(ours));
+    const auto gives_word = [&](const Item& item) {
+      return is_valid(item) && item.size == ours.length &&
+             !((bytes_of(item).word ^ miss.seen.word) & read).any();
+    };
+    return gives_word(items[0]) && !gives_word(items[1]);
   }
 
   // Short instructions decode fast and rarely crash, so far more words can be tried on them.

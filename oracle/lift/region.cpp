@@ -51,6 +51,11 @@ Region::Region(Prober& prober, const Table& description, const Observation& seed
   takes_register_.resize(fields_);
   dependences_.resize(fields_);
 
+  if (size_ > kLiteralSize) {
+    const Word marked = literal_layout(size_, true).with_literal(seed.word, kTrailingLiteral);
+    const Point point = probe({&marked, 1})[0];
+    ends_in_number_ = point.inside() && holds_literal_word(marked, point.values);
+  }
   const Point start = probe({&seed.word, 1})[0];
   if (!start.inside()) return;
   points_.push_back(start);
@@ -122,7 +127,7 @@ Point Region::locate(const Word& word, const Item& item) {
   if (item.length != size_) {
     if (item.length != size_ + kLiteralSize || !mark_literals(kTrailingLiteral, point.values))
       return {word, taken, {}};
-  } else if (literal_inside_ || holds_literal_word(word, point.values)) {
+  } else if (literal_inside_ || ends_in_number_ || holds_literal_word(word, point.values)) {
     const uint32_t literal = literal_layout(size_, true).literal(word);
     if (mark_literals(literal, point.values)) {
       // A plain number may equal an inline constant, and a positive one hides its extension.
@@ -226,6 +231,9 @@ void Region::scatter() {
 
 std::vector<Word> Region::contexts() {
   std::vector<Word> words = specials_;
+  // Only beside this number is a source that shares it sure to be told from a constant.
+  if (ends_in_number_)
+    words.push_back(literal_layout(size_, true).with_literal(points_[0].word, kTrailingLiteral));
   // Neighbouring points are much alike, so take them evenly apart.
   const size_t first = random_.below(points_.size());
   const size_t count = std::min(kRandomContexts, points_.size());
