@@ -67,25 +67,25 @@ std::string beginning_of(std::string stem) {
   return stem;
 }
 
-std::string letters_of(std::string_view text) {
-  std::string letters = lower_case(text);
-  std::erase_if(letters, [](unsigned char c) { return std::isalpha(c) == 0; });
-  return letters;
+std::string letters_and_digits(std::string_view text) {
+  std::string plain = lower_case(text);
+  std::erase_if(plain, [](unsigned char c) { return std::isalnum(c) == 0; });
+  return plain;
 }
 
 // Many instructions have two opcodes, and a mnemonic may lack a type that tells two apart. But then
-// the names differ in their endings, and not just where the twin's has the mnemonic.
+// each name has the mnemonic, perhaps with a size in it, or they differ in their endings too.
 bool is_other_instruction(const Row& row, const Row& twin) {
-  const std::string mnemonic = letters_of(row.mnemonic);
-  const std::string name = letters_of(row.name);
-  const std::string other = letters_of(twin.name);
-  if (name == other || !other.starts_with(mnemonic) ||
-      !name.ends_with(other.substr(mnemonic.size())) ||
-      name.size() > other.size() + kMaxMoreLetters)
+  std::string mnemonic = letters_and_digits(row.mnemonic);
+  std::string name = letters_and_digits(row.name);
+  const std::string other = letters_and_digits(twin.name);
+  if (!other.starts_with(mnemonic) || !name.ends_with(other.substr(mnemonic.size())) ||
+      name.size() > other.size() + kMaxMoreLetters || name.contains(mnemonic))
     return false;
-  // As SLTU beside SLT, but not ADD_REV beside ADD.
-  return !name.contains(mnemonic) || (other == mnemonic && std::ranges::count(row.name, '_') ==
-                                                               std::ranges::count(twin.name, '_'));
+  if (name.size() == other.size()) return true;
+  std::erase_if(mnemonic, is_decimal_digit);
+  std::erase_if(name, is_decimal_digit);
+  return !name.contains(mnemonic);
 }
 
 bool has_same_operands(const Table& table, const Row& a, const Row& b) {
