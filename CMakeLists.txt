@@ -49,6 +49,7 @@ find_package(nlohmann_json REQUIRED)
 find_package(simdjson REQUIRED)
 find_package(CLI11 REQUIRED)
 find_package(LibLZMA REQUIRED)
+find_package(pugixml REQUIRED)
 find_library(ENCFUZZ_YAML_LIBRARY yaml REQUIRED)
 
 include(cmake/Sources.cmake)

@@ -21,6 +21,7 @@ set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS qemu-user)
 # For the commands in a report, for `llvm:PREFIX`, and for find_package.
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS
-  "llvm-22, capstone-tool, g++, libfmt-dev, libtomlplusplus-dev, libsimdjson-dev, liblzma-dev")
+  "llvm-22, capstone-tool, g++, libfmt-dev, libtomlplusplus-dev, libsimdjson-dev, liblzma-dev, \
+libpugixml-dev")
 
 include(CPack)

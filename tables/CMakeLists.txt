@@ -1,7 +1,7 @@
 encfuzz_sources(sources *.cpp */*.cpp */*/*.cpp)
 add_library(encfuzz-tables STATIC ${sources})
 target_link_libraries(encfuzz-tables PUBLIC fmt::fmt tomlplusplus::tomlplusplus
-  PRIVATE simdjson::simdjson LibLZMA::LibLZMA)
+  PRIVATE simdjson::simdjson LibLZMA::LibLZMA pugixml::pugixml)
 encfuzz_unite(encfuzz-tables)
 encfuzz_precompile(encfuzz-tables)
 

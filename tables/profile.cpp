@@ -3,6 +3,7 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <array>
 
 #include "tables/format/table_reader.h"
 #include "tables/hex.h"
@@ -15,6 +16,8 @@ namespace encfuzz {
 namespace {
 
 constexpr int64_t kMaxSamples = int64_t{1} << 32;
+constexpr std::array<std::string_view, 7> kGenerations = {"evergreen", "gfx7",  "gfx8", "gfx9",
+                                                          "gfx10",     "gfx11", "gfx12"};
 
 Result<> read_units(const toml::table& table, Units& units) {
   TomlKeys keys(table);
@@ -123,6 +126,9 @@ Result<> read_part(const toml::table& table, Profile& profile) {
   TomlKeys keys(table);
   keys.get("description", profile.description);
   keys.get("family", profile.family);
+  keys.get("generation", profile.generation);
+  if (!profile.generation.empty() && std::ranges::count(kGenerations, profile.generation) == 0)
+    keys.fail("generation", fmt::format("must be one of {}", fmt::join(kGenerations, ", ")));
   std::vector<std::string> aliases;  // Only checked: list_aliases reads them.
   keys.get("aliases", aliases);
   keys.get("max_length", profile.max_length, 1, kMaxBytes - kLiteralSize);

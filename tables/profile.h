@@ -70,7 +70,8 @@ struct Profile {
 
   std::string name;
   std::string description;
-  std::string family;  // Targets of one family share their oracles' code, and so their faults.
+  std::string family;      // Targets of one family share their oracles' code, and so their faults.
+  std::string generation;  // Of an AMD GPU, as Mesa counts them: `gfx7` to `gfx12`, or `evergreen`.
   std::filesystem::path folder;
   Units units;
   const Scheme* scheme = nullptr;

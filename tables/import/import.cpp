@@ -7,6 +7,8 @@
 
 #include "tables/format/table_reader.h"
 #include "tables/import/aarchmrs.h"
+#include "tables/import/amd/isa.h"
+#include "tables/import/mesa/mesa.h"
 #include "tables/import/pattern.h"
 #include "tables/import/pattern_list.h"
 #include "tables/import/riscv_opcodes.h"
@@ -26,38 +28,19 @@ struct Architecture {
   int64_t machine;
   std::string_view scope;
 };
-constexpr std::array<Architecture, 2> kArchitectures = {
+constexpr std::array<Architecture, 3> kArchitectures = {
     {{kArmOrigin, EM_AARCH64, "of Arm's Instructions.json encfuzz reads only the A64 set"},
-     {kRiscvOrigin, EM_RISCV, "riscv-opcodes describes RISC-V"}}};
+     {kRiscvOrigin, EM_RISCV, "riscv-opcodes describes RISC-V"},
+     {kAmdOrigin, EM_AMDGPU, "AMD's XML describes its CDNA and RDNA GPUs"}}};
 
-// Of several back ends in a folder, it takes the one with the target's name, or else the folder's.
-Result<Table> import_folder(const fs::path& folder, const std::optional<Units>& units,
-                            const std::string& target = "") {
-  std::error_code error;
-  for (const char* name : {"Instructions.json", "Instructions.json.xz"})
-    if (fs::is_regular_file(folder / name, error)) return import_table(folder / name, units);
-  if (is_riscv_opcodes(folder)) return read_riscv_opcodes(folder);
-  ENCFUZZ_TRY(back_ends, tablegen::find_outputs(folder));
-  if (back_ends.empty())
-    return bad_input(
-        "{}: the folder holds neither TableGen's output, Arm's Instructions.json nor riscv-opcodes",
-        folder.string());
-  for (const std::string& wanted : {target, fs::canonical(folder, error).filename().string()})
-    for (const auto& [name, outputs] : back_ends)
-      if (back_ends.size() == 1 || lower_case(name) == lower_case(wanted))
-        return tablegen::import_outputs(outputs, units);
-  return bad_input("{}: the folder has {} and {}; name a file, or a folder with one back end",
-                   folder.string(), back_ends.begin()->first, back_ends.rbegin()->first);
-}
-
-}  // namespace
-
-Result<Table> import_table(const fs::path& path, const std::optional<Units>& units) {
-  if (std::error_code error; fs::is_directory(path, error)) return import_folder(path, units);
+Result<Table> import_file(const fs::path& path, const std::optional<Units>& units,
+                          const Profile* target) {
   ENCFUZZ_TRY(text, read_unpacked(path));
   const TableSource source{path.native(), text};
   if (text.starts_with("encfuzz-table") || text.contains("\nencfuzz-table"))
     return parse_table(source);
+  if (is_amd_isa(source)) return parse_amd_isa(source);
+  if (is_mesa_file(source)) return parse_mesa_file(source, target);
   if (is_aarchmrs(text)) return parse_aarchmrs(source);
   if (is_tablegen_output(text)) return import_tablegen(source, units);
   const std::string extension = lower_case(path.extension().string());
@@ -67,14 +50,49 @@ Result<Table> import_table(const fs::path& path, const std::optional<Units>& uni
   return parse_table(source);
 }
 
-Result<Table> import_table_for(const fs::path& path, const Profile& profile) {
+// Of several back ends in a folder, it takes the one with the target's name, or else the folder's.
+Result<Table> import_folder(const fs::path& folder, const std::optional<Units>& units,
+                            const Profile* target) {
   std::error_code error;
-  ENCFUZZ_TRY(table, fs::is_directory(path, error)
-                         ? import_folder(path, profile.units, profile.name)
-                         : import_table(path, profile.units));
+  for (const char* name : {"Instructions.json", "Instructions.json.xz"})
+    if (fs::is_regular_file(folder / name, error)) return import_file(folder / name, units, target);
+  if (is_riscv_opcodes(folder)) return read_riscv_opcodes(folder);
+  ENCFUZZ_TRY(back_ends, tablegen::find_outputs(folder));
+  if (back_ends.empty() && is_mesa_folder(folder)) return read_mesa_folder(folder, target);
+  if (back_ends.empty())
+    return bad_input(
+        "{}: the folder holds neither TableGen's output, Arm's Instructions.json, riscv-opcodes "
+        "nor Mesa",
+        folder.string());
+  for (const std::string& wanted :
+       {target == nullptr ? "" : target->name, fs::canonical(folder, error).filename().string()})
+    for (const auto& [name, outputs] : back_ends)
+      if (back_ends.size() == 1 || lower_case(name) == lower_case(wanted))
+        return tablegen::import_outputs(outputs, units);
+  return bad_input("{}: the folder has {} and {}; name a file, or a folder with one back end",
+                   folder.string(), back_ends.begin()->first, back_ends.rbegin()->first);
+}
+
+Result<Table> import_path(const fs::path& path, const std::optional<Units>& units,
+                          const Profile* target) {
+  std::error_code error;
+  return fs::is_directory(path, error) ? import_folder(path, units, target)
+                                       : import_file(path, units, target);
+}
+
+}  // namespace
+
+Result<Table> import_table(const fs::path& path, const std::optional<Units>& units) {
+  return import_path(path, units, nullptr);
+}
+
+Result<Table> import_table_for(const fs::path& path, const Profile& profile) {
+  ENCFUZZ_TRY(table, import_path(path, profile.units, &profile));
   const auto* source = std::ranges::find(kArchitectures, table.origin, &Architecture::origin);
-  if (source == kArchitectures.end() ||
-      std::ranges::count(profile.elf.machines, source->machine) > 0)
+  if (source == kArchitectures.end()) return std::move(table);
+  // R600 has the ELF machine of the later GPUs, and none of their instructions.
+  if (std::ranges::count(profile.elf.machines, source->machine) > 0 &&
+      profile.generation != "evergreen")
     return std::move(table);
   if (profile.elf.machines.empty())
     return bad_input(

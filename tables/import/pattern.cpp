@@ -50,6 +50,21 @@ Word bit_range(unsigned lowest, unsigned width) {
   return word;
 }
 
+std::optional<Word> parse_digits(std::string_view digits, unsigned base) {
+  Word word;
+  for (const char c : digits) {
+    __uint128_t carry = std::string_view("0123456789abcdef").find(c);
+    if (carry >= base) return std::nullopt;
+    for (uint64_t& limb : word.limbs) {
+      carry += static_cast<__uint128_t>(limb) * base;
+      limb = static_cast<uint64_t>(carry);
+      carry >>= 64;
+    }
+    if (carry != 0) return std::nullopt;
+  }
+  return digits.empty() ? std::nullopt : std::optional(word);
+}
+
 PatternTable::PatternTable(std::string_view origin, std::string_view version, const Units& units) {
   table_.origin = origin;
   table_.origin_version = version.empty() ? "1" : as_word(version);

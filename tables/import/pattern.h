@@ -2,6 +2,7 @@
 #pragma once
 
 #include <map>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -47,6 +48,8 @@ struct Pattern {
 };
 
 Word bit_range(unsigned lowest, unsigned width);
+// Digits in lower case, in a base up to 16.
+std::optional<Word> parse_digits(std::string_view digits, unsigned base);
 
 class PatternTable {
  public:

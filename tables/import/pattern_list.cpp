@@ -107,21 +107,6 @@ Header find_header(std::string_view text) {
   return spaced.complete() && !trim(spaced.record.text).starts_with('#') ? spaced : header;
 }
 
-std::optional<Word> parse_digits(std::string_view digits, unsigned base) {
-  Word word;
-  for (const char c : digits) {
-    __uint128_t carry = std::string_view("0123456789abcdef").find(c);
-    if (carry >= base) return std::nullopt;
-    for (uint64_t& limb : word.limbs) {
-      carry += static_cast<__uint128_t>(limb) * base;
-      limb = static_cast<uint64_t>(carry);
-      carry >>= 64;
-    }
-    if (carry != 0) return std::nullopt;
-  }
-  return digits.empty() ? std::nullopt : std::optional(word);
-}
-
 std::string digits_of(std::string_view cell) {
   std::string digits = lower_case(cell);
   std::erase_if(digits, [](char c) { return c == '_' || c == ' ' || c == '\''; });

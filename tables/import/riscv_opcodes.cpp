@@ -61,6 +61,8 @@ class Checkout {
     const std::vector<fs::path> files = extension_files(path);
     if (files.empty()) return bad_input("{}: holds no extension files", path.string());
     folder_ = fs::absolute(files[0]).parent_path();
+    std::error_code error;
+    is_draft_ = fs::canonical(folder_, error).filename() == "unratified";
     ENCFUZZ_CHECK(read_fields());
     // Definitions come first, since the other statements may name any file's.
     for (const bool definitions : {true, false})
@@ -149,7 +151,8 @@ class Checkout {
     }
     pattern.width = pattern.value.bit(0) && pattern.value.bit(1) ? 32 : 16;
     const Word rest = bit_range(0, pattern.width) & ~used;
-    if (rest.any() && unlisted.empty())
+    // A draft may not have named all its operands yet, and the checkout's scripts let that pass.
+    if (rest.any() && unlisted.empty() && !is_draft_)
       return bad_input("{} leaves bit {} unassigned", pattern.name, rest.positions()[0]);
     if (!unlisted.empty() && (!rest.any() || !unlisted.contains("mop_")))
       return bad_input("the field '{}' is not in {}", printable(unlisted, 40), kFieldsFile);
@@ -225,6 +228,7 @@ class Checkout {
   }
 
   fs::path folder_;
+  bool is_draft_ = false;
   std::map<std::string, Word, std::less<>> fields_;
   std::vector<Entry> entries_;
   std::map<std::string, size_t, std::less<>> index_;  // By `file::name`.

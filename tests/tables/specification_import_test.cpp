@@ -20,6 +20,19 @@ TEST(Source, OfOneArchitectureIsRefusedByTheCommandsForAnother) {
   }
 }
 
+TEST(Mesa, IsImportedForATargetAndShownFromThere) {
+  const Scratch scratch;
+  const std::string checkout = source_path("tests/fixtures/witnesses/mesa");
+  const Ran shown = run("encfuzz table show " + checkout);
+  EXPECT_EQ(shown.status, 2);
+  EXPECT_THAT(shown.err, HasSubstr("--target gfx900"));
+  const Ran ran = run_in(scratch, fmt::format("encfuzz table import {} --target gfx900 --out "
+                                              "mesa.tbl && encfuzz table show mesa.tbl 'VOP3.*'",
+                                              checkout));
+  EXPECT_EQ(ran.status, 0) << ran.err;
+  EXPECT_THAT(ran.out, HasSubstr("row VOP3.V_MAC_F32 v_mac_f32"));
+}
+
 TEST(Aarchmrs, ReadsXzAndRefusesItCutShort) {
   const Scratch scratch;
   const std::string path = scratch.write("Instructions.json", arm_file());

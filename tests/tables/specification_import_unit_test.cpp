@@ -11,6 +11,14 @@ namespace {
 using testing::ElementsAre;
 using testing::HasSubstr;
 
+constexpr std::string_view kListWithUsage =
+    "name,width,mask,value,results,sources,class\r\n"
+    "ADD,32,0xff,1,\"vdst:2,scc\",1 16b ?,SALU\r\n"
+    "JUMP,32,0xff,2,none,2,Indirect branch\r\n"
+    "LOAD,32,0xff,3,,,\r\n";
+constexpr std::string_view kListWithCounts =
+    "name,width,mask,value,sources\nMAD,32,0xff,1,3\nNOP,32,0xff,2,0\nODD,32,0xff,3,\n";
+
 Result<Table> import_text(const std::string& name, std::string_view text,
                           const std::optional<Units>& units = {}) {
   const Scratch scratch;
@@ -114,6 +122,42 @@ TEST(PatternList, SurvivesDamageAndReadsBackAsATable) {
   }
 }
 
+TEST(PatternList, ReadsResultsSourcesAndClass) {
+  const Table table = must(import_text("a.csv", kListWithUsage));
+  const Usage& add = row_of(table, "ADD").usage;
+  EXPECT_THAT(add.results.value(), ElementsAre(Access{64, "", "vdst"}, Access{.fixed = "SCC"}));
+  EXPECT_THAT(add.sources.value(), ElementsAre(Access{32}, Access{16}, Access{}));
+  EXPECT_EQ(add.category, "salu");
+  EXPECT_THAT(row_of(table, "JUMP").usage.results.value(), testing::IsEmpty());
+  EXPECT_EQ(row_of(table, "JUMP").usage.category, "indirect_branch");
+  EXPECT_FALSE(row_of(table, "LOAD").usage.is_stated());
+}
+
+TEST(PatternList, TakesSourcesWithoutResultsForACount) {
+  const Table table = must(import_text("a.csv", kListWithCounts));
+  EXPECT_EQ(row_of(table, "MAD").usage, Usage{.sources = std::vector<Access>(3)});
+  EXPECT_EQ(row_of(table, "NOP").usage, Usage{.sources = std::vector<Access>()});
+  EXPECT_FALSE(row_of(table, "ODD").usage.is_stated());
+}
+
+TEST(PatternList, KeepsResultsSourcesAndClassInTheTableFormat) {
+  for (const std::string_view list : {kListWithUsage, kListWithCounts}) {
+    const Table table = must(import_text("a.csv", list));
+    const Table again = must(parse_table({"written", format_table(table)}));
+    for (const Row& row : table.rows)
+      EXPECT_EQ(row_of(again, row.name).usage, row.usage) << row.name;
+  }
+}
+
+TEST(PatternList, RefusesAResultOrSourceThatIsNeitherSizeNorName) {
+  EXPECT_THAT(
+      import_text("a.csv", "name,width,mask,value,results\nA,32,0xff,0,1x\n").error().message,
+      HasSubstr("a.csv:2: under 'results', '1x' is neither a size"));
+  EXPECT_THAT(
+      import_text("a.csv", "name,width,mask,value,sources\nA,32,0xff,0,SCC\n").error().message,
+      HasSubstr("a.csv:2: 'SCC' is not a number of sources"));
+}
+
 struct Checkout : Scratch {
   Checkout() {
     write("arg_lut.csv", "\"rd\", 11, 7\n\"rs1\", 19, 15\n\"imm\", 31, 20\n\"short\", 12, 2\n");
@@ -136,6 +180,25 @@ TEST(RiscvOpcodes, FollowsImportsAndPseudoOpsButNotDrafts) {
   EXPECT_EQ(name_of(table, "01a0"), "c.j");
   EXPECT_EQ(name_of(must(import_table(checkout / "extensions/rv64_two")), "13051500"), "addi");
   EXPECT_EQ(name_of(must(import_table(checkout / "extensions/unratified")), "0b000000"), "draft");
+}
+
+TEST(RiscvOpcodes, TakesTheBitsThatADraftLeavesOpenForAnOperand) {
+  const Checkout checkout;
+  checkout.write("extensions/unratified/rv_open", "open rd 31..20=1 14..12=1 6..0=0x0b\n");
+  for (const char* path : {"", "/", "/.", "/rv_open"}) {
+    const Table table = must(import_table(checkout / "extensions/unratified" + path));
+    EXPECT_EQ(name_of(table, "0b901f00"), "open") << path;
+    EXPECT_FALSE(table.ignored_bits(row_of(table, "open").forms[0]).any()) << path;
+  }
+}
+
+TEST(RiscvOpcodes, FollowsADraftsReferencesToRatifiedFiles) {
+  const Checkout checkout;
+  const Table table = must(import_table(checkout.write(
+      "extensions/unratified/rv_more",
+      "$import rv_one::c.j\n$pseudo_op rv_one::addi hint rs1 imm 14..7=0 6..0=0x13\n")));
+  EXPECT_EQ(name_of(table, "01a0"), "c.j");
+  EXPECT_EQ(name_of(table, "13001000"), "hint");
 }
 
 TEST(RiscvOpcodes, NamesTheLineAndTheCauseOfAMistake) {
