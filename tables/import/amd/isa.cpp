@@ -82,7 +82,7 @@ class IsaReader {
     const std::string_view field = operand.child_value("FieldName");
     const auto is_of = [&](std::string_view part) { return type.contains(part); };
     if (std::ranges::none_of(kRegisterTypes, is_of) || field.starts_with("LITERAL") ||
-        field.starts_with("SIMM") || operand.attribute("IsImplicit").as_bool())
+        field.starts_with("SIMM") || (field.empty() && operand.attribute("IsImplicit").as_bool()))
       return std::nullopt;
     ENCFUZZ_TRY(bits, file_.number(operand, "OperandSize", kMaxOperandBits));
     return Access{.bits = bits, .field = format.fields.contains(field) ? field_name(field) : ""};
