@@ -46,9 +46,9 @@ std::string amd_operation(std::string_view name, std::string_view left, std::str
 }
 
 std::string amd_comparison(std::string_view field, std::string_view name, int value) {
-  constexpr std::string_view kId = "<Expression Type='Id'><Label>{}</Label></Expression>";
+  constexpr std::string_view label = "<Expression Type='Id'><Label>{}</Label></Expression>";
   return amd_operation(
-      name, amd_operation(".fieldderef", fmt::format(kId, "INST"), fmt::format(kId, field)),
+      name, amd_operation(".fieldderef", fmt::format(label, "INST"), fmt::format(label, field)),
       fmt::format("<Expression Type='Literal'><Value>{}</Value></Expression>", value));
 }
 

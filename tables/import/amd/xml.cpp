@@ -40,7 +40,7 @@ Result<Element> XmlFile::child(Element parent, const char* name) const {
 
 Result<std::string> XmlFile::identifier(Element parent, const char* name) const {
   ENCFUZZ_TRY(element, child(parent, name));
-  const std::string text = element.child_value();
+  std::string text = element.child_value();
   const auto fits = [](unsigned char c) { return std::isalnum(c) != 0 || c == '_'; };
   if (text.empty() || std::isdigit(static_cast<unsigned char>(text[0])) != 0 ||
       !std::ranges::all_of(text, fits))
