@@ -60,13 +60,6 @@ std::set<Trait> traits_in(const Table& table, const Profile::Siblings& set,
   return traits;
 }
 
-// One class of TableGen most often defines all the opcodes whose names begin alike.
-std::string beginning_of(std::string stem) {
-  stem.resize(std::min(stem.size(), stem.find('_', stem.find('_') + 1)));
-  std::erase_if(stem, is_decimal_digit);
-  return stem;
-}
-
 std::string letters_and_digits(std::string_view text) {
   std::string plain = lower_case(text);
   std::erase_if(plain, [](unsigned char c) { return std::isalnum(c) == 0; });
@@ -99,6 +92,12 @@ bool has_same_operands(const Table& table, const Row& a, const Row& b) {
 }
 
 }  // namespace
+
+std::string beginning_of(std::string name) {
+  name.resize(std::min(name.size(), name.find('_', name.find('_') + 1)));
+  std::erase_if(name, is_decimal_digit);
+  return name;
+}
 
 std::string without_parts(std::string_view name, std::span<const std::string> parts) {
   std::string stem(name.substr(0, 1));

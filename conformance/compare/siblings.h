@@ -43,6 +43,9 @@ class Families {
   Index by_mnemonic_;
 };
 
+// Its first two words, without digits. One class of TableGen most often defines all the opcodes
+// whose names begin alike, so they share their faults.
+std::string beginning_of(std::string name);
 // The name without these parts, in which `#` is any number and a final `$` the name's end.
 std::string without_parts(std::string_view name, std::span<const std::string> parts);
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "conformance/compare/comparison.h"
+#include "conformance/compare/siblings.h"
 #include "conformance/compare/usages.h"
 #include "conformance/observe/reading.h"
 #include "tables/format/table_writer.h"
@@ -11,6 +12,15 @@
 
 namespace encfuzz {
 namespace {
+
+// Whether a run of the bits begins inside the field and goes on past its end.
+bool straddles(const Word& bits, const Word& field) {
+  const Word outside = bits & ~field;
+  return (field & ~bits).any() && std::ranges::any_of((bits & field).positions(), [&](uint8_t bit) {
+           return (bit > 0 && outside.bit(bit - 1)) ||
+                  (bit + 1U < kMaxBytes * 8 && outside.bit(bit + 1));
+         });
+}
 
 // One row of an oracle or of a user's table, and one of its encodings.
 class StatedRow {
@@ -45,6 +55,9 @@ class StatedRow {
     // A longer form has operands of which the specification says nothing.
     if (length != 0 && !has_length(specification_, row, seen_.target, word_, length)) return;
     out_.witnessed[index_] |= kEncodingWitnessed;
+    // A literal takes the place of a source that the descriptor still has.
+    const Table& table = seen_.target.table;
+    if (ours_.valid() && ours_.length > table.layout_of(table.form_of(ours_)).size) return;
     const Usage& usage = specification_.table.rows[row].usage;
     if (!usage.is_stated() || subject_.row.signature == kNone) return;
     out_.ran(index_, subject_.oracle, Kind::descriptor);
@@ -54,8 +67,10 @@ class StatedRow {
          compare_usage(as_encoded(usage, row), subject_.table, subject_.row, sizing)) {
       Difference& difference = add(Sort::stated_usage, row);
       difference.place = each.place;
-      difference.place.field = cut(subject_.row.name, "_").first;
+      difference.place.field = beginning_of(subject_.row.name);
       difference.relation = each.relation;
+      if (each.relation != Relation::other)
+        difference.place.field += kRelationNames[static_cast<size_t>(each.relation)];
       difference.expected.datum = each.expected.datum;
       difference.actual.datum = each.actual.datum;
     }
@@ -63,6 +78,12 @@ class StatedRow {
 
   // By the table's form, which the case must have.
   void compare_encoding() {
+    // A longer instruction only begins as those rows do.
+    if (mnemonic_.empty() || (!rows_.empty() && std::ranges::all_of(rows_, [&](RowId row) {
+          return !has_length(specification_, row, seen_.target, word_, ours_.length) &&
+                 ours_.length > specification_.length_in(row, word_);
+        })))
+      return;
     for (const Kind kind : {Kind::validity, Kind::decode})
       if (!rows_.empty()) out_.ran(index_, subject_.oracle, kind);
     if (const RowId row = counterpart(); row != kNoRow) {
@@ -96,8 +117,7 @@ class StatedRow {
 
  private:
   bool is_named(RowId row) const {
-    return mnemonic_.empty() ||
-           specification_.naming(row, mnemonic_) != Specification::Naming::other;
+    return specification_.naming(row, mnemonic_) != Specification::Naming::other;
   }
 
   const Form& form_of(RowId row) const { return specification_.table.rows[row].forms[0]; }
@@ -136,7 +156,7 @@ class StatedRow {
     return usage;
   }
 
-  // An operand may take several of the specification's fields, or a part of one, but no more.
+  // An operand may take several of the specification's fields, or parts of them.
   void compare_fields(RowId row) {
     const Table& table = seen_.target.table;
     const Layout& layout = table.layout_of(table.form_of(ours_));
@@ -153,9 +173,8 @@ class StatedRow {
       const Word bits = own.bits.mask();
       if ((bits & form_of(row).mask).any()) return add_field(own, "opcode", form_of(row).mask);
       for (const Field& field : stated)
-        if (const Word theirs = field.bits.mask(); !field.name.empty() && (bits & theirs).any() &&
-                                                   (bits & ~theirs).any() && (theirs & ~bits).any())
-          return add_field(own, field.name, theirs);
+        if (!field.name.empty() && straddles(bits, field.bits.mask()))
+          return add_field(own, field.name, field.bits.mask());
     }
     for (const std::string_view order : specification_.field_orders(row)) {
       size_t earlier = 0;

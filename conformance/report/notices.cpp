@@ -3,6 +3,7 @@
 #include <fmt/ranges.h>
 
 #include "conformance/report/wording.h"
+#include "tables/io/text.h"
 
 namespace encfuzz {
 namespace {
@@ -16,8 +17,14 @@ std::string unanswered_notice(const Report& report, const std::string& oracle) {
 }
 
 std::string unchecked_kinds(const Report& report) {
-  if (report.gaps.only_witnesses)
-    return fmt::format("not checked, since the table is a specification: {}", kLaterChecks);
+  if (report.gaps.only_witnesses) {
+    std::vector<std::string_view> later = split(kLaterChecks, ", ");
+    std::erase_if(later, [&](std::string_view name) {
+      return report.counts.checked[named<size_t>(kKindNames, name).value_or(0)] > 0;
+    });
+    return fmt::format("not checked, since the table is a specification: {}",
+                       fmt::join(later, ", "));
+  }
   if (report.gaps.scope == Scope::lengths)
     return fmt::format("not checked with --lengths-only: decode, {}", kLaterChecks);
   if (report.gaps.scope == Scope::decoding)
