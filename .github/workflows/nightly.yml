@@ -59,3 +59,12 @@ jobs:
           find out -name 'encfuzz-fuzz-*' ! -name '*.zip' | while read -r program; do
             "$program" -max_total_time=60 --keep-going=faults
           done
+
+  tables:
+    runs-on: ubuntu-latest
+    container: debian:12
+    timeout-minutes: 90
+    steps:
+      - uses: actions/checkout@v6
+      - uses: ./.github/actions/prepare
+      - run: ci/install && ci/build -DENCFUZZ_TESTS=OFF && ci/lift

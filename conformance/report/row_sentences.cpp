@@ -23,24 +23,32 @@ Sentence of_odd_sibling(const Difference& d, const std::string& descriptor) {
   const bool has = d.relation == Relation::extra;
   const int64_t others = d.expected.datum.number;
   const int64_t alike = d.actual.datum.number;
-  return {fmt::format("{} {}, unlike {} its {} siblings ({}), such as {}", descriptor,
-                      claim_of(d.place, has), alike == 0 ? "all" : fmt::format("{} of", others),
+  return {fmt::format("{} {}, unlike {}its {} siblings ({}), such as {}", descriptor,
+                      claim_of(d.place, has), alike == 0 ? "" : fmt::format("{} of ", others),
                       others + alike, d.source, printable(d.expected.operands)),
-          "it " + claim_of(d.place, !has), "it " + claim_of(d.place, has)};
+          "it agrees with its siblings", "it " + claim_of(d.place, has)};
 }
 
 Sentence of_stated_usage(const Difference& d, const std::string& descriptor,
                          const std::string& source, const std::string& stated_row) {
   const std::string stated = printable(d.expected.datum.text);
   const std::string& declared = d.actual.datum.text;
-  if (d.place.name == "results" || d.place.name == "sources")
-    return {fmt::format("{} has registers of the sizes {} as {}, but {} has {} for {} (in 32-bit "
-                        "words){}",
-                        descriptor, declared, d.place.name, source, stated, stated_row,
-                        d.place.name == "sources" && d.relation == Relation::missing
-                            ? "; a result that is read needs a tied source"
-                            : ""),
+  if (d.place.type == "size")
+    return {fmt::format("{} gives its {} the sizes {}, in 32-bit words, but {} has {} for {}",
+                        descriptor, d.place.name, declared, source, stated, stated_row),
             stated, declared};
+  if (d.place.type == "count") {
+    const auto count = [&](const std::string& sizes) {
+      return counted(sizes == "none" ? 0 : split(sizes, ",").size(),
+                     d.place.name == "results" ? "result" : "source");
+    };
+    return {fmt::format("{} has {} in registers, but {} has {} for {}{}", descriptor,
+                        count(declared), source, count(stated), stated_row,
+                        d.place.name == "sources" && d.relation == Relation::missing
+                            ? "; if it reads its destination, that needs a tied source"
+                            : ""),
+            count(stated), count(declared)};
+  }
   const bool has = d.relation == Relation::extra;
   const char* what = d.place.name == "implicit defs"                     ? "the results"
                      : d.place.name == "implicit uses"                   ? "the sources"
@@ -64,14 +72,13 @@ Sentence sentence_of_row(const Difference& d, const Participants& participants) 
   if (d.sort == odd_sibling) return of_odd_sibling(d, descriptor);
   if (d.sort == shared_mnemonic)
     return {fmt::format("{} gives {} the mnemonic `{}`, which belongs to {}; the two have the same "
-                        "operands, and so one text",
+                        "operands, so they print alike",
                         who, opcode, own, printable(d.expected.opcode)),
             "a mnemonic of its own", own};
   if (d.sort == foreign_opcode) {
     const std::string text = printable(d.actual.text, ENCFUZZ_MAX_TEXT);
-    return {fmt::format("{} accepts {} as `{}`, by the encoding of another generation ({} is for "
-                        "{}){}",
-                        who, hex, text, opcode, d.place.name,
+    return {fmt::format("{} accepts {} as `{}`, by the encoding of another generation ({}){}", who,
+                        hex, text, opcode,
                         d.expected.opcode.empty()
                             ? "; this one has no such opcode"
                             : fmt::format("; this one has {}, as in {}", d.expected.opcode,

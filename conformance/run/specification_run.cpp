@@ -20,7 +20,8 @@ class SpecificationRun {
         specification_(*setup.witnesses[0]),
         table_(specification_.table),
         options_(options),
-        samples_(options.samples.value_or(kDefaultSamples)) {
+        samples_(options.samples.value_or(kDefaultSamples)),
+        partners_(specification_.row_at) {
     if (specification_.names_opcodes && options.only.empty())
       foreign_ = target_.foreign_rows(table_);
     for (RowId row = 0; row < table_.rows.size(); ++row) {
@@ -29,8 +30,7 @@ class SpecificationRun {
           {.name = table_.rows[row].name, .asked = allows(options.only, table_.rows[row].name)});
       if (labels_.back().asked) asked_.emplace_back(row, labels_.size() - 1);
     }
-    for (RowId id = 0; id < specification_.row_at.size(); ++id)
-      own_rows_.emplace(specification_.row_at[id], id);
+    join_own_rows();
     uses_.resize(labels_.size());
     verdicts_.resize(asked_.size());
   }
@@ -74,6 +74,21 @@ class SpecificationRun {
   }
 
  private:
+  // By encoding; or by mnemonic, where the two sides give one instruction other bits.
+  void join_own_rows() {
+    std::map<std::string_view, RowId> undescribed;
+    for (RowId row = 0; row < table_.rows.size(); ++row)
+      if (!specification_.is_described(row) && !specification_.mnemonic_of(row).empty())
+        undescribed.emplace(specification_.mnemonic_of(row), row);
+    for (RowId id = 0; id < partners_.size(); ++id) {
+      const Row& own = target_.table.rows[id];
+      if (const auto named = undescribed.find(lower_case(own.mnemonic));
+          partners_[id] == kNoRow && !own.forms.empty() && named != undescribed.end())
+        partners_[id] = named->second;
+      own_rows_.emplace(partners_[id], id);
+    }
+  }
+
   Case case_of(const Word& word, bool whole_row, bool seeded) const {
     return {.input = {.bytes = Encoding::of(word, specification_.max_length)},
             .whole_row = whole_row,
@@ -161,7 +176,7 @@ class SpecificationRun {
   RowId row_named(const std::string& name) const {
     const RowId row = table_.row_index.find(name);
     const RowId own = target_.table.row_index.find(name);
-    return row != kNoRow || own == kNoRow ? row : specification_.row_at[own];
+    return row != kNoRow || own == kNoRow ? row : partners_[own];
   }
 
   void apply(const Finding& finding) {
@@ -192,8 +207,9 @@ class SpecificationRun {
   const Table& table_;
   const CheckOptions& options_;
   uint64_t samples_;
+  std::vector<RowId> partners_;  // The specification's rows, by those of the target's table.
+  std::multimap<RowId, RowId> own_rows_;  // The reverse.
   std::vector<bool> foreign_;
-  std::multimap<RowId, RowId> own_rows_;  // Those of the target's table, by the specification's.
   std::vector<Report::RowLabel> labels_;  // The report counts the specification's rows.
   std::vector<Tally::RowUse> uses_;
   std::vector<std::pair<RowId, size_t>> asked_;  // With their places in those.

@@ -9,13 +9,23 @@
 namespace encfuzz {
 namespace {
 
+// By name, or else by the example's bytes: an entry may have the target's name, or another list's.
+bool has_example_row(const Specification& witness, const Table& own, const BaselineEntry& entry) {
+  if (witness.table.row_index.find(entry.opcode) != kNoRow) return true;
+  const RowId row = witness.decoder.decode({kMaxBytes, entry.input.bytes.word}).row;
+  if (row == kNoRow || entry.input.bytes.size == 0) return false;
+  return entry.kind == Kind::descriptor ? witness.table.rows[row].usage.is_stated()
+                                        : entry.lists(witness.table.rows[row].name) ||
+                                              own.row_index.find(entry.opcode) != kNoRow;
+}
+
 // A specification's fault takes that specification. But it may show any other, since a rule's cause
 // has one id whoever shows it.
 bool applies(const BaselineEntry& entry, const Sources& sources) {
   if (entry.source.empty()) return true;
   return std::ranges::any_of(sources.witnesses, [&](const auto& witness) {
     return witness->table.origin == entry.source &&
-           (witness->complete || witness->table.row_index.find(entry.opcode) != kNoRow);
+           (witness->complete || has_example_row(*witness, sources.target.table, entry));
   });
 }
 
@@ -86,6 +96,7 @@ bool Baseline::identify(size_t index, const Triaged& example) {
     const Judgement& judgement = example.judgements[at];
     if (judgement.cause->id == entry.id) return false;
     if (is_fault(judgement.grade) && example[at].kind() == entry.kind &&
+        (example[at].against() != Against::witness || !entry.source.empty()) &&
         (oracles[example[at].oracle].series() == entry.oracle ||
          oracles[judgement.owner].series() == entry.oracle))
       ids.insert(judgement.cause->id);

@@ -401,7 +401,9 @@ std::string detail_of(const Difference& d, const Participants& participants) {
   if (d.sort == death)
     return with_features(d) + (expected.text.empty() ? "" : in_quotes(expected.text) + ": ") +
            printable(d.message);
-  if (d.sort == foreign_opcode) return in_quotes(actual.text) + " by " + actual.opcode;
+  if (d.sort == foreign_opcode)
+    return fmt::format("{} by {}, which is named as on {}", in_quotes(actual.text), actual.opcode,
+                       d.place.name);
   if (d.sort == odd_sibling)
     return fmt::format("{} {}, unlike {}", kRelationNames[static_cast<size_t>(d.relation)],
                        d.place.type.empty() ? d.place.name : d.place.type, expected.operands);

@@ -167,7 +167,7 @@ TEST_P(CommittedTable, IsWholeAndSoundAndWrittenAsItReads) {
   if (counted.contains(GetParam())) {
     EXPECT_GE(table.rows.size() * 100, counted.at(GetParam()) * 97);
   }
-  EXPECT_LT(std::ranges::count_if(table.rows, &Row::partial) * 20, table.rows.size());
+  EXPECT_LT(std::ranges::count_if(table.rows, &Row::partial) * 200, table.rows.size());
   // A lifted table keeps LLVM's descriptors, with their contradictions.
   std::map<std::string, std::vector<std::string>> contradictory = {
       {"bpf", {"LD_imm64", "LD_pseudo"}}, {"mips32", {"JALR_HB"}}};
