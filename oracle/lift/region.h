@@ -108,7 +108,7 @@ class Region {
   size_t fields_;
   bool has_list_ = false;
   bool literal_inside_ = false;
-  bool ends_in_number_ = false;  // The last word is an operand, which a source may share.
+  bool ends_in_number_ = false;       // The last word is an operand, which a source may share.
   std::vector<bool> takes_register_;  // By operand, as the descriptor has it.
   Random random_;
   Word free_;
