@@ -1,5 +1,5 @@
-// encfuzz-bench-throughput [start | samples | sweep | check]...: how much the harness adds to the
-// oracles' own time. Each ratio has both sides measured in this run; docs/figures.md has the
+// encfuzz-bench-throughput [start | samples | sweep | check | exec]...: how much the harness adds
+// to the oracles' own time. Each ratio has both sides measured in this run; docs/figures.md has the
 // method.
 #include <fmt/ranges.h>
 #include <unistd.h>
@@ -10,6 +10,7 @@
 #include "conformance/run/setup.h"
 #include "conformance/run/sweep_run.h"
 #include "oracle/llvm/bare_decoder.h"
+#include "oracle/program.h"
 
 namespace encfuzz {
 namespace {
@@ -215,17 +216,49 @@ Result<> measure_samples() {
   return {};
 }
 
+// Beside it, the same program with all its questions waiting in a pipe.
+Result<> measure_exec() {
+  constexpr size_t batches = 200;
+  const std::string command = R"(python3 -c '
+import json, sys
+print(json.dumps({"name": "idle", "version": "1", "can": ["decode"]}), flush=True)
+for line in sys.stdin:
+    json.loads(line)
+    print(json.dumps({"status": "unknown"}), flush=True)')";
+  const size_t questions = batches * Oracle::kLaneSize;
+  ENCFUZZ_TRY(oracle, open_isolated({.target = "riscv64", .command = command}, {}));
+  ENCFUZZ_TRY(asked, cost_of([&]() -> Result<> {
+                for (size_t batch = 0; batch < batches; ++batch) {
+                  for (Item& item : oracle->lane(0)) ask_decode(item, {4, {}}, ENCFUZZ_WANT_TEXT);
+                  oracle->run(ENCFUZZ_DECODE, oracle->lane(0));
+                }
+                return oracle->crashes() == 0 ? Result<>() : bad_setup("the program failed");
+              }));
+  ENCFUZZ_TRY(
+      bare, cost_of([&]() -> Result<> {
+        ENCFUZZ_CHECK(run_script(fmt::format(
+            R"(yes '{{"op": "decode", "bytes": "00000000", "address": 0}}' | head -n {} | {} | tail -n 1)",
+            questions, command)));
+        return {};
+      }));
+  fmt::print("exec: {:.0f} answers a second, {:.2f} times the rate of a plain pipe\n",
+             questions / asked.wall, bare.wall / asked.wall);
+  return {};
+}
+
 // A command's peak memory begins at this process's own, so those come first, while that is small.
-constexpr std::array<std::pair<std::string_view, Result<> (*)()>, 4> kMeasures = {
+constexpr std::array<std::pair<std::string_view, Result<> (*)()>, 5> kMeasures = {
     {{"start", measure_start},
      {"samples", measure_samples},
      {"sweep", measure_sweep},
-     {"check", measure_checks}}};
+     {"check", measure_checks},
+     {"exec", measure_exec}}};
 
 Result<> measure(std::span<char*> wanted) {
   for (const std::string_view name : wanted)
     if (std::ranges::count(kMeasures, name, [](const auto& each) { return each.first; }) == 0)
-      return bad_input("usage: encfuzz-bench-throughput [start | samples | sweep | check]...");
+      return bad_input(
+          "usage: encfuzz-bench-throughput [start | samples | sweep | check | exec]...");
   for (const auto& [name, run] : kMeasures) {
     if (wanted.empty() || std::ranges::count(wanted, name) > 0) ENCFUZZ_CHECK(run());
     std::fflush(stdout);

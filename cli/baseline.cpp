@@ -88,7 +88,24 @@ Result<> require_ids(const Installation& installation, std::span<const Report> r
                    idle[0]);
 }
 
-Result<> update(const Installation& installation, const Report& report,
+// A project's file holds what the corpus does not know.
+void drop_shipped(const Installation& installation, const BaselineContent& own, Report& report) {
+  std::erase_if(report.findings, [&](const Finding& finding) {
+    return finding.known && !finding.verdict.empty() &&
+           std::ranges::none_of(own.entries, [&](const BaselineEntry& entry) {
+             return std::ranges::any_of(finding.reaches, [&](const auto& each) {
+               return std::ranges::count(each.second.baseline_ids, entry.id) > 0;
+             });
+           });
+  });
+  std::erase_if(report.answered, [&](const Verdict::Answered& answered) {
+    std::error_code error;
+    return answered.finding.empty() && answered.without.empty() &&
+           fs::exists(find_baseline(installation, report.target, answered.oracle), error);
+  });
+}
+
+Result<> update(const Installation& installation, Report report,
                 std::span<const Verdict* const> all, const BaselineArguments& arguments) {
   BaselineFiles files(installation, report, arguments.file);
   if (!files.folder().empty()) ENCFUZZ_CHECK(make_folder(files.folder()));
@@ -103,6 +120,12 @@ Result<> update(const Installation& installation, const Report& report,
     return {};
   }
   ENCFUZZ_TRY(table, load_table(installation, {report.target, {}}));
+  if (arguments.with_corpus) drop_shipped(installation, content, report);
+  for (const Identity& oracle : report.participants.oracles)
+    if (std::error_code error;
+        !arguments.with_corpus ||
+        !fs::exists(find_baseline(installation, report.target, oracle.series()), error))
+      record_checks(report, oracle, content);
   record_run(report, arguments, content.runs);
   const Accepted accepted = accept(report, table, arguments, content.entries, content.runs);
   ENCFUZZ_CHECK(files.write(content));

@@ -30,7 +30,10 @@ Result<Table> load_table(const Installation& installation, const TableArguments&
 
 struct RunArguments {
   SetupOptions setup_for(const std::string& target) const {
-    return {target, {oracles, witnesses, table, since, settings}, baseline, jobs};
+    return {target,          {oracles, witnesses, table, since, settings, rules, without},
+            baseline,        jobs,
+            false,           false,
+            may_lack_feature};
   }
 
   std::filesystem::path out{kDefaultOut};
@@ -39,6 +42,9 @@ struct RunArguments {
   std::vector<std::string> witnesses;
   std::string since;
   SettingChoice settings;
+  std::vector<std::string> rules;
+  std::vector<std::string> without;
+  bool may_lack_feature = false;
   uint64_t seed = 1;
   size_t jobs = 1;
   BaselineOptions baseline;
@@ -69,6 +75,18 @@ struct DiffArguments : CasesArguments {
   std::string changed;
 };
 Result<Outcome> diff_command(const Installation& installation, const DiffArguments& arguments);
+
+struct VectorsArguments : CasesArguments {
+  std::string target;
+};
+Result<Outcome> vectors_command(const Installation& installation,
+                                const VectorsArguments& arguments);
+
+struct InitArguments {
+  std::vector<std::string> targets;
+  std::vector<std::string> oracles;
+};
+Result<Outcome> init_command(const Installation& installation, const InitArguments& arguments);
 
 struct SweepArguments : RunArguments {
   std::string target;
@@ -127,6 +145,7 @@ struct ReproArguments : TableArguments, SettingArguments {
   std::filesystem::path out{kDefaultOut};
   std::vector<std::string> oracles;
   std::vector<std::string> witnesses;
+  std::vector<std::string> rules;
   BaselineOptions baseline;
 };
 Result<Outcome> repro_command(const Installation& installation, const ReproArguments& arguments);
@@ -164,6 +183,7 @@ Result<Outcome> table_show_command(const Installation& installation,
 struct LintArguments {
   std::string table;  // A target or a file.
   std::string target;
+  std::vector<std::string> rules;
   bool json = false;
 };
 Result<Outcome> table_lint_command(const Installation& installation,
@@ -201,6 +221,7 @@ struct BaselineArguments : AcceptOptions {
   std::vector<std::filesystem::path> runs;
   std::filesystem::path file;
   bool prune = false;
+  bool with_corpus = false;  // `file` is read beside the corpus, and need not repeat it.
 };
 Result<Outcome> baseline_command(const Installation& installation,
                                  const BaselineArguments& arguments);

@@ -1,6 +1,7 @@
 #include "cli/definitions.h"
 
 #include "cli/options.h"
+#include "cli/project.h"
 #include "conformance/report/render.h"
 
 namespace encfuzz {
@@ -35,6 +36,8 @@ class Definitions {
     add_fuzz();
     add_replay();
     add_repro();
+    add_vectors();
+    add_init();
     add_program();
     add_codec();
     add_table_commands();
@@ -51,8 +54,21 @@ class Definitions {
                                        Examples examples) {
     auto arguments = std::make_shared<Arguments>();
     CLI::App* app = parent.add_subcommand(name, help)->footer(footer_of(examples));
-    app->callback([&installation = installation_, &action = action_, command, arguments] {
-      action = [&installation, command, arguments] { return command(installation, *arguments); };
+    auto choice = std::make_shared<ProjectChoice>();
+    if constexpr (TakesProject<Arguments>) {
+      CLI::Option* file = add_value(*app, "--project", "FILE", choice->file,
+                                    "A project file whose oracles may be run (default: "
+                                    "encfuzz.toml, if it has only built-in ones)");
+      app->add_flag("--no-project", choice->none, "Pass over encfuzz.toml")->excludes(file);
+    }
+    app->callback([&installation = installation_, &action = action_, command, arguments, choice] {
+      action = [&installation, command, arguments, choice]() -> Result<Outcome> {
+        if constexpr (TakesProject<Arguments>) {
+          ENCFUZZ_TRY(project, Project::find(installation, *choice));
+          ENCFUZZ_CHECK(apply_project(project, *arguments));
+        }
+        return command(installation, *arguments);
+      };
     });
     return {*app, *arguments};
   }
@@ -148,6 +164,8 @@ class Definitions {
               "For shards: where their table is");
     add_value(report, "--witness", "FILE", arguments.given.choices.witnesses,
               "For shards: where their witnesses are");
+    add_value(report, "--rules", "FILE", arguments.given.choices.rules,
+              "For shards: where their own rules are");
     add_value(report, "--baseline", "FILE", arguments.given.baseline.file,
               "For shards: where their baseline is");
     add_jobs(report, arguments.given.jobs);
@@ -164,7 +182,7 @@ class Definitions {
     auto [fuzz, arguments] = add(app_, "fuzz", "Fuzz a target for a set time", fuzz_command,
                                  {"encfuzz fuzz thumb --time 60",
                                   "encfuzz fuzz aarch64 --corpus cache --seed-from libc.so.6"});
-    add_target(fuzz, arguments.target);
+    add_targets(fuzz, arguments.target, "The target (default: the project's one)");
     add_value(fuzz, "--time", "SECONDS", arguments.time, "How long to fuzz for (default: 60)")
         ->check(CLI::Range(1, INT32_MAX));
     add_value(fuzz, "--corpus", "DIR", arguments.corpus,
@@ -183,6 +201,27 @@ class Definitions {
     replay.add_option("FILE", arguments.files, "Tests, ELF files, or folders of them")->required();
     add_witnesses(replay, arguments.witnesses);
     add_run_options(replay, arguments);
+  }
+
+  void add_vectors() {
+    auto [vectors, arguments] =
+        add(app_, "vectors", "Print test vectors on which the oracles agree, as JSON lines",
+            vectors_command, {"encfuzz vectors riscv64 --only 'C_*' --samples 4"});
+    add_target(vectors, arguments.target);
+    add_rows(vectors, arguments, "Random cases for each row (default: 16)");
+    add_seed(vectors, arguments.seed);
+    add_oracles(vectors, arguments.oracles);
+    add_rules(vectors, arguments.rules);
+    add_without(vectors, arguments.without);
+  }
+
+  void add_init() {
+    auto [init, arguments] =
+        add(app_, "init", "Write encfuzz.toml, a project's targets, oracles, rules and baseline",
+            init_command, {"encfuzz init riscv64 --oracle 'exec:python3 decoder.py'"});
+    add_targets(init, arguments.targets, "The project's targets");
+    add_value(init, "--oracle", "ORACLE", arguments.oracles,
+              "Your tool, which llvm is to judge; repeat for more");
   }
 
   void add_program() {
@@ -230,6 +269,7 @@ class Definitions {
     add_table(repro, arguments.table);
     add_oracles(repro, arguments.oracles);
     add_witnesses(repro, arguments.witnesses);
+    add_rules(repro, arguments.rules);
     add_baseline_choice(repro, arguments.baseline);
   }
 
@@ -266,6 +306,7 @@ class Definitions {
     lint.add_option("TABLE", linting.table, "A target or a file")->required();
     add_value(lint, "--target", "TARGET", linting.target,
               "Whose rules apply (default: the target with most of its rows)");
+    add_rules(lint, linting.rules);
     lint.add_flag("--json", linting.json, "Write JSON");
 
     auto [diff, diffing] =

@@ -24,8 +24,10 @@ Result<Outcome> diff_command(const Installation& installation, const DiffArgumen
       const auto show = [&](size_t done, size_t total) {
         status.show(fmt::format("comparing {}: {}%", name, done * 100 / total));
       };
+      SetupOptions setup = arguments.setup_for(name);
+      setup.may_lack_feature |= names.size() > 1;
       return run_diff(installation,
-                      {arguments.setup_for(name),
+                      {setup,
                        arguments.base,
                        arguments.changed,
                        {arguments.seed, arguments.samples, shares[name], show, shard}});

@@ -48,14 +48,29 @@ inline void add_table(CLI::App& command, std::filesystem::path& table) {
 
 inline void add_oracles(CLI::App& command, std::vector<std::string>& oracles) {
   add_value(command, "--oracle", "ORACLE", oracles,
-            "A name, llvm:PREFIX, capstone:PREFIX, qemu:PREFIX or a plugin's path; repeat for more "
-            "(default: "
-            "llvm, capstone, zydis and qemu)");
+            "A name, llvm:PREFIX, capstone:PREFIX, qemu:PREFIX, exec:COMMAND or a plugin's path; "
+            "repeat for more (default: llvm, capstone, zydis and qemu)");
 }
 
 inline void add_witnesses(CLI::App& command, std::vector<std::string>& witnesses) {
   add_value(command, "--witness", "FILE", witnesses,
             "A specification to take as a further witness; repeat for more");
+}
+
+inline void add_rules(CLI::App& command, std::vector<std::string>& files) {
+  add_value(command, "--rules", "FILE", files,
+            "Your own rules, which come before the target's; repeat for more");
+}
+
+inline void add_without(CLI::App& command, std::vector<std::string>& globs) {
+  add_value(command, "--without", "GLOB", globs,
+            "Leave out the rows that need such a feature; repeat for more");
+}
+
+inline void add_seed(CLI::App& command, uint64_t& seed) {
+  add_value(command, "--seed", "N", seed, "Chooses the random cases (default: 1)")
+      ->check(
+          [](const std::string& word) { return word.starts_with('-') ? "it is negative" : ""; });
 }
 
 inline void add_baseline_choice(CLI::App& command, BaselineOptions& options) {
@@ -68,15 +83,18 @@ inline void add_shard(CLI::App& command, std::string& shard) {
   add_value(command, "--shard", "I/N", shard, "Run one part, with I from 0, for `report` to merge");
 }
 
-inline void add_cases(CLI::App& command, CasesArguments& arguments) {
+inline void add_rows(CLI::App& command, CasesArguments& arguments, const char* samples_help) {
   add_value(command, "--only", "GLOB", arguments.only, "Only the rows that match; repeat for more");
   command
       .add_option_function<uint64_t>(
-          "--samples", [&arguments](uint64_t count) { arguments.samples = count; },
-          "Random cases for each row (default: the target's, mostly 256)")
+          "--samples", [&arguments](uint64_t count) { arguments.samples = count; }, samples_help)
       ->option_text("N")
       ->check(CLI::Range(uint64_t{0}, kMaxSamples));
   add_witnesses(command, arguments.witnesses);
+}
+
+inline void add_cases(CLI::App& command, CasesArguments& arguments) {
+  add_rows(command, arguments, "Random cases for each row (default: the target's, mostly 256)");
   add_shard(command, arguments.shard);
 }
 
@@ -113,9 +131,9 @@ inline void add_since(CLI::App& command, RunArguments& arguments) {
 inline void add_common_options(CLI::App& command, RunArguments& arguments) {
   add_value(command, "-o,--out", "DIR", arguments.out,
             "Where the results go, in a folder for each target (default: encfuzz-out)");
-  add_value(command, "--seed", "N", arguments.seed, "Chooses the random cases (default: 1)")
-      ->check(
-          [](const std::string& word) { return word.starts_with('-') ? "it is negative" : ""; });
+  add_seed(command, arguments.seed);
+  add_rules(command, arguments.rules);
+  add_without(command, arguments.without);
   add_table(command, arguments.table);
   add_jobs(command, arguments.jobs);
 }

@@ -31,14 +31,15 @@ Result<> take_choices(const Installation& installation, const Report& report, co
                            &Identity::label);
   if (given.table.empty()) given.table = choices.table;
   if (given.witnesses.empty()) given.witnesses = choices.witnesses;
+  if (given.rules.empty()) given.rules = choices.rules;
   if (!given.oracles.empty()) return {};
   given.oracles = choices.oracles;
   if (std::ranges::all_of(choices.oracles,
                           [&](auto& name) { return installation.has_oracle(name); }))
     return {};
   return bad_input(
-      "{} was found with a plugin, and encfuzz loads none that a file names; give the run's own "
-      "options: {}",
+      "{} was found with a plugin or a program, and encfuzz starts none that a file names; give "
+      "the run's own options: {}",
       id, printable(fmt::format("--oracle {}", fmt::join(choices.oracles, " --oracle ")), 1000));
 }
 
@@ -156,7 +157,7 @@ Result<Subject> find_in_file(const fs::path& path, Checker& checker) {
 Result<Origin> find_origin(const Installation& installation, const ReproArguments& arguments) {
   Origin origin{.options = {.target = arguments.target,
                             .choices = {arguments.oracles, arguments.witnesses, arguments.table, "",
-                                        arguments.settings},
+                                        arguments.settings, arguments.rules},
                             .baseline = arguments.baseline}};
   const std::string& first = arguments.input[0];
   std::error_code error;

@@ -48,7 +48,7 @@ Result<Outcome> table_show_command(const Installation& installation,
 Result<Outcome> table_lint_command(const Installation& installation,
                                    const LintArguments& arguments) {
   ENCFUZZ_TRY(table, load_named_table(installation, arguments.table));
-  ENCFUZZ_TRY(report, run_lint(installation, table, arguments.target));
+  ENCFUZZ_TRY(report, run_lint(installation, table, arguments.target, arguments.rules));
   std::vector<Finding>& findings = report.findings;
   for (Finding& finding : findings) word_finding(finding, report.participants);
   const size_t rows = table.rows.size() + table.matches.size();

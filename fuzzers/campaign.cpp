@@ -117,7 +117,11 @@ class Campaign {
       words.push_back("--table=" + options_.setup.choices.table.string());
     if (options_.setup.baseline.none) words.emplace_back("--no-baseline");
     if (!options_.setup.baseline.file.empty())
-      words.push_back("--baseline=" + options_.setup.baseline.file.string());
+      words.push_back((options_.setup.baseline.with_corpus ? "--also-baseline=" : "--baseline=") +
+                      options_.setup.baseline.file.string());
+    for (const std::string& file : options_.setup.choices.rules) words.push_back("--rules=" + file);
+    for (const std::string& glob : options_.setup.choices.without)
+      words.push_back("--without=" + glob);
     return words;
   }
 

@@ -20,6 +20,7 @@ constexpr uint64_t kCasesPerExecution = 256;
 Result<HarnessOptions> HarnessOptions::parse(std::span<char* const> arguments) {
   HarnessOptions options;
   options.in_process = true;
+  options.may_lack_feature = true;
   // OSS-Fuzz passes none of ours, so a copy named PROGRAM__TARGET knows its target.
   const std::string program = std::filesystem::path(arguments[0]).filename();
   options.target = cut(program, "__").second;
@@ -36,8 +37,13 @@ Result<HarnessOptions> HarnessOptions::parse(std::span<char* const> arguments) {
       options.in_process = false;
     } else if (name == "--table") {
       options.choices.table = value;
-    } else if (name == "--baseline") {
+    } else if (name == "--rules") {
+      options.choices.rules.emplace_back(value);
+    } else if (name == "--without") {
+      options.choices.without.emplace_back(value);
+    } else if (name == "--baseline" || name == "--also-baseline") {
       options.baseline.file = value;
+      options.baseline.with_corpus = name != "--baseline";
     } else if (name == "--keep-going") {
       options.keep_going = value;
     } else if (name == "--write-seeds") {
@@ -53,7 +59,8 @@ Result<HarnessOptions> HarnessOptions::parse(std::span<char* const> arguments) {
     } else {
       return bad_input(
           "unknown option {}; this program has --target=, --oracle=, --since=, --table=, "
-          "--baseline=, --no-baseline, --isolate, --keep-going=, --write-seeds= and --stats=",
+          "--rules=, --without=, --baseline=, --also-baseline=, --no-baseline, --isolate, "
+          "--keep-going=, --write-seeds= and --stats=",
           printable(argument, 60));
     }
   }

@@ -1,7 +1,8 @@
-encfuzz_sources(sources *.cpp lift/*.cpp lift/*/*.cpp qemu/*.cpp)
+encfuzz_sources(sources *.cpp exec/*.cpp lift/*.cpp lift/*/*.cpp qemu/*.cpp)
 list(REMOVE_ITEM sources worker_coverage.cpp worker_main.cpp)
 add_library(encfuzz-oracle STATIC ${sources})
-target_link_libraries(encfuzz-oracle PUBLIC encfuzz-tables Threads::Threads ${CMAKE_DL_LIBS})
+target_link_libraries(encfuzz-oracle PUBLIC encfuzz-tables Threads::Threads ${CMAKE_DL_LIBS}
+  PRIVATE nlohmann_json::nlohmann_json)
 encfuzz_unite(encfuzz-oracle)
 encfuzz_precompile(encfuzz-oracle)
 target_compile_definitions(encfuzz-oracle PRIVATE

@@ -23,6 +23,12 @@ struct Identity {
   // The family and the major version, which rules and baselines go by: `capstone-4`.
   std::string series() const { return family + "-" + version.substr(0, version.find('.')); }
 
+  // It is none of the libraries that encfuzz comes with.
+  bool is_users() const {
+    return family != kLlvm && family != kCapstone && family != kPtxas && family != kZydis &&
+           family != kBinutils && family != kGas && family != kQemu;
+  }
+
   // Oracles of one lineage share code or tables, so their agreement proves little.
   std::string_view lineage() const {
     if (family == kGas) return kBinutils;

@@ -98,6 +98,10 @@ Result<PluginConfig> Installation::configure(const std::string& oracle,
                                              const Profile& profile) const {
   const OracleName name = OracleName::parse(oracle);
   if (name.label == "table") return bad_input("{}: `table` is the table's own name", oracle);
+  if (name.form == OracleName::Form::program) {
+    if (name.value.empty()) return bad_input("{}: name a command after it", oracle);
+    return PluginConfig{.target = profile.name, .label = name.label, .command = name.value};
+  }
   const bool is_prefix = name.form == OracleName::Form::prefix;
   if ((is_prefix ? name.family : name.value) == kQemu) {
     if (is_prefix && name.value.empty()) return bad_input("{}: name a folder after it", oracle);
@@ -129,8 +133,8 @@ Result<PluginConfig> Installation::configure(const std::string& oracle,
       return bad_setup("the oracle '{}' is missing: {} holds no plugins; install encfuzz again",
                        printable(name.value, 60), plugins.string());
     return bad_input(
-        "unknown oracle '{}'{}; {} has {}, or give llvm:PREFIX, capstone:PREFIX or the path of a "
-        "plugin",
+        "unknown oracle '{}'{}; {} has {}, or give llvm:PREFIX, capstone:PREFIX, exec:COMMAND or "
+        "the path of a plugin",
         printable(name.value, 60), did_you_mean(name.value, names), plugins.string(),
         fmt::join(names, ", "));
   }

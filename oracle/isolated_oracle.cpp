@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "oracle/channel.h"
+#include "oracle/exec/program_oracle.h"
 #include "oracle/oracle.h"
 #include "oracle/process.h"
 #include "oracle/qemu/emulator.h"
@@ -160,6 +161,7 @@ class IsolatedOracle final : public Oracle {
 Result<std::unique_ptr<Oracle>> open_isolated(const PluginConfig& config,
                                               const Isolation& isolation) {
   if (config.emulator) return Emulator::open(config, isolation.hang_after);
+  if (!config.command.empty()) return open_program(config, isolation.hang_after);
   auto oracle = std::make_unique<IsolatedOracle>(isolation);
   ENCFUZZ_CHECK(oracle->start(config));
   return oracle;

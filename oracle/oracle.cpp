@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "oracle/channel.h"
+#include "oracle/exec/program_oracle.h"
 #include "oracle/qemu/emulator.h"
 #include "tables/format/table_reader.h"
 
@@ -155,6 +156,7 @@ void Oracle::expect(const Table& description) {
 
 Result<std::unique_ptr<Oracle>> open_in_process(const PluginConfig& config, Channel* watched) {
   if (config.emulator) return Emulator::open(config, Isolation{}.hang_after);
+  if (!config.command.empty()) return open_program(config, Isolation{}.hang_after);
   ENCFUZZ_TRY(plugin, Plugin::open(config));
   return std::make_unique<InProcessOracle>(config, std::move(plugin), watched);
 }

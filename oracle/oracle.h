@@ -76,7 +76,7 @@ class Oracle {
   // The oracle's registers and opcodes, numbered as in its answers. Answers that go beyond them
   // count as broken, here and in each oracle that is given the description through `expect`.
   Result<Table> describe();
-  void expect(const Table& description);
+  virtual void expect(const Table& description);
 
   // Null for all but `qemu`.
   virtual Emulator* as_emulator() { return nullptr; }

@@ -29,9 +29,12 @@ OracleName OracleName::parse(std::string_view text) {
     text = rest;
   }
   name.value = text;
-  if (const auto [family, prefix] = cut(text, ":");
-      text.contains(':') && (family == kLlvm || family == kCapstone || family == kQemu) &&
-      !is_file()) {
+  if (text.starts_with("exec:")) {
+    name.form = Form::program;
+    name.value = trim(cut(text, ":").second);
+  } else if (const auto [family, prefix] = cut(text, ":");
+             text.contains(':') && (family == kLlvm || family == kCapstone || family == kQemu) &&
+             !is_file()) {
     name.form = Form::prefix;
     name.family = family;
     name.value = prefix;

@@ -31,6 +31,7 @@ struct PluginConfig {
   std::string commit = {};           // Of its library, if that is known.
   Instrumentation instrumentation = {};
   std::optional<EmulatorConfig> emulator = {};
+  std::string command = {};  // Of `exec:`, in place of a path.
 };
 
 // With it, an LLVM that lacks the target's processor takes the nearest that it knows.
@@ -38,6 +39,11 @@ inline constexpr std::string_view kNearestCpuOption = "llvm.nearest_cpu=yes";
 
 // The options as encfuzz_config has them. They point into `config`.
 std::vector<const char*> option_pointers(const PluginConfig& config);
+
+// Abilities beside encfuzz_ability's, which no plugin has. A program of `exec:` names opcodes and
+// registers as the table does, and its decodes have them only with the second.
+inline constexpr uint32_t kIsProgram = 1U << 30;
+inline constexpr uint32_t kGivesOperands = 1U << 31;
 
 // Plain data, so that it can cross from a worker in shared memory.
 struct PluginInfo {

@@ -60,9 +60,9 @@ class Process {
   ~Process() { stop(); }
 
   // Runs a program, from the PATH if it has no slash. With `own_group`, a signal that cancels a CI
-  // job does not reach it.
+  // job does not reach it. That group is a new one, or else the `leader`'s.
   static Process spawn(std::vector<std::string> command, const std::vector<Stream>& streams,
-                       bool own_group = false) {
+                       bool own_group = false, const Process* leader = nullptr) {
     std::vector<char*> arguments;
     arguments.reserve(command.size() + 1);
     for (std::string& word : command) arguments.push_back(word.data());
@@ -76,6 +76,7 @@ class Process {
     sigset_t none;
     sigemptyset(&none);
     posix_spawnattr_setsigmask(&attributes, &none);
+    if (leader != nullptr) posix_spawnattr_setpgroup(&attributes, leader->id_);
     posix_spawnattr_setflags(&attributes,
                              POSIX_SPAWN_SETSIGMASK | (own_group ? POSIX_SPAWN_SETPGROUP : 0));
     pid_t id = 0;
@@ -104,6 +105,11 @@ class Process {
 
   void signal(int number) const {
     if (id_ > 0) kill(id_, number);
+  }
+
+  // Of one that leads its group.
+  void signal_group(int number) const {
+    if (id_ > 0) kill(-id_, number);
   }
 
   // These give the status as waitpid does.

@@ -64,6 +64,31 @@ void allow_for_versions(const Observations& seen, Difference& difference) {
   }
 }
 
+// A user's tool need not have every extension.
+void allow_for_extensions(const Observations& seen, Difference& difference) {
+  constexpr std::array refusals = {Sort::refusal,          Sort::table_refusal,
+                                   Sort::witness_refusal,  Sort::line_refusal,
+                                   Sort::needless_refusal, Sort::table_unencodable};
+  const OracleFacts& oracle = seen.oracles[difference.oracle];
+  if (oracle.lacked_features.empty() || difference.row == kNoRow ||
+      std::ranges::count(refusals, difference.sort) == 0)
+    return;
+  const std::string_view feature = oracle.lacked_feature_of(seen.target.table.rows[difference.row]);
+  if (feature.empty()) return;
+  difference.allowance = Allowance::missing_opcode;
+  difference.place = {.type = std::string(feature)};
+}
+
+// Cases that are not made for a row may fall on one that is left out.
+void leave_out_rows(const Observations& seen, Comparison& out) {
+  std::erase_if(out.differences, [&](const Difference& difference) {
+    return seen.target.is_left_out(difference.row);
+  });
+  for (size_t i = 0; i < seen.cases.size(); ++i)
+    if (seen.target.is_left_out(seen.row_of(i)))
+      for (std::vector<KindSet>& kinds : out.checked) kinds[i] = 0;
+}
+
 bool is_of_second_edition(const Observations& seen, const Difference& difference) {
   const bool by_new_default =
       seen.oracles.names.empty() && seen.oracles[difference.oracle].family == kZydis;
@@ -246,6 +271,8 @@ void Comparer::compare(const Observations& seen, Comparison& out) {
       difference.opcode = difference.row != kNoRow
                               ? seen.target.table.rows[difference.row].name
                               : "(" + mnemonic_stem(difference.actual.text) + ")";
+  for (Difference& difference : out.differences) allow_for_extensions(seen, difference);
+  if (!seen.target.left_out.empty()) leave_out_rows(seen, out);
 }
 
 }  // namespace encfuzz

@@ -49,7 +49,42 @@ class EncodedCase {
     }
   }
 
+  // A program was given the table's operands, and the reference has read any bytes that are new.
+  // It may choose another encoding of the same instruction.
+  void compare_with_reference() {
+    const size_t reference = seen_.oracles.reference;
+    if (reference == kNone) return compare_with_operands();
+    const Item& given = seen_.decoded(reference, index_);
+    const Item* again = trip_.again;
+    if (trip_.is_valid() &&
+        (again == nullptr || (is_valid(*again) && again->length == trip_.bytes.size &&
+                              std::string_view(given.text) == again->text)))
+      return;
+    Difference& difference =
+        add_against_operands(trip_.is_valid() ? Sort::table_reencoded : Sort::table_unencodable);
+    difference.allowance = Allowance::none;
+    difference.expected.text = given.text;
+    difference.message = trip_.message;
+    difference.place = place_of_loss();
+    if (!trip_.is_valid()) return;
+    difference.counterpart = reference;
+    if (is_decoded(*again)) difference.actual.text = again->text;
+  }
+
  private:
+  Place place_of_loss() const {
+    const Instruction made = target_.decoder.decode(trip_.bytes);
+    if (!trip_.is_valid()) return {};
+    if (made.row != ours_.row) return {.type = "opcode"};
+    const size_t at = std::ranges::mismatch(made.operands, ours_.operands, same_operand).in1 -
+                      made.operands.begin();
+    const Layout& layout = target_.table.layout_of(target_.table.form_of(ours_));
+    if (at >= layout.fields.size()) return {.type = "length"};
+    return {.type = field_type(target_.table, layout.fields[at]),
+            .field = field_bits(target_.table, layout, layout.fields[at]),
+            .operand = static_cast<int>(at)};
+  }
+
   bool table_agrees() const {
     const Item& decoded = seen_.decoded(oracle_, index_);
     return ours_.valid() && facts_.has_opcodes() &&
@@ -85,13 +120,14 @@ class EncodedCase {
     return add_round_trip(seen_, oracle_, index_, sort, trip_, std::move(change), out_);
   }
 
-  void add_against_operands(Sort sort) {
+  Difference& add_against_operands(Sort sort) {
     Difference& difference = out_.add(index_, oracle_, sort);
     difference.expected = side_of(target_.table, ours_);
     difference.actual = side_of(target_.table, target_.decoder.decode(trip_.bytes));
     difference.actual.bytes = trip_.bytes;
     if (sort == Sort::table_reencoded && target_.table.rows[ours_.row].partial)
       difference.allowance = Allowance::partial_row;
+    return difference;
   }
 
   const Observations& seen_;
@@ -111,7 +147,9 @@ void compare_encodings(const Observations& seen, size_t oracle, Comparison& out)
   for (size_t i = 0; i < trips.size(); ++i) {
     if (!is_settled(seen, i, trips[i])) continue;
     out.ran(i, oracle, Kind::reencode);
-    if (seen.oracles[oracle].can(ENCFUZZ_DECODE)) {
+    if (seen.oracles[oracle].is_program()) {
+      EncodedCase(seen, oracle, i, out).compare_with_reference();
+    } else if (seen.oracles[oracle].can(ENCFUZZ_DECODE)) {
       EncodedCase(seen, oracle, i, out).compare_with_decode();
     } else {
       EncodedCase(seen, oracle, i, out).compare_with_operands();

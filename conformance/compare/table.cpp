@@ -49,7 +49,9 @@ class TableCase {
     return !table_.rows[row].forms.empty() || !table_.rows[row].erratum.empty();
   }
 
-  bool knows_row() const { return facts_.opcode_of_row[ours_.row] != kNone; }
+  bool knows_row() const {
+    return facts_.has_opcodes() && facts_.opcode_of_row[ours_.row] != kNone;
+  }
 
   Allowance allowance_for_undescribed() const {
     const Target& target = seen_.target;

@@ -155,7 +155,7 @@ void Observer::observe(std::span<const Case> cases) {
   for (const Inquiry& inquiry : inquiries_) {
     follow_up_decodes(inquiry);
     if (seen_.scope != Scope::everything || seen_.only_witnesses) continue;
-    ask_round_trips(inquiry);
+    ask_round_trips(inquiry, inquiries_);
     try_features(inquiry);
     try_matches(inquiry);
     ask_trials(inquiry);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "oracle/exec/protocol.h"
 #include "oracle/oracle_name.h"
 
 namespace encfuzz {
@@ -65,7 +66,8 @@ Result<OpenOracles::One> open_one(const std::string& name, const Installation& i
                        std::move(copies)};
   while (one.in_syntaxes.size() < choice.jobs)
     one.in_syntaxes.emplace_back(profile.syntaxes.size());
-  if (choice.syntaxes) ENCFUZZ_CHECK(open_syntaxes(installation, profile, one));
+  if (choice.syntaxes && config.command.empty())
+    ENCFUZZ_CHECK(open_syntaxes(installation, profile, one));
   return one;
 }
 
@@ -114,12 +116,17 @@ Oracles Oracles::of(OpenOracles opened, const Target& target) {
     std::string label = one.config.label.empty() ? first.name() : one.config.label;
     if (label == "table" || std::ranges::count(oracles.facts, label, &Identity::label) > 0)
       label += fmt::format("#{}", oracles.size() + 1);
+    if (!one.config.command.empty()) {
+      one.description = names_for_program(target.table, first.abilities());
+      for (const auto& copy : one.copies) copy->expect(one.description);
+    }
     const OracleFacts& facts = oracles.facts.emplace_back(
         Identity{label, first.name(), first.version(), "", one.config.commit}, first,
         std::move(one.description), target);
     oracles.configs.push_back(one.config);
     if (!one.name.empty()) oracles.names.push_back(one.name);
-    if (oracles.reference == kNone && facts.has_opcodes() && facts.can(ENCFUZZ_DECODE))
+    if (oracles.reference == kNone && facts.has_opcodes() && facts.can(ENCFUZZ_DECODE) &&
+        !facts.is_program())
       oracles.reference = oracles.size() - 1;
     oracles.copies.resize(one.copies.size());
     oracles.in_syntaxes.resize(one.copies.size());

@@ -25,7 +25,10 @@ struct OracleFacts : Identity {
   bool can_lay_out() const { return (abilities & ENCFUZZ_CAN_LAY_OUT) != 0; }
   bool gives_text() const { return can(ENCFUZZ_DECODE) || (can(ENCFUZZ_PRINT) && has_opcodes()); }
   bool executes() const { return machine != nullptr; }
-  bool has_opcodes() const { return !description.rows.empty(); }
+  bool is_program() const { return (abilities & kIsProgram) != 0; }
+  bool has_opcodes() const {
+    return is_program() ? (abilities & kGivesOperands) != 0 : !description.rows.empty();
+  }
   const Row& row_of(const Item& item) const { return description.rows[item.opcode]; }
 
   // A decode's operands with the table's register numbers. A register that the table lacks is
@@ -35,6 +38,9 @@ struct OracleFacts : Identity {
   bool has_operands(const Item& item, const Operands& operands) const;
   // The reverse; nothing if the oracle lacks one of the registers.
   std::optional<Operands> own_operands(Operands operands) const;
+
+  // The widest of the lacked features that the row needs, or nothing.
+  std::string_view lacked_feature_of(const Row& row) const;
 
   // Whether the class has the register, or the one of which it is a generation's copy.
   bool in_class(uint32_t register_class, RegisterId id) const {
@@ -50,6 +56,9 @@ struct OracleFacts : Identity {
   std::vector<uint32_t> opcode_of_row;
   std::vector<RegisterId> table_register;  // By the oracle's number.
   std::vector<RegisterId> own_register;    // By the table's.
+  // Of a user's tool: the features of which it refuses nearly every row, with their numbers of
+  // rows.
+  std::map<std::string, size_t> lacked_features;
 
  private:
   std::vector<std::vector<bool>> class_members_;
@@ -128,7 +137,7 @@ struct Oracles {
 
   std::vector<OracleFacts> facts;
   std::vector<PluginConfig> configs;
-  // The first that decodes to opcodes, or kNone. The others' text is compared with its own.
+  // The first plugin that decodes to opcodes, or kNone. The others' text is compared with its own.
   size_t reference = kNone;
   std::vector<std::vector<std::unique_ptr<Oracle>>> copies;  // By job, then by oracle.
   std::vector<std::vector<SyntaxCopies>> in_syntaxes;        // Likewise.

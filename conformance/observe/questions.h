@@ -122,7 +122,7 @@ inline void take_reply(const Item& item, Reply& reply) {
 }
 
 // round_trips.cpp
-void ask_round_trips(const Inquiry& inquiry);
+void ask_round_trips(const Inquiry& inquiry, std::span<const Inquiry> all);
 // feature_trials.cpp
 void try_features(const Inquiry& inquiry);
 // match_trials.cpp

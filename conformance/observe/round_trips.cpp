@@ -46,6 +46,36 @@ void encode(const Inquiry& inquiry) {
               [&](size_t i, const Item& item) { trips[i].again = inquiry.keep(item); });
 }
 
+// A program gets the table's operands, where the reference bears them out, and the reference reads
+// its bytes.
+void encode_by_name(const Inquiry& inquiry, std::span<const Inquiry> all) {
+  const Observations& seen = inquiry.seen;
+  const size_t reference = seen.oracles.reference;
+  const auto is_borne_out = [&](size_t i) {
+    const Item& item = seen.decoded(reference, i);
+    return is_valid(item) &&
+           seen.oracles[reference].row_of_opcode[item.opcode] == seen.ours[i].row &&
+           seen.oracles[reference].has_operands(item, seen.ours[i].operands);
+  };
+  std::vector<RoundTrip>& trips = inquiry.answers().encoded;
+  trips.resize(seen.cases.size());
+  Questions encodes(inquiry.oracle, kFirstLane);
+  for (size_t i = 0; i < trips.size(); ++i)
+    if (reference == kNone || is_borne_out(i))
+      ask_about_instruction(inquiry, i, seen.ours[i], encodes);
+  encodes.ask(ENCFUZZ_ENCODE, [&](size_t i, const Item& item) {
+    inquiry.lay_death(i, item);
+    take_reply(item, trips[i]);
+  });
+  if (reference == kNone || seen.only_builds) return;
+  Questions decodes(all[reference].oracle, kSecondLane);
+  for (size_t i = 0; i < trips.size(); ++i)
+    if (trips[i].is_valid() && trips[i].bytes != seen.consumed(reference, i))
+      ask_decode(decodes.add(i), trips[i].bytes, ENCFUZZ_WANT_TEXT);
+  decodes.ask(ENCFUZZ_DECODE,
+              [&](size_t i, const Item& item) { trips[i].again = inquiry.keep(item); });
+}
+
 // Where the oracle decodes, the text is known already. But `print` otherwise gets only operands
 // that cannot be encoded, on which it may die.
 void print(const Inquiry& inquiry, Questions& lines) {
@@ -73,7 +103,8 @@ void ask_to_read_again(const Inquiry& inquiry, size_t index, Questions& question
     if (trip.bytes.size > input.lead &&
         (!input.text.empty() || trip.bytes != seen.consumed(inquiry.index, index)))
       ask_decode(questions.add(index), trip.bytes, ENCFUZZ_WANT_TEXT, input.lead);
-  } else if (input.text.empty() && !seen.target.holds(seen.ours[index], trip.bytes) &&
+  } else if (input.text.empty() && inquiry.facts().can(ENCFUZZ_PRINT) &&
+             !seen.target.holds(seen.ours[index], trip.bytes) &&
              !inquiry.answers().encoded.empty() &&
              trip.bytes != inquiry.answers().encoded[index].bytes) {
     ask_about_instruction(
@@ -109,10 +140,13 @@ void assemble(const Inquiry& inquiry, Questions& lines) {
 
 }  // namespace
 
-void ask_round_trips(const Inquiry& inquiry) {
+void ask_round_trips(const Inquiry& inquiry, std::span<const Inquiry> all) {
   const OracleFacts& facts = inquiry.facts();
-  if (facts.can(ENCFUZZ_ENCODE) && (facts.has_opcodes() || facts.can(ENCFUZZ_DECODE)))
+  if (facts.can(ENCFUZZ_ENCODE) && facts.is_program()) {
+    encode_by_name(inquiry, all);
+  } else if (facts.can(ENCFUZZ_ENCODE) && (facts.has_opcodes() || facts.can(ENCFUZZ_DECODE))) {
     encode(inquiry);
+  }
   if (facts.can(ENCFUZZ_ASSEMBLE)) inquiry.answers().assembled.resize(inquiry.seen.cases.size());
   Questions lines(inquiry.oracle, kFirstLane);
   if (facts.can(ENCFUZZ_PRINT) && facts.has_opcodes()) print(inquiry, lines);

@@ -27,9 +27,16 @@ Result<> read_omissions(Target& target) {
 
 }  // namespace
 
+bool names_feature(std::span<const std::string> globs, const std::string& feature) {
+  return std::ranges::any_of(globs, [&](const std::string& glob) {
+    return matches_glob(lower_case(glob), lower_case(feature));
+  });
+}
+
 Result<std::unique_ptr<const Target>> Target::load(const Installation& installation,
                                                    std::string_view name,
-                                                   const std::filesystem::path& table_file) {
+                                                   const std::filesystem::path& table_file,
+                                                   const Globs& without) {
   ENCFUZZ_TRY(profile, installation.profile(name));
   ENCFUZZ_TRY(table, table_file.empty() ? read_target_table(profile)
                                         : import_table_for(table_file, profile));
@@ -44,6 +51,10 @@ Result<std::unique_ptr<const Target>> Target::load(const Installation& installat
     table.layouts.clear();
   }
   auto target = std::make_unique<Target>(std::move(profile), std::move(table));
+  for (size_t row = 0; row < target->table.rows.size() && !without.empty(); ++row)
+    target->left_out.push_back(
+        std::ranges::any_of(target->table.rows[row].features,
+                            [&](const std::string& name) { return names_feature(without, name); }));
   if (table_file.empty()) {
     ENCFUZZ_CHECK(read_omissions(*target));
     return target;

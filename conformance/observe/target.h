@@ -19,11 +19,16 @@
 
 namespace encfuzz {
 
+// In either letter case.
+bool names_feature(std::span<const std::string> globs, const std::string& feature);
+
 struct Target {
-  // `table_file`, if given, takes the place of the target's own table.
+  // `table_file`, if given, takes the place of the target's own table. The rows that need a
+  // feature of `without` are left out.
   static Result<std::unique_ptr<const Target>> load(const Installation& installation,
                                                     std::string_view name,
-                                                    const std::filesystem::path& table_file = {});
+                                                    const std::filesystem::path& table_file = {},
+                                                    const std::vector<std::string>& without = {});
 
   Target(Profile its_profile, Table its_table);
   Target(const Target&) = delete;
@@ -61,6 +66,7 @@ struct Target {
   bool may_precede(const Encoding& bytes) const;
   // The row of which the bytes are the beginning and no more, or kNoRow.
   RowId row_cut_to(const Encoding& bytes) const;
+  bool is_left_out(RowId row) const { return row < left_out.size() && left_out[row]; }
   // Of a row that has forms.
   Encoding plain_encoding(RowId row) const {
     return table.pack(generator.plain(row, table.rows[row].forms[0]), max_length);
@@ -86,6 +92,7 @@ struct Target {
 
   // By row, of a user's table of a whole back end: the target does not have it. Else empty.
   std::vector<bool> foreign;
+  std::vector<bool> left_out;  // By row: the user has asked for that. It may be empty.
 
   // For a table with matcher rows, in which each of their opcodes has a row.
   std::vector<std::vector<const Match*>> matches_of_row;

@@ -331,6 +331,8 @@ std::vector<Demonstration> demonstrations_of(const Setup& setup, size_t oracle, 
   const std::string& family = setup.oracles[oracle].family;
   const Steps steps(setup, input, view);
   if (view.status == kStatusNames[ENCFUZZ_NOT_CHECKED]) return {};
+  if (setup.oracles[oracle].is_program())
+    return program_demonstrations(setup, oracle, input, view, nullptr);
   if (!input.text.empty()) return line_demonstrations(setup, oracle, input.text, view);
   if (family == kLlvm) return steps.of_llvm_view();
   return family == kCapstone || family == kZydis ? steps.of_view(family == kCapstone)
@@ -343,6 +345,9 @@ std::vector<Demonstration> demonstrations_of(const Setup& setup, size_t oracle,
   const std::string& family = setup.oracles[oracle].family;
   const View& view = finding.views.at(1 + oracle);
   const Steps steps(setup, difference.input, view, difference.features);
+  if (setup.oracles[oracle].is_program())
+    return program_demonstrations(setup, oracle, difference.input, view,
+                                  oracle == difference.oracle ? &difference : nullptr);
   if (family == kPtxas) {
     const Step step{Tool::ptxas, {}, difference.own_text()};
     return {{difference.sort == Sort::death ? Steps::dying(step)

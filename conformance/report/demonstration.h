@@ -12,7 +12,7 @@ namespace encfuzz {
 
 // One command.
 struct Step {
-  enum class Tool : uint8_t { llvm_mc, cstool, ptxas, gas, program };
+  enum class Tool : uint8_t { llvm_mc, cstool, ptxas, gas, exec, program };
   // What it shows, for a test that is to pass once it no longer does.
   enum class Sign : uint8_t { other, death, phrase, line, encoding };
 
@@ -49,6 +49,12 @@ std::vector<Demonstration> line_demonstrations(const Setup& setup, size_t oracle
                                                const std::string& text, const View& view);
 std::vector<Demonstration> line_demonstrations(const Setup& setup, size_t oracle,
                                                const Difference& difference, const View& view);
+
+// program_demonstrations.cpp: the question that brings a program's answer. `difference` may be
+// null.
+std::vector<Demonstration> program_demonstrations(const Setup& setup, size_t oracle,
+                                                  const Input& input, const View& view,
+                                                  const Difference* difference);
 
 // For the profile's processor or, with `switches`, for those features alone.
 std::string llvm_mc_options(const Profile& profile, bool assembling,

@@ -193,6 +193,9 @@ DiffReport word_diff(const Diff& diff) {
     report.notices.push_back(
         "not checked, since the one build that has them made no case of them: " +
         some_of(diff.unexercised));
+  if (!diff.without.empty())
+    report.notices.push_back(
+        fmt::format("not checked: the rows that need {}", fmt::join(diff.without, " or ")));
   if (diff.shard.count > 1)
     report.notices.push_back(fmt::format("only shard {}/{}; `encfuzz report` merges them all",
                                          diff.shard.index, diff.shard.count));

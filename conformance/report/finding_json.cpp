@@ -228,8 +228,9 @@ Identity identity_in(const Json& json) {
 Json to_json(const Tally& tally) {
   Json rows = Json::array();
   for (const Tally::RowUse& use : tally.rows)
-    for (const uint64_t bits : {uint64_t{use.checked}, uint64_t{use.accepted}, use.answered,
-                                uint64_t{use.compared}, uint64_t{use.execution}})
+    for (const uint64_t bits :
+         {uint64_t{use.checked}, uint64_t{use.accepted}, use.answered, uint64_t{use.compared},
+          uint64_t{use.execution}, uint64_t{use.witnessed}})
       rows.push_back(bits);
   return {{"cases", tally.cases},
           {"rows", rows},
@@ -292,9 +293,9 @@ Tally tally_of(const Json& json, const Participants* participants) {
   json.at("hits").get_to(tally.hits);
   json.at("compared").get_to(tally.compared);
   const Json& rows = json.at("rows");
-  for (size_t at = 0; at < rows.size(); at += 5)
-    tally.rows.push_back(
-        {rows[at], rows.at(at + 1), rows.at(at + 2), rows.at(at + 3), rows.at(at + 4)});
+  for (size_t at = 0; at < rows.size(); at += 6)
+    tally.rows.push_back({rows[at], rows.at(at + 1), rows.at(at + 2), rows.at(at + 3),
+                          rows.at(at + 4), rows.at(at + 5)});
   tally.unreported_deaths = deaths_of(json.at("unreported_deaths"));
   for (const Json& each : json.at("findings")) {
     Finding& finding = tally.findings.emplace_back(finding_of(each));

@@ -135,7 +135,13 @@ std::string coverage_html(const Report& report) {
   if (!report.origin.empty() && report.verdicts.empty())
     remarks.push_back(
         fmt::format("the table comes from {}, so their agreement confirms nothing", report.origin));
-  return html + "</table></div>\n" + list_html("Remarks", remarks);
+  html += "</table></div>\n" + list_html("Remarks", remarks);
+  for (const std::string& dialect : report.dialects) {
+    html += "<pre>";
+    for (const std::string_view line : split(dialect, "\n")) html += markup_escaped(line) + "\n";
+    html += "</pre>\n";
+  }
+  return html;
 }
 
 }  // namespace

@@ -31,6 +31,7 @@ std::string section_of(const Report& report) {
     text += fmt::format("- {}\n", markdown_escaped(remark));
   for (const Verdict::Fixed& entry : report.fixed)
     text += fmt::format("- fixed: {}\n", markdown_escaped(fixed_line(entry)));
+  for (const std::string& dialect : report.dialects) text += "\n" + fenced(dialect);
   return text;
 }
 

@@ -3,6 +3,7 @@
 #include <fmt/ranges.h>
 
 #include "conformance/report/wording.h"
+#include "oracle/program.h"
 #include "tables/io/text.h"
 
 namespace encfuzz {
@@ -63,6 +64,13 @@ std::vector<std::string> notices_of(const Report& report) {
     notices.push_back(
         fmt::format("not counted: {} of other generations or modes, or that no decoder has",
                     counted(gaps.foreign_rows, "row")));
+  if (report.choices && !report.choices->without.empty())
+    notices.push_back(fmt::format("not checked: the {} that need {}",
+                                  counted(gaps.left_out_rows, "row"),
+                                  fmt::join(report.choices->without, " or ")));
+  for (const auto& [lack, rows] : gaps.lacked_rows)
+    notices.push_back(fmt::format("{} lacks {} ({}); `--without {}` leaves it out", lack.first,
+                                  lack.second, counted(rows, "row"), shell_quoted(lack.second)));
   if (std::string kinds = unchecked_kinds(report); !kinds.empty())
     notices.push_back(std::move(kinds));
   if (gaps.agreed_inputs)

@@ -85,6 +85,11 @@ Result<Shown> Prover::take(size_t oracle, const Step& step) {
     shown.command = show_command(profile, setup_.name_of(oracle), step);
   } else if (step.tool == Step::Tool::ptxas) {
     script = shown.command = ptxas_command(profile, step.text);
+  } else if (step.tool == Step::Tool::exec) {
+    tool.name = "the program by itself";
+    script = shown.command = fmt::format("{} | ENCFUZZ_TARGET={} sh -c {}",
+                                         printing_command(step.text), shell_quoted(profile.name),
+                                         shell_quoted(setup_.oracles.configs[oracle].command));
   } else if (step.tool == Step::Tool::gas) {
     tool.name = profile.option("gas.program");
     script = shown.command = gas_command(profile, step.text);
@@ -138,7 +143,8 @@ Result<std::vector<Shown>> Prover::prove(const Finding& finding, size_t first) {
     return bad_input("its input alone does not show it");
   if (difference.facts().aspect != Aspect::descriptor && difference.input.text.empty() &&
       (difference.expected.text.empty() || is_of_row(difference.sort)) &&
-      !setup_.oracles[difference.oracle].can(ENCFUZZ_DECODE))
+      !setup_.oracles[difference.oracle].can(ENCFUZZ_DECODE) &&
+      !setup_.oracles[difference.oracle].is_program())
     return bad_input("no tool takes an opcode with its operands, and this target has no decoder");
   std::vector<size_t> sides = sides_of(finding);
   if (sides.back() == first) std::ranges::reverse(sides);
@@ -199,6 +205,7 @@ std::string repro_command_of(const Setup& setup, const Finding& finding) {
   for (const std::string& oracle : setup.oracles.names) words.push_back("--oracle=" + oracle);
   for (const std::string& witness : choices.witnesses) words.push_back("--witness=" + witness);
   if (!choices.table.empty()) words.push_back("--table=" + choices.table.string());
+  for (const std::string& file : choices.rules) words.push_back("--rules=" + file);
   return shell_words(words);
 }
 

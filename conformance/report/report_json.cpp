@@ -145,8 +145,9 @@ Report report_of(const Json& json) {
   for (const Json& oracle : json.at("oracles")) {
     report.participants.oracles.push_back(identity_in(oracle));
     if (oracle.contains("answered"))
-      report.answered.push_back(
-          {oracle.at("series"), oracle["answered"], oracle.value("fewer_answers", "")});
+      report.answered.push_back({oracle.at("series"), oracle["answered"],
+                                 oracle.value("fewer_answers", ""), oracle.value("lacks", Globs{}),
+                                 json.value(Json::json_pointer("/options/without"), Globs{})});
   }
   if (json.contains("since")) report.participants.older = identity_in(json["since"]);
   if (report.participants.oracles.empty() || report.seeds.empty())
@@ -156,8 +157,14 @@ Report report_of(const Json& json) {
   if (json.contains("baselines"))
     report.baselines = json["baselines"].get<std::vector<std::string>>();
   if (const Json options = json.value("options", Json()); !options.is_null())
-    report.choices = {options.at("oracles"), options.at("witnesses"),
-                      options.at("table").get<std::string>()};
+    report.choices = {options.at("oracles"),
+                      options.at("witnesses"),
+                      options.at("table").get<std::string>(),
+                      "",
+                      {},
+                      options.value("rules", Globs{}),
+                      options.value("without", Globs{})};
+  report.dialects = json.value("proposed_dialects", Globs{});
   report.unreported_deaths = deaths_of(json.value("unreported_deaths", Json::object()));
   for (const Json& rule : json.at("rules")) {
     report.rule_names.push_back(rule.at("name"));
@@ -219,6 +226,7 @@ Json to_json(const Report& report) {
     json["oracles"].push_back(to_json(oracle));
   for (size_t i = 0; i < report.answered.size(); ++i) {
     json["oracles"][i]["answered"] = report.answered[i].rows;
+    if (!report.answered[i].lacks.empty()) json["oracles"][i]["lacks"] = report.answered[i].lacks;
     if (!report.answered[i].finding.empty())
       json["oracles"][i]["fewer_answers"] = report.answered[i].finding;
   }
@@ -240,7 +248,10 @@ Json to_json(const Report& report) {
   if (const auto& choices = report.choices)
     json["options"] = {{"oracles", choices->oracles},
                        {"witnesses", choices->witnesses},
-                       {"table", choices->table.string()}};
+                       {"table", choices->table.string()},
+                       {"rules", choices->rules},
+                       {"without", choices->without}};
+  if (!report.dialects.empty()) json["proposed_dialects"] = report.dialects;
   json["unreported_deaths"] = to_json(report.unreported_deaths);
   if (!report.verdicts.empty()) json["specification"] = verdicts_to_json(report);
   if (const auto outcomes = report.count_executions(); !outcomes.empty())

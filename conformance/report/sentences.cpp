@@ -29,6 +29,10 @@ std::string by_opcode(const Side& side) {
   return side.opcode.empty() ? plain(side.text) : plain(side.opcode + " " + side.operands);
 }
 
+std::string with_text(const Side& side) {
+  return by_opcode(side) + (side.text.empty() ? "" : " (" + code(side.text) + ")");
+}
+
 class Composer {
  public:
   Composer(const Finding& finding, const Participants& participants)
@@ -339,9 +343,13 @@ class Composer {
         return both(say("{} decodes both {} and {} as {}", who_, hex_, made(), it_));
       case table_unencodable:
         return both(say("{} cannot encode {}, which the table encodes as {}", who_,
-                        by_opcode(expected_), hex_));
+                        with_text(expected_), hex_));
       case table_reencoded:
       case collision:
+        if (d_.counterpart != kNone)
+          return both(say("{} encodes {} as {}, which is {}; it should be {}", who_,
+                          with_text(expected_), made(),
+                          actual_.text.empty() ? "no instruction" : code(actual_.text), hex_));
         return both(say("{} encodes {} as {}, which the table decodes as {}", who_,
                         by_opcode(expected_), made(),
                         actual_.length == 0 ? "nothing" : by_opcode(actual_)));

@@ -34,6 +34,7 @@ Json paths_of(const SetupOptions& options, const fs::path& shard) {
           {"oracles", options.choices.oracles},
           {"since", options.choices.since},
           {"witnesses", options.choices.witnesses},
+          {"rules", options.choices.rules},
           {"start", below ? fs::path(".").lexically_relative(folder).string() : ""}};
 }
 
@@ -73,6 +74,8 @@ Json identity_of(const RunPlan& plan, const Setup& setup) {
   if (plan.sweep && plan.sweep->words.random) json["random"] = true;
   if (plan.sweep && plan.sweep->scope == Scope::lengths) json["lengths_only"] = true;
   const SettingChoice& settings = plan.setup.choices.settings;
+  if (!plan.setup.choices.without.empty()) json["without"] = plan.setup.choices.without;
+  if (plan.setup.baseline.with_corpus) json["with_corpus"] = true;
   if (settings.address) json["address"] = *settings.address;
   if (!settings.syntax.empty()) json["syntax"] = settings.syntax;
   if (const auto& older = setup.participants.older)
@@ -106,6 +109,10 @@ RunPlan plan_of(const Json& json, const fs::path& shard) {
        .shard = {json.at("shard"), identity.at("shards")}},
       std::nullopt};
   for (std::string& witness : plan.setup.choices.witnesses) witness = located(witness);
+  for (const std::string& file : paths.value("rules", Globs{}))
+    plan.setup.choices.rules.push_back(located(file));
+  plan.setup.choices.without = identity.value("without", Globs{});
+  plan.setup.baseline.with_corpus = identity.contains("with_corpus");
   SettingChoice& settings = plan.setup.choices.settings;
   if (identity.contains("address")) settings.address = identity["address"].get<uint64_t>();
   settings.syntax = identity.value("syntax", "");
@@ -144,6 +151,7 @@ Result<> take_given(const Installation& installation, const SetupOptions& given,
   if (!given.choices.oracles.empty()) options.choices.oracles = given.choices.oracles;
   if (!given.choices.table.empty()) options.choices.table = given.choices.table;
   if (!given.choices.witnesses.empty()) options.choices.witnesses = given.choices.witnesses;
+  if (!given.choices.rules.empty()) options.choices.rules = given.choices.rules;
   if (!given.baseline.file.empty()) options.baseline.file = given.baseline.file;
   if (!given.choices.since.empty()) options.choices.since = given.choices.since;
   const Choices& choices = options.choices;
@@ -151,8 +159,8 @@ Result<> take_given(const Installation& installation, const SetupOptions& given,
   if ((given.choices.oracles.empty() && !std::ranges::all_of(choices.oracles, is_built_in)) ||
       (given.choices.since != choices.since && !is_built_in(choices.since)))
     return bad_input(
-        "the shards of {} were run with a plugin, and encfuzz loads none that a file names; if you "
-        "trust it, give `report` the run's own options: {}",
+        "the shards of {} were run with a plugin or a program, and encfuzz starts none that a file "
+        "names; if you trust it, give `report` the run's own options: {}",
         printable(options.target),
         printable(fmt::format("--oracle {}{}{}", fmt::join(choices.oracles, " --oracle "),
                               choices.since.empty() ? "" : " --since ", choices.since),

@@ -152,6 +152,8 @@ std::string format_summary(const Report& report, size_t limit) {
   size_t shown = std::min(fresh, limit);
   for (const Finding& finding : report.findings)
     if (finding.later_check && shown++ < limit) text += format_finding(finding);
+  for (const std::string& dialect : report.dialects)
+    if (limit > 0) text += "\n" + dialect + "\n";
   return text;
 }
 

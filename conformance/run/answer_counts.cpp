@@ -17,7 +17,8 @@ std::string add_shortfall(Checker& checker, Report& report, uint32_t oracle, siz
   const Table& table = checker.target().table;
   std::vector<Difference> differences;
   for (RowId row = 0; row < table.rows.size(); ++row)
-    if (!table.rows[row].has(Flag::pseudo) && !has_answer(report.rows[row], oracle, answer))
+    if (!table.rows[row].has(Flag::pseudo) && !checker.target().is_left_out(row) &&
+        !has_answer(report.rows[row], oracle, answer))
       differences.push_back({.sort = Sort::fewer_answers,
                              .oracle = oracle,
                              .place = {.name = std::string(kAnswerNames[answer])},
@@ -43,8 +44,12 @@ void count_answers(Checker& checker, bool few_samples, Report& report) {
   const Setup& setup = checker.setup;
   report.rows.resize(checker.target().table.rows.size());
   for (size_t oracle = 0; oracle < std::min(setup.oracles.size(), sizeof(uint64_t)); ++oracle) {
-    Verdict::Answered answered{.oracle = setup.oracles[oracle].series()};
+    Verdict::Answered answered{.oracle = setup.oracles[oracle].series(),
+                               .lacks = setup.lacks[oracle],
+                               .without = setup.choices.without};
     const BaselineRun* before = setup.baseline.run_of(answered.oracle);
+    // Counts over other rows say nothing.
+    if (before != nullptr && before->without != answered.without) before = nullptr;
     for (size_t answer = 0; answer < kAnswerNames.size(); ++answer) {
       if (static_cast<Answer>(answer) == Answer::effects &&
           !checker.observer.observations().has_effects())

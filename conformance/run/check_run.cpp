@@ -14,9 +14,11 @@ constexpr size_t kRowsPerTask = 4;
 // A row without encodings is a single case, and some oracles are slow to start on a batch.
 constexpr size_t kBareRowsPerTask = 256;
 
-std::vector<RowId> chosen_rows(const Table& table, const CheckOptions& options) {
-  std::vector<RowId> rows = all_rows(table);
-  std::erase_if(rows, [&](RowId row) { return !allows(options.only, table.rows[row].name); });
+std::vector<RowId> chosen_rows(const Target& target, const CheckOptions& options) {
+  std::vector<RowId> rows = all_rows(target.table);
+  std::erase_if(rows, [&](RowId row) {
+    return !allows(options.only, target.table.rows[row].name) || target.is_left_out(row);
+  });
   return rows;
 }
 
@@ -68,7 +70,7 @@ Tally replay_triggers(Jobs& jobs, std::span<const RowId> rows,
 }  // namespace
 
 CaseTasks::CaseTasks(const Target& target, const CheckOptions& options)
-    : rows(chosen_rows(target.table, options)),
+    : rows(chosen_rows(target, options)),
       options_(options),
       per_task_(target.has_encodings ? kRowsPerTask : kBareRowsPerTask),
       row_tasks_((rows.size() + per_task_ - 1) / per_task_),
@@ -76,14 +78,18 @@ CaseTasks::CaseTasks(const Target& target, const CheckOptions& options)
       size_(
           options.shard.share_of(row_tasks_ + random_tasks_ + generation_tasks(target, options))) {}
 
-void CaseTasks::run(size_t own, Observer& observer, const CaseSink& sink) const {
+void CaseTasks::run(size_t own, Observer& observer, const CaseSink& all) const {
+  const Target& target = observer.observations().target;
+  const CaseSink unless_left_out = [&](Case each) {
+    if (!target.is_left_out(target.decoder.decode(each.input.without_lead()).row))
+      all(std::move(each));
+  };
+  const CaseSink& sink = target.left_out.empty() ? all : unless_left_out;
   const size_t task = options_.shard.task(own);
   if (task >= row_tasks_ + random_tasks_)
-    return for_each_foreign_case(observer.observations().target, task - row_tasks_ - random_tasks_,
-                                 sink);
+    return for_each_foreign_case(target, task - row_tasks_ - random_tasks_, sink);
   if (task >= row_tasks_)
-    return for_each_random_case(observer.observations().target, options_.seed, task - row_tasks_,
-                                sink);
+    return for_each_random_case(target, options_.seed, task - row_tasks_, sink);
   const size_t first = task * per_task_;
   for_each_case(observer, std::span(rows).subspan(first, std::min(per_task_, rows.size() - first)),
                 options_.seed, options_.samples, sink);
@@ -133,7 +139,7 @@ Result<Report> finish_check(Setup& setup, const CheckOptions& options, Tally tal
                             const std::string& older_grouping) {
   const uint64_t usual = setup.target->profile.samples;
   const Extent extent{options.seed,
-                      chosen_rows(setup.target->table, options),
+                      chosen_rows(*setup.target, options),
                       options.shard.count == 1 && !options.samples && older_grouping.empty(),
                       older_grouping,
                       options.shard.count == 1 && older_grouping.empty(),

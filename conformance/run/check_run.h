@@ -24,7 +24,7 @@ class CaseTasks {
 
   size_t size() const { return size_; }  // Of the shard's.
   std::vector<RowId> own_rows() const;   // Those of its shard.
-  void run(size_t own, Observer& observer, const CaseSink& sink) const;
+  void run(size_t own, Observer& observer, const CaseSink& all) const;
 
   std::vector<RowId> rows;
 

@@ -7,6 +7,7 @@
 
 #include "conformance/run/answer_counts.h"
 #include "conformance/run/conditions.h"
+#include "conformance/run/dialect_proposal.h"
 #include "conformance/run/views.h"
 #include "tables/io/text.h"
 
@@ -52,6 +53,10 @@ std::vector<Verdict::Fixed> keep_fixed(Checker& checker, std::vector<BaselineEnt
   };
   drop_living(report.findings);
   const Table& table = checker.target().table;
+  for (RowId row = 0; row < table.rows.size() && !entries.empty(); ++row)
+    if (checker.target().is_left_out(row))
+      std::erase_if(entries,
+                    [&](const BaselineEntry& entry) { return entry.lists(table.rows[row].name); });
   Job job(checker);
   for (RowId row = 0; row < table.rows.size() && !entries.empty() && !setup.only_witnesses; ++row)
     if (!std::ranges::binary_search(done, row) &&
@@ -135,6 +140,13 @@ void list_gaps(const Setup& setup, Report& report) {
                               return !each.is_origin && !each.executes();
                             })};
   gaps.foreign_rows = std::ranges::count(setup.target->foreign, true);
+  gaps.left_out_rows = std::ranges::count(setup.target->left_out, true);
+  for (const OracleFacts& oracle : setup.oracles.facts)
+    for (RowId row = 0; row < setup.target->table.rows.size() && !oracle.lacked_features.empty();
+         ++row)
+      if (const std::string_view feature = oracle.lacked_feature_of(setup.target->table.rows[row]);
+          !feature.empty() && !setup.target->is_left_out(row))
+        ++gaps.lacked_rows[{oracle.label, std::string(feature)}];
   const Table& subject = setup.only_witnesses ? setup.witnesses[0]->table : setup.target->table;
   gaps.only_llvm =
       !setup.choices.table.empty() &&
@@ -212,11 +224,14 @@ Result<Report> conclude(Checker& checker, Tally tally, const Extent& extent) {
     follow_up(checker, finding);
     report.findings.push_back(std::move(finding));
   }
-  if (every_setting && extent.unseeded_cases && extent.rows.size() == table.rows.size() &&
+  if (every_setting && extent.unseeded_cases &&
+      extent.rows.size() + std::ranges::count(checker.target().left_out, true) ==
+          table.rows.size() &&
       setup.choices.table.empty())
     count_answers(checker, extent.few_samples, report);
   report.sort();
 
+  report.dialects = propose_dialects(checker, extent.rows, report.findings);
   label_rows(checker.target(), extent.rows, mnemonics, report);
   name_hits(setup, report);
   list_gaps(setup, report);

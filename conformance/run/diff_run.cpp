@@ -91,8 +91,9 @@ Result<> compare_builds(const Target& target, Oracles& oracles, const CheckOptio
                         Diff& diff) {
   const BuildComparer comparer(target, oracles);
   std::vector<Change> described = comparer.description_changes();
-  std::erase_if(described,
-                [&](const Change& change) { return !allows(options.only, change.opcode); });
+  std::erase_if(described, [&](const Change& change) {
+    return !allows(options.only, change.opcode) || target.is_left_out(change.source.row);
+  });
   const CaseTasks tasks(target, options);
   const std::vector<LoneOpcodes> lone = lone_opcodes(target, oracles, described);
   const size_t total = tasks.size() + options.shard.share_of(lone.size());
@@ -143,8 +144,11 @@ void merge(Diff& diff, Diff more) {
 Result<Diff> run_diff(const Installation& installation, const DiffOptions& options) {
   const SetupOptions& setup = options.setup;
   const CheckOptions& check = options.check;
-  ENCFUZZ_TRY(loaded, Target::load(installation, setup.target, setup.choices.table));
+  ENCFUZZ_TRY(loaded,
+              Target::load(installation, setup.target, setup.choices.table, setup.choices.without));
   const std::shared_ptr<const Target> target = std::move(loaded);
+  if (!setup.may_lack_feature) ENCFUZZ_CHECK(require_features(*target, setup.choices.without));
+  ENCFUZZ_CHECK(read_rules(target->profile, setup.choices.rules));
   if (!setup.choices.table.empty() && is_specification(target->table))
     return bad_input("{} is a specification; give it with --witness", setup.choices.table.string());
   Diff diff{.target = setup.target,
@@ -152,6 +156,7 @@ Result<Diff> run_diff(const Installation& installation, const DiffOptions& optio
             .seed = check.seed,
             .samples = check.samples,
             .only = check.only,
+            .without = setup.choices.without,
             .shard = check.shard};
 
   OpenOracles opened;

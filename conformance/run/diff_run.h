@@ -22,6 +22,7 @@ struct Diff {
   uint64_t seed = 1;
   std::optional<uint64_t> samples;
   std::vector<std::string> only;
+  std::vector<std::string> without;
   Shard shard;
 
   uint64_t cases = 0;

@@ -81,7 +81,8 @@ using Lint = std::function<std::vector<Difference>(std::span<const std::string> 
                                                    const Profile& profile)>;
 
 Result<Report> triage_lint(const Installation& installation, const Table& table,
-                           const std::string& target, const Lint& find) {
+                           const std::string& target, std::span<const std::string> own_rules,
+                           const Lint& find) {
   // A suffix counts only where a pseudo has the rest, so those of all targets may be tried.
   std::set<std::string> suffixes;
   Profile profile{.name = table.target};
@@ -100,7 +101,7 @@ Result<Report> triage_lint(const Installation& installation, const Table& table,
       profile = std::move(each);
     }
   }
-  ENCFUZZ_TRY(rules, profile.folder.empty() ? Rules{} : read_rules(profile));
+  ENCFUZZ_TRY(rules, read_rules(profile, own_rules));
 
   Report report;
   report.target = profile.name;
@@ -131,8 +132,8 @@ std::string oddity_of(const Difference& difference) {
 }  // namespace
 
 Result<Report> run_lint(const Installation& installation, const Table& table,
-                        const std::string& target) {
-  return triage_lint(installation, table, target,
+                        const std::string& target, std::span<const std::string> rules) {
+  return triage_lint(installation, table, target, rules,
                      [&](std::span<const std::string> suffixes, const Profile& profile) {
                        std::vector<Difference> found = lint(table, suffixes);
                        add_oddities(table, profile, found);
@@ -158,7 +159,7 @@ Result<Report> lint_patch(const Installation& installation, const Table& before,
   for (const RowId row : diff.pairs) were.push_back(row != kNoRow && touched[row]);
 
   return triage_lint(
-      installation, after, target, [&](std::span<const std::string> suffixes, const Profile&) {
+      installation, after, target, {}, [&](std::span<const std::string> suffixes, const Profile&) {
         std::multiset<std::string> known;
         for (const Difference& difference : lint(before, suffixes, were))
           if (difference.row != kNoRow)

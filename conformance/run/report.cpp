@@ -94,6 +94,7 @@ Result<> merge(Report& report, const Report& more) {
   if (report.answered.empty()) report.answered = more.answered;
   report.seeds.insert(report.seeds.end(), more.seeds.begin(), more.seeds.end());
   add_lines(report.notices, more.notices);
+  if (report.dialects.empty()) report.dialects = more.dialects;
   if (report.baselines && more.baselines) add_lines(*report.baselines, *more.baselines);
   for (size_t row = 0; row < more.labels.size(); ++row)
     report.labels[row].asked |= more.labels[row].asked;

@@ -42,6 +42,9 @@ struct Report : Verdict {
     bool unknown_builds = false;                        // Of the oracles that its shards ran with.
     std::map<std::string, std::string> stand_ins = {};  // By oracle: the processor that it took.
     size_t foreign_rows = 0;
+    size_t left_out_rows = 0;
+    std::map<std::pair<std::string, std::string>, size_t> lacked_rows =
+        {};                      // By oracle and feature.
     bool spare_lineage = false;  // binutils would be the only decoder of another lineage.
     bool has_binutils = false;
     bool only_llvm = false;  // The user's table is TableGen's, and no source is of another lineage.
@@ -71,6 +74,8 @@ struct Report : Verdict {
   Counts counts;
   std::vector<std::string> rule_names;  // By hit: the dialects and rules for the run's oracles.
   std::vector<RowVerdict> verdicts;     // If the run was of a specification's rows.
+  // TOML for a user's rules, each for a tool that spells things in its own way.
+  std::vector<std::string> dialects;
 
   bool is_void = false;  // Something that the user asked for was compared with nothing.
   Gaps gaps;

@@ -2,10 +2,13 @@
 
 #include <algorithm>
 #include <future>
+#include <ranges>
 
+#include "conformance/observe/lacked_features.h"
 #include "conformance/observe/specification.h"
 #include "conformance/triage/triage.h"
 #include "tables/import/import.h"
+#include "tables/io/spelling.h"
 
 namespace encfuzz {
 namespace {
@@ -68,13 +71,13 @@ Result<> open_older(const Installation& installation, SetupOptions options, Setu
   return {};
 }
 
-// Oracles that only assemble need someone's texts, and someone to read their bytes. An emulator
-// needs someone's operands and registers.
+// Oracles that only assemble or encode need someone's texts, and someone to read their bytes. An
+// emulator needs someone's operands and registers.
 bool needs_reference(const OpenOracles& opened) {
   const auto only_assembles = [](const OpenOracles::One& one) {
     const Oracle& oracle = *one.copies[0];
-    return oracle.can(ENCFUZZ_ASSEMBLE) && !oracle.can(ENCFUZZ_DECODE) &&
-           !oracle.can(ENCFUZZ_PRINT);
+    return (oracle.can(ENCFUZZ_ASSEMBLE) || !one.config.command.empty()) &&
+           !oracle.can(ENCFUZZ_DECODE) && !oracle.can(ENCFUZZ_PRINT);
   };
   const auto executes = [](const OpenOracles::One& one) { return one.config.emulator.has_value(); };
   const auto has_rows = [](const OpenOracles::One& one) { return !one.description.rows.empty(); };
@@ -82,7 +85,41 @@ bool needs_reference(const OpenOracles& opened) {
          (std::ranges::any_of(opened.all, executes) && std::ranges::none_of(opened.all, has_rows));
 }
 
+// To lose an extension is a fault. So one counts as lacking only if the older build, or the run
+// behind the baseline, did not have it either.
+void excuse_lacked_features(Setup& setup) {
+  for (size_t oracle = 0; oracle < setup.oracles.size(); ++oracle) {
+    OracleFacts& facts = setup.oracles.facts[oracle];
+    facts.lacked_features = find_lacked_features(*setup.target, setup.oracles, oracle);
+    std::ranges::copy(std::views::keys(facts.lacked_features),
+                      std::back_inserter(setup.lacks.emplace_back()));
+    const BaselineRun* run = setup.baseline.run_of(facts.series());
+    const size_t older =
+        oracle == setup.changed ? setup.older->oracles.named(setup.choices.since) : kNone;
+    std::erase_if(facts.lacked_features, [&](const auto& lacked) {
+      if (older != kNone)
+        return !setup.older->oracles[older].lacked_features.contains(lacked.first);
+      return run != nullptr && !run->rows.empty() &&
+             std::ranges::count(run->lacks, lacked.first) == 0 &&
+             !names_feature(run->without, lacked.first);
+    });
+  }
+}
+
 }  // namespace
+
+Result<> require_features(const Target& target, std::span<const std::string> globs) {
+  std::set<std::string> all;
+  for (size_t row = 0; row < target.left_out.size(); ++row)
+    std::ranges::copy(target.table.rows[row].features, std::inserter(all, all.end()));
+  for (const std::string& glob : globs)
+    if (std::ranges::none_of(all,
+                             [&](const auto& name) { return names_feature({&glob, 1}, name); }))
+      return bad_input("--without {}: no row of {} needs such a feature{}", printable(glob),
+                       target.profile.name,
+                       did_you_mean(glob, std::vector(all.begin(), all.end())));
+  return {};
+}
 
 void Setup::judge(Finding& finding, std::string_view grouping) const {
   if (older == nullptr) return baseline.judge(finding, grouping);
@@ -105,7 +142,8 @@ Result<Setup> Setup::open(const Installation& installation, const SetupOptions& 
   // Reading a table and reading an oracle's description are each half of the time to start.
   auto loading = std::async(std::launch::async, [&]() -> Result<std::shared_ptr<const Target>> {
     if (loaded) return std::move(loaded);
-    ENCFUZZ_TRY(read, Target::load(installation, options.target, options.choices.table));
+    ENCFUZZ_TRY(read, Target::load(installation, options.target, options.choices.table,
+                                   options.choices.without));
     return std::move(read);
   });
   auto opening = OpenOracles::open(
@@ -115,7 +153,7 @@ Result<Setup> Setup::open(const Installation& installation, const SetupOptions& 
        options.choices.settings.any});
   ENCFUZZ_TRY(target, loading.get());
   ENCFUZZ_TRY(opened, std::move(opening));
-  ENCFUZZ_TRY(rules, read_rules(profile));
+  ENCFUZZ_TRY(rules, read_rules(profile, options.choices.rules));
   if (needs_reference(opened)) {
     SetupOptions more = options;
     more.choices.oracles.emplace(more.choices.oracles.begin(), kLlvm);
@@ -125,9 +163,11 @@ Result<Setup> Setup::open(const Installation& installation, const SetupOptions& 
   // A specification has no descriptors or opcodes for rules to go by, so the own table stays.
   std::shared_ptr<const Target> subject;
   if (!options.choices.table.empty() && is_specification(target->table)) {
-    ENCFUZZ_TRY(own, Target::load(installation, options.target));
+    ENCFUZZ_TRY(own, Target::load(installation, options.target, {}, options.choices.without));
     subject = std::exchange(target, std::move(own));
   }
+  if (!options.may_lack_target && !options.may_lack_feature)
+    ENCFUZZ_CHECK(require_features(*target, options.choices.without));
   Setup setup{.installation = installation,
               .target = std::move(target),
               .only_witnesses = subject != nullptr,
@@ -142,11 +182,12 @@ Result<Setup> Setup::open(const Installation& installation, const SetupOptions& 
   ENCFUZZ_CHECK(open_witnesses(subject.get(), setup));
   if (!options.choices.since.empty()) {
     ENCFUZZ_CHECK(open_older(installation, options, setup));
-    return setup;
+  } else {
+    ENCFUZZ_TRY(baseline, Baseline::load(installation, setup.sources(), grouping_of(setup.rules),
+                                         options.baseline));
+    setup.baseline = std::move(baseline);
   }
-  ENCFUZZ_TRY(baseline, Baseline::load(installation, setup.sources(), grouping_of(setup.rules),
-                                       options.baseline));
-  setup.baseline = std::move(baseline);
+  excuse_lacked_features(setup);
   return setup;
 }
 

@@ -18,6 +18,8 @@ struct Choices {
   std::filesystem::path table;         // In place of the target's own, or a specification.
   std::string since = {};              // The older build of the last oracle, if any.
   SettingChoice settings = {};
+  std::vector<std::string> rules = {};    // Files of the user's own.
+  std::vector<std::string> without = {};  // Globs of features whose rows are left out.
 };
 
 struct SetupOptions {
@@ -26,8 +28,12 @@ struct SetupOptions {
   BaselineOptions baseline;
   size_t jobs = 1;
   bool in_process = false;
-  bool may_lack_target = false;  // As in OracleChoice.
+  bool may_lack_target = false;   // As in OracleChoice.
+  bool may_lack_feature = false;  // `without` is for other targets too.
 };
+
+// A glob that names no feature is most likely mistyped.
+Result<> require_features(const Target& target, std::span<const std::string> globs);
 
 // It must stay where it is while a checker uses it.
 struct Setup {
@@ -48,7 +54,7 @@ struct Setup {
   bool fits_one_process() const {
     return older == nullptr && !oracles.has_twins() &&
            std::ranges::none_of(oracles.configs, [](const PluginConfig& config) {
-             return config.instrumentation.needs_worker;
+             return config.instrumentation.needs_worker || !config.command.empty();
            });
   }
 
@@ -66,6 +72,8 @@ struct Setup {
   Participants participants;
   Choices choices;
   Baseline baseline;
+  // By oracle: all the features that it lacks, though it once had them.
+  std::vector<std::vector<std::string>> lacks;
 
   // With `since`: the same, but with that build in place of the last oracle.
   std::unique_ptr<Setup> older;

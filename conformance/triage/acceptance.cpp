@@ -100,7 +100,7 @@ class Acceptor {
     entry.kinds |= finding.kinds;
     entry.repeatable = finding.repeatable;
     const bool checked = std::ranges::any_of(runs_, [&](const BaselineRun& each) {
-      return each.target == run_.target && each.oracle == entry.oracle;
+      return each.target == run_.target && each.oracle == entry.oracle && !each.rows.empty();
     });
     add_opcodes(reach, checked, names_, entry);
   }
@@ -208,6 +208,18 @@ Accepted accept(const Verdict& run, const Table& table, const AcceptOptions& opt
   return acceptor.accepted;
 }
 
+void record_checks(const Verdict& run, const Identity& oracle, BaselineContent& content) {
+  const std::string series = oracle.series();
+  const auto is_of_it = [&](const auto& each) {
+    return each.target == run.target && each.oracle == series;
+  };
+  if (!is_of_older_checks(run.grouping) && !is_emulator_series(series) &&
+      std::ranges::none_of(content.entries, is_of_it) &&
+      std::ranges::none_of(content.runs, is_of_it))
+    content.runs.push_back(
+        {.target = run.target, .oracle = series, .checks = kAllKinds, .edition = kEdition});
+}
+
 void record_run(const Verdict& run, const AcceptOptions& options, std::vector<BaselineRun>& runs) {
   for (const Verdict::Answered& answered : run.answered) {
     if (!options.ids.empty() &&
@@ -222,6 +234,8 @@ void record_run(const Verdict& run, const AcceptOptions& options, std::vector<Ba
       record->checks = kAllKinds;
       record->edition = kEdition;
     }
+    record->lacks = answered.lacks;
+    record->without = answered.without;
     for (const auto& [name, count] : answered.rows) record->rows[name] = count;
   }
 }

@@ -41,4 +41,8 @@ void record_run(const Verdict& run, const AcceptOptions& options, std::vector<Ba
 size_t prune(std::span<const Verdict* const> runs, const std::vector<std::string>& ids,
              std::vector<BaselineEntry>& entries);
 
+// A baseline that begins with this run is older than none of today's checks, though the run be of a
+// few rows.
+void record_checks(const Verdict& run, const Identity& oracle, BaselineContent& content);
+
 }  // namespace encfuzz

@@ -58,8 +58,8 @@ Result<Baseline> Baseline::load(const Installation& installation, const Sources&
   std::set<std::string> series;
   for (const Identity& oracle : sources.oracles.facts) series.insert(oracle.series());
   std::vector<std::filesystem::path> files;
-  if (!options.file.empty()) files.push_back(options.file);
-  for (const std::string& name : options.file.empty() ? series : std::set<std::string>{}) {
+  const bool with_corpus = options.file.empty() || options.with_corpus;
+  for (const std::string& name : with_corpus ? series : std::set<std::string>{}) {
     const auto path = find_baseline(installation, target, name);
     if (std::error_code error; std::filesystem::exists(path, error)) {
       files.push_back(path);
@@ -70,15 +70,26 @@ Result<Baseline> Baseline::load(const Installation& installation, const Sources&
   for (const std::string& name : series)
     if (std::ranges::count(baseline.missing_, name) == 0)
       baseline.runs_[name].checks = kFirstChecks;
+  // No baseline of a program is older than any check.
+  for (const OracleFacts& oracle : sources.oracles.facts)
+    if (oracle.is_program() && baseline.runs_.contains(oracle.series()))
+      baseline.runs_[oracle.series()] = {.checks = kAllKinds, .edition = kEdition};
+  if (std::error_code error;
+      !options.file.empty() && (!with_corpus || std::filesystem::exists(options.file, error)))
+    files.push_back(options.file);
   for (const std::filesystem::path& file : files) {
     ENCFUZZ_TRY(content, read_baseline(file));
-    for (const BaselineRun& run : content.runs)
-      if (run.target == target && series.contains(run.oracle)) baseline.runs_[run.oracle] = run;
-    baseline.files_.push_back(options.file.empty() ? shown_name(installation, file)
+    for (const BaselineRun& run : content.runs) {
+      if (run.target != target || !series.contains(run.oracle)) continue;
+      baseline.runs_[run.oracle] = run;
+      std::erase(baseline.missing_, run.oracle);
+    }
+    baseline.files_.push_back(file != options.file ? shown_name(installation, file)
                                                    : file.string());
     for (BaselineEntry& entry : content.entries) {
       if (entry.target != target || !series.contains(entry.oracle) || !applies(entry, sources))
         continue;
+      std::erase(baseline.missing_, entry.oracle);
       baseline.by_id_.emplace(entry.id, baseline.entries_.size());
       for (const std::string& id : entry.former_ids)
         baseline.by_id_.emplace(id, baseline.entries_.size());

@@ -11,6 +11,7 @@ namespace encfuzz {
 struct BaselineOptions {
   bool none = false;
   std::filesystem::path file;  // In place of the corpus's baselines.
+  bool with_corpus = false;    // Or else beside them. Then it need not exist yet.
 };
 
 class Baseline {

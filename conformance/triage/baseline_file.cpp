@@ -3,7 +3,6 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
-#include <sstream>
 
 #include "conformance/observe/answered.h"
 #include "conformance/triage/name_patterns.h"
@@ -41,6 +40,8 @@ Result<> read_table(const toml::table& table, BaselineRun& run) {
   keys.get("edition", run.edition, 1, UINT8_MAX);
   for (const std::string_view name : kAnswerNames)
     if (table.contains(name)) keys.get(name, run.rows[std::string(name)], 0, INT32_MAX);
+  keys.get("lacks", run.lacks);
+  keys.get("without", run.without);
   run.place = place_of(table);
   return keys.finish();
 }
@@ -113,12 +114,6 @@ Result<> read_table(const toml::table& table, BaselineEntry& entry) {
   return keys.finish();
 }
 
-std::string quote(const std::string& text) {
-  std::ostringstream out;
-  out << toml::toml_formatter(toml::value(text), toml::format_flags::allow_unicode_strings);
-  return out.str();
-}
-
 // Each line begins with `head`.
 void add_lines(const std::string& head, const std::vector<std::string>& opcodes,
                std::vector<std::string>& lines) {
@@ -131,9 +126,9 @@ void add_lines(const std::string& head, const std::vector<std::string>& opcodes,
 }
 
 std::string format_lines(const std::vector<std::string>& lines) {
-  if (lines.size() <= 1) return lines.empty() ? "" : quote(lines[0]);
+  if (lines.size() <= 1) return lines.empty() ? "" : toml_string(lines[0]);
   std::string text = "[\n";
-  for (const std::string& line : lines) text += fmt::format("  {},\n", quote(line));
+  for (const std::string& line : lines) text += fmt::format("  {},\n", toml_string(line));
   return text + "]";
 }
 
@@ -141,13 +136,15 @@ template <typename Names>
 std::string format_names(const Names& names) {
   std::vector<std::string> quoted;
   quoted.reserve(names.size());
-  for (const auto& name : names) quoted.push_back(quote(std::string(name)));
+  for (const auto& name : names) quoted.push_back(toml_string(std::string(name)));
   return names.empty() ? "" : fmt::format("[{}]", fmt::join(quoted, ", "));
 }
 
 // Each key with its value as TOML, which is empty where the key is left out.
 TomlValues values_of(const BaselineEntry& entry) {
-  const auto text = [](const std::string& value) { return value.empty() ? "" : quote(value); };
+  const auto text = [](const std::string& value) {
+    return value.empty() ? "" : toml_string(value);
+  };
   const Setting& setting = entry.input.setting;
   std::vector<std::string> opcodes;
   add_lines("", entry.opcodes, opcodes);
@@ -182,14 +179,16 @@ TomlValues values_of(const BaselineEntry& entry) {
 }
 
 TomlValues values_of(const BaselineRun& run) {
-  TomlValues values = {{"target", quote(run.target)},
-                       {"oracle", quote(run.oracle)},
+  TomlValues values = {{"target", toml_string(run.target)},
+                       {"oracle", toml_string(run.oracle)},
                        {"checks", format_names(names_of(run.checks))},
                        {"edition", std::to_string(run.edition)}};
   for (const std::string_view name : kAnswerNames) {
     const auto count = run.rows.find(name);
     values.emplace_back(name, count == run.rows.end() ? "" : std::to_string(count->second));
   }
+  values.emplace_back("lacks", format_names(run.lacks));
+  values.emplace_back("without", format_names(run.without));
   return values;
 }
 

@@ -56,6 +56,8 @@ struct BaselineRun {
   KindSet checks = 0;   // All that its encfuzz had.
   int64_t edition = 1;  // Of those checks, and of their cases.
   AnswerCounts rows;
+  std::vector<std::string> lacks;    // The features of which it refused nearly every row.
+  std::vector<std::string> without;  // The run's option.
   std::string place;
 };
 

@@ -78,6 +78,10 @@ bool has_one_text_for_two(const Observations& seen, const Difference& difference
 }
 
 Suspicion against_table(const Observations& seen, const Difference& difference) {
+  if (difference.sort == Sort::table_reencoded && difference.counterpart != kNone)
+    return {Blame::oracle, Evidence::other_decoder, difference.counterpart};
+  if (difference.sort == Sort::table_unencodable && seen.oracles[difference.oracle].is_program())
+    return {Blame::oracle, Evidence::none};
   if (difference.allowance == Allowance::partial_row) return {Blame::table, Evidence::partial_row};
   if (difference.row != kNoRow && !seen.target.table.rows[difference.row].erratum.empty())
     return {Blame::oracle, Evidence::erratum};

@@ -3,6 +3,7 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <ranges>
 #include <sstream>
 
 #include "tables/io/toml_file.h"
@@ -181,13 +182,18 @@ uint64_t fingerprint_with(uint64_t before, toml::table part) {
 
 }  // namespace
 
-Result<Rules> read_rules(const Profile& profile) {
+Result<Rules> read_rules(const Profile& profile, std::span<const std::string> own) {
+  std::vector<std::filesystem::path> paths(own.begin(), own.end());
+  if (std::error_code error;
+      !profile.folder.empty() && std::filesystem::exists(profile.folder / "rules.toml", error))
+    paths.push_back(profile.folder / "rules.toml");
+  std::vector<toml::table> parts;
+  for (size_t at = 0; at < paths.size(); ++at) {
+    ENCFUZZ_TRY(more, read_toml_with_includes(paths[at], at < own.size()));
+    // A file's own rules come before those that it includes.
+    std::ranges::move(std::views::reverse(more), std::back_inserter(parts));
+  }
   Rules rules;
-  const std::filesystem::path path = profile.folder / "rules.toml";
-  if (std::error_code error; !std::filesystem::exists(path, error)) return rules;
-  ENCFUZZ_TRY(parts, read_toml_with_includes(path));
-  // A target's own rules come before those that it includes.
-  std::ranges::reverse(parts);
   for (const toml::table& part : parts) {
     TomlKeys keys(part);
     keys.get("conditions", rules.conditions);
@@ -200,7 +206,10 @@ Result<Rules> read_rules(const Profile& profile) {
       rules.rules.push_back(std::move(rule));
     }
     ENCFUZZ_CHECK(keys.finish());
-    rules.fingerprint = fingerprint_with(rules.fingerprint, part);
+    // A file with no rules yet must not make the shipped baselines look outdated.
+    if (!part.empty() || part.source().path == nullptr ||
+        std::ranges::count(own, *part.source().path) == 0)
+      rules.fingerprint = fingerprint_with(rules.fingerprint, part);
   }
   return rules;
 }

@@ -83,7 +83,7 @@ struct Rules {
   uint64_t fingerprint = 0;             // Of all that bears on a finding.
 };
 
-// A target without a rules.toml has no rules.
-Result<Rules> read_rules(const Profile& profile);
+// The user's `own` files, and after them the target's rules.toml if it has one.
+Result<Rules> read_rules(const Profile& profile, std::span<const std::string> own = {});
 
 }  // namespace encfuzz

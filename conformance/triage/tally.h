@@ -76,6 +76,8 @@ struct Verdict : Tally {
     std::string oracle;  // The series.
     AnswerCounts rows;
     std::string finding;  // The id of the fault, if that is far fewer than the baseline has.
+    std::vector<std::string> lacks = {};  // As in BaselineRun.
+    std::vector<std::string> without = {};
   };
 
   std::string target;

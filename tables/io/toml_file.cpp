@@ -1,6 +1,7 @@
 #include "tables/io/toml_file.h"
 
 #include <algorithm>
+#include <sstream>
 #include <utility>
 
 #include "tables/io/file.h"
@@ -34,18 +35,18 @@ Result<> check_dotted_keys(const std::filesystem::path& path, std::string_view t
   return {};
 }
 
-Result<> read_into(const std::filesystem::path& path, unsigned depth,
+Result<> read_into(const std::filesystem::path& path, bool typed, unsigned depth,
                    std::vector<toml::table>& tables) {
   if (depth > kMaxIncludeDepth)
     return bad_input("{}: includes nest over {} deep; does it include itself?", path.string(),
                      kMaxIncludeDepth);
-  ENCFUZZ_TRY(table, read_toml(path));
+  ENCFUZZ_TRY(table, read_toml(path, typed));
   if (const toml::node* includes = table.get("include")) {
     if (!includes->is_homogeneous(toml::node_type::string) || !includes->is_array())
       return bad_input("{}: include must be a list of file names", place_of(*includes));
     for (const toml::node& name : *includes->as_array())
       ENCFUZZ_CHECK(read_into((path.parent_path() / name.as_string()->get()).lexically_normal(),
-                              depth + 1, tables));
+                              typed, depth + 1, tables));
   }
   table.erase("format");
   table.erase("include");
@@ -55,7 +56,7 @@ Result<> read_into(const std::filesystem::path& path, unsigned depth,
 
 }  // namespace
 
-Result<toml::table> read_toml(const std::filesystem::path& path) {
+Result<toml::table> read_toml(const std::filesystem::path& path, bool typed) {
   ENCFUZZ_TRY(text, read_text_file(path, kMaxTomlSize));
   ENCFUZZ_CHECK(check_dotted_keys(path, text));
   toml::table table;
@@ -64,16 +65,23 @@ Result<toml::table> read_toml(const std::filesystem::path& path) {
   } catch (const toml::parse_error& error) {
     return bad_input("{}:{}: {}", path.string(), error.source().begin.line, error.description());
   }
-  if (table["format"].value_or(0) != 1)
+  if (table["format"].value_or(0) != 1 && (!typed || table.contains("format")))
     return bad_input("{}:1: needs 'format = 1', the one format that this encfuzz reads",
                      path.string());
   return table;
 }
 
-Result<std::vector<toml::table>> read_toml_with_includes(const std::filesystem::path& path) {
+Result<std::vector<toml::table>> read_toml_with_includes(const std::filesystem::path& path,
+                                                         bool typed) {
   std::vector<toml::table> tables;
-  ENCFUZZ_CHECK(read_into(path, 0, tables));
+  ENCFUZZ_CHECK(read_into(path, typed, 0, tables));
   return tables;
+}
+
+std::string toml_string(const std::string& text) {
+  std::ostringstream out;
+  out << toml::toml_formatter(toml::value(text), toml::format_flags::allow_unicode_strings);
+  return out.str();
 }
 
 std::string place_of(const toml::node& node) {

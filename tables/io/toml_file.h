@@ -15,10 +15,14 @@
 
 namespace encfuzz {
 
-// It must have `format = 1`.
-Result<toml::table> read_toml(const std::filesystem::path& path);
+// It must have `format = 1`. A file that people type may leave that unsaid.
+Result<toml::table> read_toml(const std::filesystem::path& path, bool typed = false);
 // The file, after those that its `include` list names relative to it, in that order.
-Result<std::vector<toml::table>> read_toml_with_includes(const std::filesystem::path& path);
+Result<std::vector<toml::table>> read_toml_with_includes(const std::filesystem::path& path,
+                                                         bool typed = false);
+
+// In quotes.
+std::string toml_string(const std::string& text);
 
 // `file:line`.
 std::string place_of(const toml::node& node);

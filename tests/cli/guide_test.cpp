@@ -124,6 +124,7 @@ std::string missing_for_console_step(const ConsoleStep& step) {
     if (step.command.contains(oracle) &&
         !std::filesystem::exists(installation().plugins / (oracle + ".so")))
       return oracle;
+  if (step.command.starts_with("rustc ") && !has_program("rustc")) return "rustc";
   const bool fuzzes = step.command.contains("encfuzz fuzz ") || step.command.contains("ci/fuzz ");
   return fuzzes && !has_program("encfuzz-fuzz-text") ? "libFuzzer" : "";
 }
