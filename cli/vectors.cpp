@@ -15,7 +15,8 @@ Result<Outcome> vectors_command(const Installation& installation,
   ENCFUZZ_TRY(setup, Setup::open(installation, options));
   const Table& table = setup.target->table;
   ENCFUZZ_CHECK(for_each_agreed_case(
-      setup, {arguments.seed, arguments.samples, arguments.only}, [&](const AgreedCase& agreed) {
+      setup, {.seed = arguments.seed, .samples = arguments.samples, .only = arguments.only},
+      [&](const AgreedCase& agreed) {
         const Instruction& instruction = agreed.instruction;
         const bool valid = instruction.valid();
         const Json line = {

@@ -13,7 +13,7 @@ using Likeness = std::function<bool(const Item&)>;
 
 Step asking(const OracleFacts& oracle, encfuzz_stage operation, const Item& question,
             Likeness is_like, const Difference* difference) {
-  Step step{Step::Tool::exec};
+  Step step{.tool = Step::Tool::exec};
   step.text = question_line(operation, question, oracle.description);
   const bool died = difference != nullptr && difference->sort == Sort::death;
   const bool broken = died && static_cast<Manner>(difference->manner) == Manner::broken_answer;
