@@ -61,6 +61,9 @@ Result<Project> Project::find(const Installation& installation, const ProjectCho
   if (trusted && fs::is_directory(project.file, error)) project.file /= kProjectFile;
   ENCFUZZ_TRY(table, read_toml(project.file, true));
   table.erase("format");
+  for (const char* key : {"targets", "oracles", "rules", "without"})
+    if (const toml::array* list = table[key].as_array(); list != nullptr && list->empty())
+      table.erase(key);
   TomlKeys keys(table);
   std::vector<std::string> oracles;
   std::string baseline;

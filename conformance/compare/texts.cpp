@@ -67,7 +67,7 @@ bool shifts_targets(const Dialect& dialect) {
 
 TextComparer::TextComparer(std::span<const Dialect> dialects, const Identity& oracle,
                            std::span<uint64_t> hits)
-    : dialects_(dialects), hits_(hits) {
+    : dialects_(dialects), hits_(hits), respells_words_(oracle.is_users()) {
   for (size_t i = 0; i < dialects_.size(); ++i) {
     const Dialect& dialect = dialects_[i];
     if (!allows(dialect.oracles, oracle)) continue;
@@ -142,6 +142,19 @@ bool TextComparer::matches_expected(std::string_view actual, const std::string& 
   return differing_ == std::max(expected_.size(), actual_.size());
 }
 
+std::string TextComparer::with_usual_words(std::string_view text, const std::string& opcode) {
+  std::string usual;
+  const char* done = text.data();
+  for (const Token& token : tokenise(text))
+    for (const size_t id : active_)
+      if (const auto word = dialects_[id].words.find(token.text);
+          word != dialects_[id].words.end() && done <= token.text.data() && applies(id, opcode)) {
+        usual.append(done, token.text.data()).append(word->second);
+        done = token.text.data() + token.text.size();
+      }
+  return usual.append(done, text.data() + text.size());
+}
+
 bool TextComparer::equal(std::string_view expected, std::string_view actual,
                          const std::string& opcode, unsigned length) {
   if (std::ranges::none_of(on_equal_tokens_, [&](size_t id) { return applies(id, opcode); }) &&
@@ -151,7 +164,7 @@ bool TextComparer::equal(std::string_view expected, std::string_view actual,
   normalise(expected_, opcode);
   if (matches_expected(actual, opcode, length)) return true;
   // Regular expressions are slow, so they wait until the tokens differ.
-  respelled_ = actual;
+  respelled_ = respells_words_ ? with_usual_words(actual, opcode) : std::string(actual);
   for (const size_t id : active_)
     for (const Rewrite& rewrite : dialects_[id].rewrites)
       if (applies(id, opcode) && rewrite.apply(respelled_)) ++hits_[id];

@@ -40,12 +40,15 @@ class TextComparer {
   bool applies(size_t dialect, const std::string& opcode);
   void normalise(std::vector<Token>& tokens, const std::string& opcode);
   bool equal_tokens(size_t index, const std::string& opcode, unsigned length);
+  std::string with_usual_words(std::string_view text, const std::string& opcode);
   bool matches_expected(std::string_view actual, const std::string& opcode, unsigned length);
 
   std::span<const Dialect> dialects_;
   std::vector<size_t> active_;
   std::vector<size_t> on_equal_tokens_;  // Those of them that have a say though the tokens agree.
   std::span<uint64_t> hits_;
+  // The shipped dialects have rewrites where the reference's assembler needs them.
+  bool respells_words_;
   std::vector<Token> expected_;
   std::vector<Token> actual_;
   std::string respelled_;

@@ -4,6 +4,8 @@
 
 namespace encfuzz {
 
+constexpr size_t kExamplesPerBatch = 128;
+
 Checker::Checker(Setup& its_setup, size_t job, Scope scope)
     : setup(its_setup),
       observer(setup.sources(), job, scope),
@@ -100,12 +102,33 @@ std::optional<size_t> find_cause(const Triaged& batch, const std::string& id) {
 
 std::vector<BaselineEntry> identify_baseline(Checker& checker, bool all) {
   Baseline& baseline = checker.setup.baseline;
+  const std::vector<BaselineEntry>& entries = baseline.entries();
+  std::vector<size_t> open;
+  std::vector<Case> cases;
+  for (size_t i = 0; i < entries.size(); ++i) {
+    if ((!all && !baseline.is_regrouped(entries[i])) ||
+        (!checker.target().has_encodings && entries[i].input.bytes.size > 0))
+      continue;
+    open.push_back(i);
+    cases.push_back({.input = entries[i].input,
+                     .row = checker.target().table.row_index.find(entries[i].opcode),
+                     .seeded = false});
+  }
+  // Fresh oracles for each example are costly, and most show their ids in one batch.
+  std::vector<bool> shown(open.size());
+  for (size_t first = 0; first < cases.size(); first += kExamplesPerBatch) {
+    const Triaged& batch = checker.check(
+        std::span(cases).subspan(first, std::min(kExamplesPerBatch, cases.size() - first)));
+    for (size_t at = 0; at < batch.size(); ++at)
+      if (const auto index = batch[at].index;
+          index && batch.judgements[at].cause->id == entries[open[first + *index]].id)
+        shown[first + *index] = true;
+  }
+  checker.check({});
   std::vector<BaselineEntry> sound;
-  for (size_t i = 0; i < baseline.entries().size(); ++i)
-    if (const BaselineEntry& entry = baseline.entries()[i];
-        (all || baseline.is_regrouped(entry)) &&
-        (checker.target().has_encodings || entry.input.bytes.size == 0) &&
-        baseline.identify(i, checker.check_afresh(entry.input, entry.opcode)))
+  for (size_t at = 0; at < open.size(); ++at)
+    if (const BaselineEntry& entry = entries[open[at]];
+        !shown[at] && baseline.identify(open[at], checker.check_afresh(entry.input, entry.opcode)))
       sound.push_back(entry);
   return sound;
 }

@@ -57,15 +57,18 @@ std::vector<Verdict::Fixed> keep_fixed(Checker& checker, std::vector<BaselineEnt
     if (checker.target().is_left_out(row))
       std::erase_if(entries,
                     [&](const BaselineEntry& entry) { return entry.lists(table.rows[row].name); });
-  Job job(checker);
-  for (RowId row = 0; row < table.rows.size() && !entries.empty() && !setup.only_witnesses; ++row)
-    if (!std::ranges::binary_search(done, row) &&
-        std::ranges::any_of(
+  // Row by row, since the first mostly settles it.
+  for (RowId row = 0; row < table.rows.size() && !entries.empty() && !setup.only_witnesses; ++row) {
+    if (std::ranges::binary_search(done, row) ||
+        std::ranges::none_of(
             entries, [&](const BaselineEntry& entry) { return entry.lists(table.rows[row].name); }))
-      for_each_case(checker.observer, {&row, 1}, 1, std::nullopt, job.sink());
-  job.flush();
-  for (Finding& finding : job.tally.findings) setup.judge(finding, grouping_of(setup.rules));
-  drop_living(job.tally.findings);
+      continue;
+    Job job(checker);
+    for_each_case(checker.observer, {&row, 1}, 1, std::nullopt, job.sink());
+    job.flush();
+    for (Finding& finding : job.tally.findings) setup.judge(finding, grouping_of(setup.rules));
+    drop_living(job.tally.findings);
+  }
   std::vector<Verdict::Fixed> fixed;
   fixed.reserve(entries.size());
   for (const BaselineEntry& entry : entries)

@@ -11,7 +11,7 @@ namespace {
 // So many rows give all their boundary cases, which have each register. The others give one.
 constexpr size_t kWholeRows = 400;
 // These mean nothing by themselves, unlike a bracket or `!`.
-constexpr std::array<std::string_view, 4> kIdleMarks = {",", "%", "$", "@"};
+constexpr std::array<std::string_view, 5> kIdleMarks = {",", "%", "$", "@", "."};
 constexpr int64_t kWordBits = 32;
 
 // The two texts of one instruction.
@@ -20,6 +20,7 @@ struct TextPair {
   std::string actual;
   std::string opcode;
   unsigned length = 0;
+  bool is_understood = false;  // The reference's assembler takes the oracle's text.
 };
 
 std::vector<Encoding> sample_of(const Target& target, std::span<const RowId> rows) {
@@ -48,24 +49,33 @@ std::vector<TextPair> texts_of(Checker& checker, size_t oracle, std::span<const 
     first.ask(ENCFUZZ_DECODE, [&](size_t i, const Item& item) {
       if (is_valid(item)) ask_decode(second.add(i), sample[i], ENCFUZZ_WANT_TEXT);
     });
+    Questions lines(reference.oracle, kFirstLane);
     second.ask(ENCFUZZ_DECODE, [&](size_t i, const Item& item) {
       const Item& expected = reference.oracle.lane(kProbeLane)[i];
-      if (is_decoded(item) && has_text(item) && item.length == expected.length)
-        pairs.push_back(
-            {expected.text, item.text, reference.facts().row_of(expected).name, item.length});
+      if (!is_decoded(item) || !has_text(item) || item.length != expected.length) return;
+      ask_assemble(lines.add(pairs.size()), lower_case(item.text));
+      pairs.push_back(
+          {expected.text, item.text, reference.facts().row_of(expected).name, item.length});
+    });
+    lines.ask(ENCFUZZ_ASSEMBLE, [&](size_t at, const Item& line) {
+      reference.oracle.claim_death(line);
+      pairs[at].is_understood = is_valid(line);
     });
   }
   return pairs;
 }
 
-// A word counts as a spelling only if each side keeps to its own. One that the reference has too
-// may be the wrong register or the wrong instruction.
+// A word counts as a spelling only if each side keeps to its own. One that the reference prints or
+// reads too may be the wrong register or the wrong instruction.
 Dialect dialect_of(std::span<const TextPair> pairs, bool is_narrow) {
   std::array<std::set<std::string>, 2> vocabulary;
   for (const TextPair& pair : pairs)
     for (const size_t side : {0, 1})
       for (const Token& token : tokenise(side == 0 ? pair.expected : pair.actual))
         if (!token.is_number()) vocabulary[side].insert(lower_case(token.text));
+  for (const TextPair& pair : pairs)
+    for (const Token& token : tokenise(pair.is_understood ? pair.actual : std::string_view()))
+      if (token.type == Token::Type::word) vocabulary[0].insert(lower_case(token.text));
   Dialect dialect;
   for (const std::string_view mark : kIdleMarks)
     if (vocabulary[0].contains(std::string(mark)) != vocabulary[1].contains(std::string(mark)))
@@ -90,12 +100,12 @@ Dialect dialect_of(std::span<const TextPair> pairs, bool is_narrow) {
         dialect.wrap_bits = kWordBits;
     }
   }
-  // An alias may put another operand in a word's place now and then.
+  // An alias or a fault may put another operand in a word's place now and then.
   for (const auto& [word, counts] : meanings) {
     const auto usual = std::ranges::max_element(counts, {}, [](auto& each) { return each.second; });
     size_t all = 0;
     for (const auto& [meaning, count] : counts) all += count;
-    if (usual->second * 10 >= all * 9 && !vocabulary[0].contains(lower_case(word)) &&
+    if (usual->second * 3 >= all * 2 && !vocabulary[0].contains(lower_case(word)) &&
         !vocabulary[1].contains(lower_case(usual->first)))
       dialect.words[word] = usual->first;
   }

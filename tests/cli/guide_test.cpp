@@ -102,6 +102,11 @@ std::vector<ConsoleLines> follow_console_steps(const std::vector<ConsoleStep>& s
     std::filesystem::create_directory_symlink(source_path(name), folder / name);
   std::filesystem::copy(source_path("corpus"), folder / "corpus",
                         std::filesystem::copy_options::recursive);
+  // A stand-alone program takes seconds to compile, and so all tests share them.
+  must(make_folder(installation().cache / "programs"));
+  must(make_folder(aside / "cache"));
+  std::filesystem::create_directory_symlink(
+      std::filesystem::absolute(installation().cache / "programs"), aside / "cache/programs");
   std::string script = fmt::format(
       "set +o pipefail\n"
       "export ENCFUZZ=$(command -v encfuzz) ENCFUZZ_CORPUS=$PWD/corpus ENCFUZZ_CACHE_DIR={}\n",

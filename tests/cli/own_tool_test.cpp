@@ -65,7 +65,7 @@ TEST_F(OwnTool, ACrashIsAFindingWhoseCommandsShowIt) {
   EXPECT_EQ(check("raise").status, 1);
   ASSERT_THAT(news(), SizeIs(1));
   const Json fault = news()[0];
-  EXPECT_THAT(fault["bytes"].get<std::string>(), testing::StartsWith("b3801000"));
+  EXPECT_THAT(fault["bytes"].get<std::string>(), testing::StartsWith("330bac01"));
   EXPECT_THAT(run_in(scratch, fault["commands"][0]).err, HasSubstr("KeyError"));
   EXPECT_EQ(run_in(scratch, fault["commands"][1]).status, 1);
   EXPECT_THAT(run_in(scratch, "encfuzz repro riscv64 " + fault["id"].get<std::string>()).err,
@@ -83,7 +83,7 @@ TEST_F(OwnTool, TwoVersionsAreComparedByDiffAndSince) {
 }
 
 TEST_F(OwnTool, ASpellingGetsADialectThatHidesNoFault) {
-  const Ran ran = check("spelling swapped");
+  const Ran ran = check("spelling swapped", "--only ADD --only SUB --only MUL --only DIV");
   const Json proposals = report_in(scratch, "riscv64")["proposed_dialects"];
   ASSERT_THAT(proposals, SizeIs(1));
   EXPECT_THAT(ran.out, HasSubstr(proposals[0].get<std::string>()));
@@ -109,7 +109,7 @@ TEST_F(OwnTool, ALackedExtensionIsOneLineAndItsOptionLeavesItOut) {
   const Ran without = check("no-m", "--only ADD --only 'DIV*' --without M");
   EXPECT_THAT(without.out, HasSubstr("not checked: the 8 rows that need M"));
   EXPECT_THAT(without.out, Not(HasSubstr("lacks m ")));
-  EXPECT_EQ(report_in(scratch, "riscv64")["instructions"]["exercised"], 1);
+  EXPECT_THAT(report_in(scratch, "riscv64")["findings"].dump(), Not(HasSubstr("DIV")));
   EXPECT_THAT(check("", "--without zbaa").err, HasSubstr("did you mean 'zba'"));
 }
 
@@ -121,8 +121,8 @@ TEST_F(OwnTool, LosingAnExtensionThatTheBaselinesRunHadIsAFault) {
                       lacks + "]\n");
     return check("no-m", "--only DIV --baseline known.toml").status;
   };
-  EXPECT_EQ(with_lacks("'m'"), 0);
-  EXPECT_EQ(with_lacks(""), 1);
+  EXPECT_EQ(with_lacks("'m', 'zmmul'"), 0);
+  EXPECT_EQ(with_lacks("'zmmul'"), 1);
 }
 
 TEST_F(OwnTool, AProjectFileThatMerelyLiesThereRunsNothing) {

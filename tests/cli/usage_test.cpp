@@ -122,6 +122,7 @@ std::string made_brief(std::string command) {
   if (command.contains("encfuzz check "))
     command += fmt::format(" --only '{}' --samples 8 -j1",
                            command.contains(" gfx") ? "S_ADD_*" : "ADDXri");
+  if (command.contains("encfuzz diff ")) command += " --only 'ADD*' --samples 8 -j1";
   if (command.contains("encfuzz fuzz ") || command.contains("encfuzz sweep ")) command += " -j1";
   command = std::regex_replace(command, std::regex("--time [0-9]+"), "--time 1");
   return std::regex_replace(command, std::regex("0:0xffff\\b"), "0:0xfff");
@@ -143,7 +144,9 @@ TEST(Readme, ShowsCommandsThatWork) {
         EXPECT_EQ(run("test -x " + shell_quoted(source_path(command).string())).status, 0) << line;
         continue;
       }
-      const Ran ran = run_in(scratch, "HOME=$PWD; " + made_brief(command));
+      const Ran ran = run_in(
+          scratch, fmt::format("export HOME=$PWD ENCFUZZ_CACHE_DIR={}; {}",
+                               shell_quoted(installation().cache.string()), made_brief(command)));
       ++count;
       // Another oracle version has no baseline, and so new faults.
       EXPECT_LE(ran.status, 1) << line << "\n" << ran.err;

@@ -87,16 +87,18 @@ TEST(Isolation, AWorkerKilledFromOutsideIsNoFinding) {
 }
 
 TEST(Lift, IsTheSameOnAnyNumberOfJobsAndGivesTheCommittedTable) {
+  const Scratch scratch;
   const Ran ran =
-      run("encfuzz table lift thumb-m -j1 -o one --omitted left && "
-          "encfuzz table lift thumb-m -j2 -o two && cmp one two && grep -c . left && "
-          "grep '^origin' one");
+      run_in(scratch,
+             "encfuzz table lift thumb-m -j1 -o one --omitted left && "
+             "encfuzz table lift thumb-m -j2 -o two && cmp one two && grep -c . left && "
+             "grep '^origin' one");
   ASSERT_EQ(ran.status, 0) << ran.out << ran.err;
   if (!has_origin_llvm()) GTEST_SKIP() << "the table is from another LLVM";
-  EXPECT_EQ(run(fmt::format("encfuzz table lift thumb-m | cmp - {}/thumb-m/table.tbl",
-                            installation().data.string()))
-                .status,
-            0);
+  EXPECT_EQ(
+      run_in(scratch, fmt::format("cmp one {}/thumb-m/table.tbl", installation().data.string()))
+          .status,
+      0);
 }
 
 }  // namespace

@@ -37,6 +37,8 @@ struct ProgramFlaw {
   std::string words;
 };
 
+void PrintTo(const ProgramFlaw& flaw, std::ostream* out) { *out << flaw.argument; }  // NOLINT
+
 class FlawedProgram : public testing::TestWithParam<ProgramFlaw> {};
 
 TEST_P(FlawedProgram, FailsOnItsOneQuestionAndAnswersTheOthers) {
