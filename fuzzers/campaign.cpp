@@ -12,7 +12,9 @@
 #include "conformance/run/saved_input.h"
 #include "conformance/run/vectors/seeds.h"
 #include "fuzzers/children.h"
+#include "fuzzers/harness.h"
 #include "fuzzers/seeds.h"
+#include "tables/format/value_text.h"
 #include "tables/io/file.h"
 #include "tables/io/text.h"
 
@@ -163,7 +165,12 @@ class Campaign {
   Result<> minimise_corpus(Children& children) {
     options_.on_status("minimising the corpus");
     for (size_t slot = 0; slot < kFuzzTargets.size(); ++slot) {
-      std::vector<std::string> words = command(kFuzzTargets[slot]);
+      // To merge, libFuzzer hands its arguments to a shell as they are, with no quotes.
+      std::vector<std::string> words = {"env", std::string(kOptionsVariable) + "="};
+      for (const std::string& word : command(kFuzzTargets[slot])) {
+        if (word.starts_with("--")) words[1] += escape_text(word, true) + " ";
+        if (!word.starts_with("--")) words.push_back(word);
+      }
       words.insert(words.end(), {"-merge=1", fs::absolute(work_ / kFuzzTargets[slot]),
                                  fs::absolute(corpus(kFuzzTargets[slot]))});
       ENCFUZZ_CHECK(children.start(slot, std::move(words), log(slot)));

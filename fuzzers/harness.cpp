@@ -9,6 +9,7 @@
 #include "conformance/run/reproduction.h"
 #include "fuzzers/feedback.h"
 #include "fuzzers/seeds.h"
+#include "tables/format/value_text.h"
 #include "tables/hex.h"
 #include "tables/io/file.h"
 #include "tables/io/text.h"
@@ -24,7 +25,10 @@ Result<HarnessOptions> HarnessOptions::parse(std::span<char* const> arguments) {
   // OSS-Fuzz passes none of ours, so a copy named PROGRAM__TARGET knows its target.
   const std::string program = std::filesystem::path(arguments[0]).filename();
   options.target = cut(program, "__").second;
-  for (const std::string_view argument : arguments.subspan(1)) {
+  std::vector<std::string> words(arguments.begin() + 1, arguments.end());
+  if (const char* more = std::getenv(kOptionsVariable))
+    std::ranges::transform(split(more, " "), std::back_inserter(words), unescape_text);
+  for (const std::string_view argument : words) {
     const auto [name, value] = cut(argument, "=");
     // OSS-Fuzz puts a bare `--` before libFuzzer's flags. It ends nothing, here or in libFuzzer.
     if (!name.starts_with("--") || argument == "--") continue;

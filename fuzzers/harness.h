@@ -18,6 +18,9 @@
 
 namespace encfuzz {
 
+// Further options, between spaces, each as `escape_text` gives it.
+inline constexpr const char* kOptionsVariable = "ENCFUZZ_FUZZ_OPTIONS";
+
 struct HarnessOptions : SetupOptions {
   // From `--name=value` arguments, which libFuzzer leaves alone, and from the program's name.
   static Result<HarnessOptions> parse(std::span<char* const> arguments);

@@ -193,6 +193,15 @@ Result<> read_part(const toml::table& table, Profile& profile) {
     if (block) profile.blocks.push_back(*block);
     if (!block) keys.fail("blocks", block.error().message);
   }
+  for (const toml::table* entry : keys.tables("extension")) {
+    TomlKeys extension_keys(*entry);
+    Profile::Extension& extension = profile.extensions.emplace_back();
+    extension_keys.require("name");
+    extension_keys.get("name", extension.name);
+    extension_keys.get("opcodes", extension.opcodes);
+    extension_keys.get("encoding", extension.encodings);
+    ENCFUZZ_CHECK(extension_keys.finish());
+  }
   for (const toml::table* entry : keys.tables("budget")) {
     TomlKeys budget_keys(*entry);
     Profile::Budget& budget = profile.budgets.emplace_back();

@@ -18,6 +18,13 @@ using OracleOptions = std::map<std::string, std::string>;
 
 struct Profile {
   // Limits the work on rows that an oracle is slow to assemble.
+  // A name for some rows that need no feature by the table: those that match either list.
+  struct Extension {
+    std::string name;
+    std::vector<std::string> opcodes;
+    std::vector<std::string> encodings;  // As in a rule, for the row's plain encoding.
+  };
+
   struct Budget {
     std::vector<std::string> opcodes;
     int64_t samples = 0;
@@ -93,6 +100,7 @@ struct Profile {
   int64_t fixed_samples = 16;    // Random cases of each row that are the same for every seed.
   int64_t executed = 2;          // How many of those an emulator runs, beside the plain encodings.
   std::vector<Budget> budgets;
+  std::vector<Extension> extensions;
   // Instructions that change how the next one reads, such as Thumb's `it`.
   std::vector<std::string> block_opcodes;
   std::vector<Encoding> blocks;

@@ -73,7 +73,7 @@ void allow_for_extensions(const Observations& seen, Difference& difference) {
   if (oracle.lacked_features.empty() || difference.row == kNoRow ||
       std::ranges::count(refusals, difference.sort) == 0)
     return;
-  const std::string_view feature = oracle.lacked_feature_of(seen.target.table.rows[difference.row]);
+  const std::string_view feature = oracle.lacked_feature_of(difference.row);
   if (feature.empty()) return;
   difference.allowance = Allowance::missing_opcode;
   difference.place = {.type = std::string(feature)};

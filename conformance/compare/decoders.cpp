@@ -92,7 +92,11 @@ struct Pair {
     } else if (accepted) {
       add_acceptance(i, trip, out);
     } else if (!means_the_same(i, trip) || (!same_text(i) && texts.has_other_register())) {
-      same_text(i);
+      // A user's tool may spell a register otherwise before the operand that is wrong. The
+      // reference's own text for what it means has only the latter.
+      if (!seen.oracles[oracle].is_users() || trip.again == nullptr || !is_decoded(*trip.again) ||
+          texts.equal(expected(i).text, trip.again->text, opcode(i), expected(i).length))
+        same_text(i);
       Difference& difference = add(i, Sort::operand, out);
       difference.actual.bytes = trip.bytes;
       texts.describe(expected(i).text, difference);

@@ -51,7 +51,7 @@ std::map<std::string, size_t> find_lacked_features(const Target& target, Oracles
   const Table& table = target.table;
   std::vector<RowId> rows;
   for (RowId row = 0; row < table.rows.size(); ++row)
-    if (!table.rows[row].forms.empty() && !table.rows[row].features.empty() &&
+    if (!table.rows[row].forms.empty() && !target.extensions_of(row).empty() &&
         !target.is_left_out(row))
       rows.push_back(row);
   std::map<std::string, size_t> answered;
@@ -60,7 +60,7 @@ std::map<std::string, size_t> find_lacked_features(const Target& target, Oracles
     ask_about_rows(target, oracles, oracle,
                    std::span(rows).subspan(first, std::min(Oracle::kLaneSize, rows.size() - first)),
                    [&](RowId row, const Item& item) {
-                     for (const std::string& feature : table.rows[row].features) {
+                     for (const std::string& feature : target.extensions_of(row)) {
                        answered[feature] += is_answered(item) ? 1 : 0;
                        refused[feature] += item.status == ENCFUZZ_REFUSED ? 1 : 0;
                      }
@@ -71,6 +71,19 @@ std::map<std::string, size_t> find_lacked_features(const Target& target, Oracles
            matches_any_glob(target.profile.fixed_features, feature);
   });
   return refused;
+}
+
+std::vector<std::string> widest_by_row(const Target& target,
+                                       const std::map<std::string, size_t>& lacked) {
+  std::vector<std::string> names;
+  for (RowId row = 0; row < target.table.rows.size() && !lacked.empty(); ++row) {
+    std::pair<size_t, std::string> widest;
+    for (const std::string& feature : target.extensions_of(row))
+      if (const auto found = lacked.find(feature); found != lacked.end())
+        widest = std::max(widest, {found->second, feature});
+    names.push_back(std::move(widest.second));
+  }
+  return names;
 }
 
 }  // namespace encfuzz

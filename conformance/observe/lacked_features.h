@@ -10,4 +10,8 @@ namespace encfuzz {
 std::map<std::string, size_t> find_lacked_features(const Target& target, Oracles& oracles,
                                                    size_t oracle);
 
+// For each row, the widest of those that it needs, or nothing.
+std::vector<std::string> widest_by_row(const Target& target,
+                                       const std::map<std::string, size_t>& lacked);
+
 }  // namespace encfuzz

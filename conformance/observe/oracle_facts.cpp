@@ -58,14 +58,6 @@ OracleFacts::OracleFacts(Identity identity, Oracle& oracle, Table its_descriptio
   }
 }
 
-std::string_view OracleFacts::lacked_feature_of(const Row& row) const {
-  std::pair<size_t, std::string_view> widest;
-  for (const std::string& feature : row.features)
-    if (const auto found = lacked_features.find(feature); found != lacked_features.end())
-      widest = std::max(widest, {found->second, feature});
-  return widest.second;
-}
-
 Operands OracleFacts::table_operands(const Item& item) const {
   Operands operands = operands_of(item);
   for (size_t i = 0; i < operands.size(); ++i)

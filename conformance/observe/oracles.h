@@ -40,7 +40,9 @@ struct OracleFacts : Identity {
   std::optional<Operands> own_operands(Operands operands) const;
 
   // The widest of the lacked features that the row needs, or nothing.
-  std::string_view lacked_feature_of(const Row& row) const;
+  std::string_view lacked_feature_of(RowId row) const {
+    return row < lacked_by_row.size() ? lacked_by_row[row] : std::string_view();
+  }
 
   // Whether the class has the register, or the one of which it is a generation's copy.
   bool in_class(uint32_t register_class, RegisterId id) const {
@@ -59,6 +61,7 @@ struct OracleFacts : Identity {
   // Of a user's tool: the features of which it refuses nearly every row, with their numbers of
   // rows.
   std::map<std::string, size_t> lacked_features;
+  std::vector<std::string> lacked_by_row;
 
  private:
   std::vector<std::vector<bool>> class_members_;

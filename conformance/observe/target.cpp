@@ -8,6 +8,7 @@
 #include "tables/io/file.h"
 #include "tables/io/text.h"
 #include "tables/operand_sets.h"
+#include "tables/scheme.h"
 
 namespace encfuzz {
 namespace {
@@ -53,7 +54,7 @@ Result<std::unique_ptr<const Target>> Target::load(const Installation& installat
   auto target = std::make_unique<Target>(std::move(profile), std::move(table));
   for (size_t row = 0; row < target->table.rows.size() && !without.empty(); ++row)
     target->left_out.push_back(
-        std::ranges::any_of(target->table.rows[row].features,
+        std::ranges::any_of(target->extensions_of(row),
                             [&](const std::string& name) { return names_feature(without, name); }));
   if (table_file.empty()) {
     ENCFUZZ_CHECK(read_omissions(*target));
@@ -140,6 +141,18 @@ Instruction Target::decode_as(RowId row, const Encoding& bytes) const {
     if (instruction.length > 0 && instruction.length <= bytes.size) return instruction;
   }
   return decoder.decode(bytes);
+}
+
+std::vector<std::string> Target::extensions_of(RowId row) const {
+  std::vector<std::string> names = table.rows[row].features;
+  const std::string parts = table.scheme == nullptr || table.rows[row].forms.empty()
+                                ? ""
+                                : " " + table.scheme->describe(plain_encoding(row)) + " ";
+  for (const Profile::Extension& extension : profile.extensions)
+    if (matches_any_glob(extension.opcodes, table.rows[row].name) ||
+        matches_any_glob(extension.encodings, parts))
+      names.push_back(extension.name);
+  return names;
 }
 
 bool Target::holds(const Instruction& instruction, const Encoding& bytes) const {

@@ -66,6 +66,8 @@ struct Target {
   bool may_precede(const Encoding& bytes) const;
   // The row of which the bytes are the beginning and no more, or kNoRow.
   RowId row_cut_to(const Encoding& bytes) const;
+  // The row's features, and the profile's extensions that it is of.
+  std::vector<std::string> extensions_of(RowId row) const;
   bool is_left_out(RowId row) const { return row < left_out.size() && left_out[row]; }
   // Of a row that has forms.
   Encoding plain_encoding(RowId row) const {

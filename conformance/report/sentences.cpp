@@ -182,7 +182,8 @@ class Composer {
     using enum Sort;
     if (d_.sort == length) {
       const auto reading = [](const std::string& name, const Side& side) {
-        return fmt::format("{} reads {} as {}", name, bytes_counted(side.length), code(side.text));
+        return fmt::format("{} reads {}{}", name, bytes_counted(side.length),
+                           side.text.empty() ? "" : " as " + code(side.text));
       };
       const std::string first = reading(who_, actual_);
       const std::string second = reading(other_, expected_);
@@ -202,7 +203,8 @@ class Composer {
       sentence =
           say("{} refuses {}{}, which {} decodes as {}", refuser, all_of_it(), hex_, taker, it_);
     } else {
-      sentence = say("{} decodes {} as {}{}; {} refuses these bytes", taker, hex_, it_,
+      sentence = say("{} decodes {} as {}{}; {} refuses these bytes", taker, hex_,
+                     it_.empty() ? "an instruction" : it_,
                      d_.sort == misread_acceptance ? ", whose encoding is " + made() : "", refuser);
     }
     return values(refuses ? text_ : "refused", refuses ? "refused" : text_, std::move(sentence));

@@ -147,7 +147,7 @@ void list_gaps(const Setup& setup, Report& report) {
   for (const OracleFacts& oracle : setup.oracles.facts)
     for (RowId row = 0; row < setup.target->table.rows.size() && !oracle.lacked_features.empty();
          ++row)
-      if (const std::string_view feature = oracle.lacked_feature_of(setup.target->table.rows[row]);
+      if (const std::string_view feature = oracle.lacked_feature_of(row);
           !feature.empty() && !setup.target->is_left_out(row))
         ++gaps.lacked_rows[{oracle.label, std::string(feature)}];
   const Table& subject = setup.only_witnesses ? setup.witnesses[0]->table : setup.target->table;

@@ -73,13 +73,13 @@ Dialect dialect_of(std::span<const TextPair> pairs, bool is_narrow) {
     for (const size_t side : {0, 1})
       for (const Token& token : tokenise(side == 0 ? pair.expected : pair.actual))
         if (!token.is_number()) vocabulary[side].insert(lower_case(token.text));
-  for (const TextPair& pair : pairs)
-    for (const Token& token : tokenise(pair.is_understood ? pair.actual : std::string_view()))
-      if (token.type == Token::Type::word) vocabulary[0].insert(lower_case(token.text));
   Dialect dialect;
   for (const std::string_view mark : kIdleMarks)
     if (vocabulary[0].contains(std::string(mark)) != vocabulary[1].contains(std::string(mark)))
       dialect.ignored_words.emplace_back(mark);
+  for (const TextPair& pair : pairs)
+    for (const Token& token : tokenise(pair.is_understood ? pair.actual : std::string_view()))
+      if (token.type == Token::Type::word) vocabulary[0].insert(lower_case(token.text));
   const auto tokens_of = [&](const std::string& text) {
     std::vector<Token> tokens = tokenise(text);
     std::erase_if(tokens, [&](const Token& token) {

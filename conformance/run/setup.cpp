@@ -103,6 +103,7 @@ void excuse_lacked_features(Setup& setup) {
              std::ranges::count(run->lacks, lacked.first) == 0 &&
              !names_feature(run->without, lacked.first);
     });
+    facts.lacked_by_row = widest_by_row(*setup.target, facts.lacked_features);
   }
 }
 
@@ -111,7 +112,7 @@ void excuse_lacked_features(Setup& setup) {
 Result<> require_features(const Target& target, std::span<const std::string> globs) {
   std::set<std::string> all;
   for (size_t row = 0; row < target.left_out.size(); ++row)
-    std::ranges::copy(target.table.rows[row].features, std::inserter(all, all.end()));
+    std::ranges::copy(target.extensions_of(row), std::inserter(all, all.end()));
   for (const std::string& glob : globs)
     if (std::ranges::none_of(all,
                              [&](const auto& name) { return names_feature({&glob, 1}, name); }))

@@ -19,6 +19,10 @@ class OwnTool : public testing::Test {
   void SetUp() override {
     if (!has_origin_llvm()) GTEST_SKIP() << "not checked without the LLVM of the baselines";
     std::filesystem::copy_file(source_path("tests/fixtures/tool.py"), scratch / "tool.py");
+    // A version manager's shim takes ten times as long to start as Python itself.
+    const Ran path =
+        run("dirname \"$(python3 -c 'import sys; print(sys.executable)')\" | tr '\\n' :");
+    setenv("PATH", (path.out + run("printf %s \"$PATH\"").out).c_str(), 1);
   }
 
   Ran check(const std::string& flaws, const std::string& options = "--only ADD --only SUB") const {
@@ -113,6 +117,19 @@ TEST_F(OwnTool, ALackedExtensionIsOneLineAndItsOptionLeavesItOut) {
   EXPECT_THAT(check("", "--without zbaa").err, HasSubstr("did you mean 'zba'"));
 }
 
+TEST(Extensions, OfX86AreTheProfiles) {
+  const auto target = must(Target::load(installation(), "x86-64"));
+  for (const auto& [row, names] :
+       std::map<std::string, std::vector<std::string>>{{"ADD32rr", {}},
+                                                       {"ADD32rr_ND", {"evex", "apx"}},
+                                                       {"VADDPSYrr", {"vex"}},
+                                                       {"VDPBF16PSZr", {"evex"}},
+                                                       {"VADDBF16Zrr", {"evex", "avx10.2"}},
+                                                       {"VPDPBSSDYrr", {"vex"}},
+                                                       {"VPPERMrrr", {"xop"}}})
+    EXPECT_EQ(target->extensions_of(target->table.row_index.find(row)), names) << row;
+}
+
 TEST_F(OwnTool, LosingAnExtensionThatTheBaselinesRunHadIsAFault) {
   const auto with_lacks = [&](const std::string& lacks) {
     scratch.write("known.toml",
@@ -164,7 +181,7 @@ TEST_F(OwnTool, AProjectWorksFromAnotherFolderAndItsBaselineHoldsOnlyItsOwn) {
 TEST_F(OwnTool, ACampaignTakesItsProject) {
   if (!has_program("encfuzz-fuzz-text")) GTEST_SKIP() << "not checked without libFuzzer";
   const Ran ran = run_in(scratch,
-                         "encfuzz init riscv64 --oracle 'exec:python3 tool.py swapped'; "
+                         "encfuzz init riscv64 --oracle 'exec:true; python3 tool.py swapped'; "
                          "encfuzz fuzz --project encfuzz.toml --time 2 -j1 --without 'zve*'");
   EXPECT_EQ(ran.status, 1) << ran.err;
   EXPECT_THAT(ran.out, HasSubstr("input: 3"));
