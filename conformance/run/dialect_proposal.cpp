@@ -11,7 +11,9 @@ namespace {
 // So many rows give all their boundary cases, which have each register. The others give one.
 constexpr size_t kWholeRows = 400;
 // These mean nothing by themselves, unlike a bracket or `!`.
-constexpr std::array<std::string_view, 5> kIdleMarks = {",", "%", "$", "@", "."};
+constexpr std::array<std::string_view, 4> kIdleMarks = {",", "%", "$", "@"};
+// From `.+8` to `8`, for a branch.
+constexpr const char* kWithoutDot = R"((\s)\.\+?(-?\d) => $1$2)";
 constexpr int64_t kWordBits = 32;
 
 // The two texts of one instruction.
@@ -77,6 +79,9 @@ Dialect dialect_of(std::span<const TextPair> pairs, bool is_narrow) {
   for (const std::string_view mark : kIdleMarks)
     if (vocabulary[0].contains(std::string(mark)) != vocabulary[1].contains(std::string(mark)))
       dialect.ignored_words.emplace_back(mark);
+  if (const Result<Rewrite> rewrite = Rewrite::parse(kWithoutDot);
+      rewrite && vocabulary[1].contains(".") && !vocabulary[0].contains("."))
+    dialect.rewrites.push_back(*rewrite);
   for (const TextPair& pair : pairs)
     for (const Token& token : tokenise(pair.is_understood ? pair.actual : std::string_view()))
       if (token.type == Token::Type::word) vocabulary[0].insert(lower_case(token.text));
@@ -121,6 +126,7 @@ std::string toml_of(const Dialect& dialect, const Identity& oracle) {
   std::vector<std::string> parts;
   for (const std::string& mark : dialect.ignored_words) parts.push_back(toml_string(mark));
   if (!parts.empty()) text += fmt::format("\nignored_words = [{}]", fmt::join(parts, ", "));
+  if (!dialect.rewrites.empty()) text += fmt::format("\nrewrite = '{}'", kWithoutDot);
   if (dialect.wrap_bits != 0) text += fmt::format("\nwrap_bits = {}", dialect.wrap_bits);
   parts.clear();
   for (const auto& [own, usual] : dialect.words)
