@@ -234,13 +234,13 @@ for line in sys.stdin:
                 }
                 return oracle->crashes() == 0 ? Result<>() : bad_setup("the program failed");
               }));
-  ENCFUZZ_TRY(
-      bare, cost_of([&]() -> Result<> {
-        ENCFUZZ_CHECK(run_script(fmt::format(
-            R"(yes '{{"op": "decode", "bytes": "00000000", "address": 0}}' | head -n {} | {} | tail -n 1)",
-            questions, command)));
-        return {};
-      }));
+  const auto pipe_through = [&]() -> Result<> {
+    ENCFUZZ_CHECK(run_script(fmt::format(
+        R"(yes '{{"op": "decode", "bytes": "00000000", "address": 0}}' | head -n {} | {} | tail -n 1)",
+        questions, command)));
+    return {};
+  };
+  ENCFUZZ_TRY(bare, cost_of(pipe_through));
   fmt::print("exec: {:.0f} answers a second, {:.2f} times the rate of a plain pipe\n",
              questions / asked.wall, bare.wall / asked.wall);
   return {};

@@ -144,15 +144,17 @@ bool TextComparer::matches_expected(std::string_view actual, const std::string& 
 
 std::string TextComparer::with_usual_words(std::string_view text, const std::string& opcode) {
   std::string usual;
-  const char* done = text.data();
-  for (const Token& token : tokenise(text))
+  size_t done = 0;
+  for (const Token& token : tokenise(text)) {
+    const size_t start = token.text.data() - text.data();
     for (const size_t id : active_)
       if (const auto word = dialects_[id].words.find(token.text);
-          word != dialects_[id].words.end() && done <= token.text.data() && applies(id, opcode)) {
-        usual.append(done, token.text.data()).append(word->second);
-        done = token.text.data() + token.text.size();
+          word != dialects_[id].words.end() && done <= start && applies(id, opcode)) {
+        usual.append(text.substr(done, start - done)).append(word->second);
+        done = start + token.text.size();
       }
-  return usual.append(done, text.data() + text.size());
+  }
+  return usual.append(text.substr(done));
 }
 
 bool TextComparer::equal(std::string_view expected, std::string_view actual,

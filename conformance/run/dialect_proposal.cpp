@@ -124,7 +124,7 @@ std::string toml_of(const Dialect& dialect, const Identity& oracle) {
       "way.\"\noracle = \"{1}\"",
       oracle.label, oracle.family);
   std::vector<std::string> parts;
-  for (const std::string& mark : dialect.ignored_words) parts.push_back(toml_string(mark));
+  std::ranges::transform(dialect.ignored_words, std::back_inserter(parts), toml_string);
   if (!parts.empty()) text += fmt::format("\nignored_words = [{}]", fmt::join(parts, ", "));
   if (!dialect.rewrites.empty()) text += fmt::format("\nrewrite = '{}'", kWithoutDot);
   if (dialect.wrap_bits != 0) text += fmt::format("\nwrap_bits = {}", dialect.wrap_bits);
