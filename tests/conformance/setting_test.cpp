@@ -122,6 +122,9 @@ TEST_F(FurtherAnswers, FailNoRunWhoseBaselineIsOlderThanThey) {
   const std::string check = "encfuzz check mips32 --samples 0 --baseline known.toml";
   run_in(scratch,
          "encfuzz check mips32 --address 0 --no-baseline; encfuzz baseline --baseline known.toml");
+  EXPECT_EQ(run_in(scratch, check).status, 1) << "a baseline that begins today has every check";
+  // The first release recorded no runs.
+  run_in(scratch, R"(sed -i '/^\[\[run\]\]/,/^edition/d' known.toml)");
   const Ran older = run_in(scratch, check);
   EXPECT_EQ(older.status, 0) << older.out;
   EXPECT_THAT(older.out, HasSubstr("of checks that are later than the baseline"));
