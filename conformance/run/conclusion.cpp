@@ -57,14 +57,19 @@ std::vector<Verdict::Fixed> keep_fixed(Checker& checker, std::vector<BaselineEnt
     if (checker.target().is_left_out(row))
       std::erase_if(entries,
                     [&](const BaselineEntry& entry) { return entry.lists(table.rows[row].name); });
-  // Row by row, since the first mostly settles it.
-  for (RowId row = 0; row < table.rows.size() && !entries.empty() && !setup.only_witnesses; ++row) {
-    if (std::ranges::binary_search(done, row) ||
-        std::ranges::none_of(
-            entries, [&](const BaselineEntry& entry) { return entry.lists(table.rows[row].name); }))
-      continue;
+  // In rounds that double, since the first row mostly settles it.
+  RowId row = setup.only_witnesses ? table.rows.size() : 0;
+  for (size_t round = 1; row < table.rows.size() && !entries.empty(); round *= 2) {
     Job job(checker);
-    for_each_case(checker.observer, {&row, 1}, 1, std::nullopt, job.sink());
+    for (size_t tried = 0; tried < round && row < table.rows.size(); ++row) {
+      if (std::ranges::binary_search(done, row) ||
+          std::ranges::none_of(entries, [&](const BaselineEntry& entry) {
+            return entry.lists(table.rows[row].name);
+          }))
+        continue;
+      for_each_case(checker.observer, {&row, 1}, 1, std::nullopt, job.sink());
+      ++tried;
+    }
     job.flush();
     for (Finding& finding : job.tally.findings) setup.judge(finding, grouping_of(setup.rules));
     drop_living(job.tally.findings);

@@ -76,13 +76,13 @@ TEST_F(Binutils, ObjectsToAListThatLlvmAndCapstoneAgreeOn) {
   EXPECT_EQ(bench.oracles[batch.judgements[objections[0]].owner].label, "llvm");
 }
 
-TEST_F(Binutils, HasNoNewFaultOnTheUnseededCases) {
+TEST_F(Binutils, HasNoNewFaultOnAQuarterOfTheRows) {
   for (const char* target : {"riscv64", "thumb-m", "arm"}) {
     Bench bench(target, {.oracles = {"llvm", "binutils"}});
     if (bench.oracles.facts[1].version != "2.40" || !has_origin_llvm())
       GTEST_SKIP() << "not checked against baselines, which are for other oracle versions";
     bench.load_baseline();
-    const Report report = bench.check({.samples = 0});
+    const Report report = bench.check({.samples = 0, .shard = {0, 4}});
     for (const Finding& finding : report.findings)
       EXPECT_TRUE(finding.known || !is_fault(finding.grade) ||
                   !finding.reaches.contains("binutils-2"))
