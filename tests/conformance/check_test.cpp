@@ -204,9 +204,13 @@ TEST_P(EachTarget, HasNoBaselineOrRuleThatHidesAFaultPlantedOnAKnownRow) {
   std::erase_if(rows, [&](const std::string& row) { return stable_hash(row) % step != 0; });
   ASSERT_FALSE(rows.empty());
   std::vector<std::string> faulted;
-  for (const Finding& finding :
-       bench.check({.samples = 0, .only = {rows.begin(), rows.end()}}).findings)
-    if (finding.is_new_fault() && finding.words.actual == "refused")
+  // A whole run would go on to try every row of each known fault that the refusals seem to mend.
+  Tally tally = must(check_shard(bench, {.samples = 0, .only = {rows.begin(), rows.end()}}));
+  Checker checker(bench);
+  identify_baseline(checker, false);
+  for (Finding& finding : tally.findings) bench.judge(finding, grouping_of(bench.rules));
+  for (const Finding& finding : tally.findings)
+    if (finding.is_new_fault() && finding.example().difference.sort == Sort::table_refusal)
       std::ranges::copy(finding.opcodes(), std::back_inserter(faulted));
   for (const std::string& row : rows) EXPECT_GT(std::ranges::count(faulted, row), 0) << row;
 }
