@@ -30,7 +30,7 @@ Result<Table> load_table(const Installation& installation, const TableArguments&
 
 struct RunArguments {
   SetupOptions setup_for(const std::string& target) const {
-    return {target,          {oracles, witnesses, table, since, settings, rules, without},
+    return {target,          {oracles, witnesses, table, since, settings, rules, without, features},
             baseline,        jobs,
             false,           false,
             may_lack_feature};
@@ -44,6 +44,7 @@ struct RunArguments {
   SettingChoice settings;
   std::vector<std::string> rules;
   std::vector<std::string> without;
+  std::string features;
   bool may_lack_feature = false;
   uint64_t seed = 1;
   size_t jobs = 1;
@@ -53,6 +54,8 @@ struct RunArguments {
 struct TargetsArguments {
   bool aliases = false;
   bool with_encodings = false;
+  bool coverage = false;
+  std::string missing;  // A back end, or one of its targets.
 };
 Result<Outcome> list_targets_command(const Installation& installation,
                                      const TargetsArguments& arguments);
@@ -146,6 +149,7 @@ struct ReproArguments : TableArguments, SettingArguments {
   std::vector<std::string> oracles;
   std::vector<std::string> witnesses;
   std::vector<std::string> rules;
+  std::string features;
   BaselineOptions baseline;
 };
 Result<Outcome> repro_command(const Installation& installation, const ReproArguments& arguments);
@@ -214,6 +218,8 @@ struct LiftArguments {
   std::filesystem::path omitted;
   size_t jobs = 1;
 };
+Result<Outcome> table_coverage_command(const Installation& installation,
+                                       const LiftArguments& arguments);
 Result<Outcome> table_lift_command(const Installation& installation,
                                    const LiftArguments& arguments);
 

@@ -30,6 +30,10 @@ class Definitions {
                                   {"encfuzz targets", "encfuzz targets --aliases"});
     targets.add_flag("--aliases", listing.aliases, "List their other names");
     targets.add_flag("--with-encodings", listing.with_encodings, "Only those that can be fuzzed");
+    targets.add_flag("--coverage", listing.coverage,
+                     "How many of each back end's opcodes they have");
+    add_value(targets, "--missing", "TARGET", listing.missing,
+              "The opcodes of its back end that no target has, with reasons");
     add_check();
     add_diff();
     add_sweep();
@@ -97,9 +101,6 @@ class Definitions {
     CLI::Option* triple = add_value(check, "--triple", "TRIPLE", arguments.unlisted.triple,
                                     "Lift and check an LLVM target that has no table");
     add_value(check, "--cpu", "CPU", arguments.unlisted.cpu, "That target's processor")
-        ->needs(triple);
-    add_value(check, "--features", "LIST", arguments.unlisted.features,
-              "Its features, as for -mattr")
         ->needs(triple);
     add_cases(check, arguments);
     add_settings(check, arguments.settings);
@@ -213,6 +214,7 @@ class Definitions {
     add_oracles(vectors, arguments.oracles);
     add_rules(vectors, arguments.rules);
     add_without(vectors, arguments.without);
+    add_features(vectors, arguments.features);
   }
 
   void add_init() {
@@ -270,6 +272,7 @@ class Definitions {
     add_oracles(repro, arguments.oracles);
     add_witnesses(repro, arguments.witnesses);
     add_rules(repro, arguments.rules);
+    add_features(repro, arguments.features);
     add_baseline_choice(repro, arguments.baseline);
   }
 
@@ -351,6 +354,14 @@ class Definitions {
     add_value(lift, "-o,--out", "FILE", lifting.out, "Where to write (default: standard output)");
     add_value(lift, "--omitted", "FILE", lifting.omitted, "For the opcodes left out, with reasons");
     add_jobs(lift, lifting.jobs);
+
+    auto [coverage, covering] =
+        add(table, "coverage", "Find why no target has some of a back end's opcodes",
+            table_coverage_command, {"encfuzz table coverage avr --out avr.tsv"});
+    add_target(coverage, covering.target);
+    add_value(coverage, "--oracle", "ORACLE", covering.oracle, "The oracle to ask (default: llvm)");
+    add_value(coverage, "-o,--out", "FILE", covering.out,
+              "Where to write (default: standard output)");
   }
 
   void add_baseline() {

@@ -1,7 +1,7 @@
 // encfuzz diff
-#include "cli/globs.h"
 #include "cli/results.h"
 #include "cli/status_line.h"
+#include "cli/target_plan.h"
 #include "conformance/report/diff_files.h"
 
 namespace encfuzz {
@@ -9,28 +9,30 @@ namespace encfuzz {
 Result<Outcome> diff_command(const Installation& installation, const DiffArguments& arguments) {
   if (arguments.all != arguments.targets.empty())
     return bad_input("name the targets to compare, or give --all; `encfuzz targets` lists them");
-  const auto names = arguments.all ? list_targets(installation.data) : arguments.targets;
-  if (names.empty()) return bad_setup("{}: holds no targets", installation.data.string());
-  for (const std::string& name : names) ENCFUZZ_CHECK(installation.profile(name));
+  ENCFUZZ_TRY(chosen, chosen_targets(installation, arguments));
   ENCFUZZ_TRY(shard, Shard::parse(arguments.shard));
-  ENCFUZZ_TRY(shares, share_globs(installation, names, arguments));
+  ENCFUZZ_TRY(plan, plan_targets(installation, chosen, arguments,
+                                 std::array{arguments.base, arguments.changed}));
+  const std::vector<std::string> names = names_in(plan);
   ENCFUZZ_CHECK(prepare_diff_output(arguments.out, names));
 
   std::vector<DiffReport> reports;
   std::optional<Error> lack;
-  for (const std::string& name : names) {
+  for (const PlannedTarget& target : plan) {
+    const std::string& name = target.name;
     const auto run_with_status = [&] {
       StatusLine status;
       const auto show = [&](size_t done, size_t total) {
         status.show(fmt::format("comparing {}: {}%", name, done * 100 / total));
       };
       SetupOptions setup = arguments.setup_for(name);
-      setup.may_lack_feature |= names.size() > 1;
+      setup.may_lack_feature |= chosen.size() > 1 || target.is_implied;
+      setup.choices.oracles = target.oracles;
       return run_diff(installation,
                       {setup,
                        arguments.base,
                        arguments.changed,
-                       {arguments.seed, arguments.samples, shares[name], show, shard}});
+                       {arguments.seed, arguments.samples, target.only, show, shard}});
     };
     const Result<Diff> diff = run_with_status();
     if (!diff && diff.error().cause != Error::Cause::unknown_target)

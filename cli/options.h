@@ -67,6 +67,11 @@ inline void add_without(CLI::App& command, std::vector<std::string>& globs) {
             "Leave out the rows that need such a feature; repeat for more");
 }
 
+inline void add_features(CLI::App& command, std::string& features) {
+  add_value(command, "--features", "LIST", features,
+            "More features for LLVM, as for -mattr; what they add is lifted");
+}
+
 inline void add_seed(CLI::App& command, uint64_t& seed) {
   add_value(command, "--seed", "N", seed, "Chooses the random cases (default: 1)")
       ->check(
@@ -134,6 +139,7 @@ inline void add_common_options(CLI::App& command, RunArguments& arguments) {
   add_seed(command, arguments.seed);
   add_rules(command, arguments.rules);
   add_without(command, arguments.without);
+  add_features(command, arguments.features);
   add_table(command, arguments.table);
   add_jobs(command, arguments.jobs);
 }

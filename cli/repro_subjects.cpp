@@ -31,6 +31,7 @@ Result<> take_choices(const Installation& installation, const Report& report, co
                            &Identity::label);
   if (given.table.empty()) given.table = choices.table;
   if (given.witnesses.empty()) given.witnesses = choices.witnesses;
+  if (given.features.empty()) given.features = choices.features;
   if (given.rules.empty()) given.rules = choices.rules;
   if (!given.oracles.empty()) return {};
   given.oracles = choices.oracles;
@@ -156,8 +157,14 @@ Result<Subject> find_in_file(const fs::path& path, Checker& checker) {
 
 Result<Origin> find_origin(const Installation& installation, const ReproArguments& arguments) {
   Origin origin{.options = {.target = arguments.target,
-                            .choices = {arguments.oracles, arguments.witnesses, arguments.table, "",
-                                        arguments.settings, arguments.rules},
+                            .choices = {arguments.oracles,
+                                        arguments.witnesses,
+                                        arguments.table,
+                                        "",
+                                        arguments.settings,
+                                        arguments.rules,
+                                        {},
+                                        arguments.features},
                             .baseline = arguments.baseline}};
   const std::string& first = arguments.input[0];
   std::error_code error;

@@ -9,7 +9,9 @@
 #include "conformance/report/summary.h"
 #include "conformance/report/wording.h"
 #include "conformance/run/lint_run.h"
-#include "oracle/lift/lift.h"
+#include "oracle/lift/coverage.h"
+#include "oracle/lift/extension.h"
+#include "tables/format/derived_table.h"
 #include "tables/format/table_writer.h"
 #include "tables/import/import.h"
 #include "tables/io/file.h"
@@ -76,22 +78,36 @@ Result<Outcome> table_import_command(const Installation& installation,
   return Outcome::clean;
 }
 
+Result<Outcome> table_coverage_command(const Installation& installation,
+                                       const LiftArguments& arguments) {
+  ENCFUZZ_TRY(profile, installation.profile(arguments.target));
+  ENCFUZZ_TRY(coverage, measure_coverage(installation, profile.back_end(), arguments.oracle));
+  ENCFUZZ_CHECK(write_table(arguments.out, format_coverage(coverage)));
+  return Outcome::clean;
+}
+
 Result<Outcome> table_lift_command(const Installation& installation,
                                    const LiftArguments& arguments) {
   ENCFUZZ_TRY(profile, installation.profile(arguments.target));
+  ENCFUZZ_TRY(base,
+              installation.profile(profile.table_base.empty() ? profile.name : profile.table_base));
   const auto lift_with_status = [&] {
     StatusLine status;
-    return lift(installation, profile, arguments.oracle, arguments.jobs,
-                [&](std::string_view stage) {
-                  status.show(fmt::format("lifting {}: {}", profile.name, stage));
-                });
+    const auto show = [&](std::string_view stage) {
+      status.show(fmt::format("lifting {}: {}", profile.name, stage));
+    };
+    return profile.parent().empty()
+               ? lift(installation, profile, arguments.oracle, arguments.jobs, show)
+               : lift_features(installation, profile, base, arguments.oracle, arguments.jobs, show);
   };
   ENCFUZZ_TRY(lifted, lift_with_status());
 
-  const std::string text =
-      "# Written by `encfuzz table lift`. Corrections belong in errata.tbl.\n" +
-      format_table(lifted.table);
-  ENCFUZZ_CHECK(write_table(arguments.out, text));
+  ENCFUZZ_TRY(text, base.name == profile.name
+                        ? format_table(lifted.table)
+                        : format_derived(lifted.table, {base.folder, "../" + base.name}));
+  ENCFUZZ_CHECK(
+      write_table(arguments.out,
+                  "# Written by `encfuzz table lift`. Corrections belong in errata.tbl.\n" + text));
   if (!arguments.omitted.empty())
     ENCFUZZ_CHECK(write_file(arguments.omitted, format_omissions(lifted)));
   fmt::print(stderr, "{}: {} rows, {} partial\n", profile.name, lifted.table.rows.size(),

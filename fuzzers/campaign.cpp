@@ -122,6 +122,8 @@ class Campaign {
       words.push_back((options_.setup.baseline.with_corpus ? "--also-baseline=" : "--baseline=") +
                       options_.setup.baseline.file.string());
     for (const std::string& file : options_.setup.choices.rules) words.push_back("--rules=" + file);
+    if (!options_.setup.choices.features.empty())
+      words.push_back("--features=" + options_.setup.choices.features);
     for (const std::string& glob : options_.setup.choices.without)
       words.push_back("--without=" + glob);
     return words;

@@ -43,6 +43,8 @@ Result<HarnessOptions> HarnessOptions::parse(std::span<char* const> arguments) {
       options.choices.table = value;
     } else if (name == "--rules") {
       options.choices.rules.emplace_back(value);
+    } else if (name == "--features") {
+      options.choices.features = value;
     } else if (name == "--without") {
       options.choices.without.emplace_back(value);
     } else if (name == "--baseline" || name == "--also-baseline") {
@@ -63,7 +65,8 @@ Result<HarnessOptions> HarnessOptions::parse(std::span<char* const> arguments) {
     } else {
       return bad_input(
           "unknown option {}; this program has --target=, --oracle=, --since=, --table=, "
-          "--rules=, --without=, --baseline=, --also-baseline=, --no-baseline, --isolate, "
+          "--rules=, --without=, --features=, --baseline=, --also-baseline=, --no-baseline, "
+          "--isolate, "
           "--keep-going=, --write-seeds= and --stats=",
           printable(argument, 60));
     }

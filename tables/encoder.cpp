@@ -35,10 +35,15 @@ class Encoder::Search {
 
   // Whether the type of field `index` has the operand at all.
   bool fits(size_t index) const {
-    return any_choice(index, [](uint64_t, std::optional<uint32_t>) { return true; });
+    return any_choice(index, [](uint64_t, std::optional<Literal>) { return true; });
   }
 
  private:
+  struct Literal {
+    uint64_t bits;
+    unsigned size;
+  };
+
   struct Draft {
     Word word;
     Word placed;
@@ -77,7 +82,8 @@ class Encoder::Search {
     for (unsigned mode = 0; mode < kLiteralModes && operand.is_number(); ++mode)
       if (const auto literal = literal_for(static_cast<LiteralMode>(mode), operand.number))
         for (const auto& [entry, raw] : indices_of({mode, Value::Kind::literal}))
-          if (take(raw, literal)) return true;
+          if (take(raw, Literal{*literal, literal_size(static_cast<LiteralMode>(mode))}))
+            return true;
     return false;
   }
 
@@ -104,13 +110,14 @@ class Encoder::Search {
   bool place_field(size_t index, const Draft& draft) {
     if (index == layout_.fields.size()) return place_guard(0, draft);
     const BitField& bits = layout_.fields[index].bits;
-    return any_choice(index, [&](uint64_t raw, std::optional<uint32_t> literal) {
+    return any_choice(index, [&](uint64_t raw, std::optional<Literal> literal) {
       Draft next = draft;
       if (!next.put(bits.mask(), bits.put({}, raw))) return false;
       if (literal) {
-        if (!next.put(layout_.with_literal({}, ~0U), layout_.with_literal({}, *literal)))
+        if (!next.put(layout_.with_literal({}, ~uint64_t{0}, literal->size),
+                      layout_.with_literal({}, literal->bits, literal->size)))
           return false;
-        next.length = layout_.literal_offset() + kLiteralSize;
+        next.length = std::max(next.length, layout_.literal_offset() + literal->size);
       }
       return spend() && place_field(index + 1, next);
     });

@@ -173,7 +173,8 @@ void Generator::boundaries(const Form& form, const Word& base, std::vector<Word>
         words.push_back(repaired);
       if (type.entry(raw).kind == Value::Kind::literal)
         for (const uint32_t literal : kLiterals)
-          words.push_back(layout.with_literal(word, literal));
+          words.push_back(layout.with_literal(
+              word, literal, literal_size(static_cast<LiteralMode>(type.entry(raw).number))));
     }
   }
 }

@@ -141,6 +141,10 @@ Result<> read_part(const toml::table& table, Profile& profile) {
   TomlKeys keys(table);
   keys.get("description", profile.description);
   keys.get("family", profile.family);
+  keys.get("table_base", profile.table_base);
+  keys.get("packet_joint", profile.packet_joint, 0, INT64_MAX);
+  keys.get("edition", profile.edition, 1, UINT8_MAX);
+  keys.get("edition_features", profile.edition_features);
   keys.get("generation", profile.generation);
   if (!profile.generation.empty() && std::ranges::count(kGenerations, profile.generation) == 0)
     keys.fail("generation", fmt::format("must be one of {}", fmt::join(kGenerations, ", ")));
@@ -175,6 +179,15 @@ Result<> read_part(const toml::table& table, Profile& profile) {
   if (const toml::table* syntaxes = keys.table("syntaxes"))
     ENCFUZZ_CHECK(read_syntaxes(*syntaxes, profile.syntaxes));
   keys.get("address_bits", profile.address_bits, 16, 64);
+  std::string features;
+  keys.get("more_features", features);
+  profile.add_features(features);
+  std::vector<std::string> only;
+  keys.get("only_oracles", only);
+  std::erase_if(profile.oracle_options, [&](const auto& option) {
+    return !only.empty() &&
+           std::ranges::count(only, cut(cut(option.first, ".").first, "-").first) == 0;
+  });
   for (const toml::table* entry : keys.tables("relative"))
     ENCFUZZ_CHECK(read_relative(*entry, profile.relatives.emplace_back()));
   keys.get("flag_names", profile.flag_names);
@@ -215,11 +228,13 @@ Result<> read_part(const toml::table& table, Profile& profile) {
 }
 
 std::unexpected<Error> unknown_target(const std::filesystem::path& data, std::string_view name) {
-  const std::vector<std::string> targets = list_targets(data);
+  std::vector<std::string> targets = list_targets(data);
   if (targets.empty()) return bad_setup("{}: holds no targets", data.string());
   std::vector<std::string> names = targets;
   for (const std::string& target : targets)
     std::ranges::copy(list_aliases(data, target), std::back_inserter(names));
+  std::erase_if(targets,
+                [&](const std::string& each) { return each.contains('+') && !name.contains('+'); });
   return bad_input("unknown target '{}'{}; the targets are {}", printable(name, 60),
                    did_you_mean(name, names), fmt::join(targets, ", "));
 }
@@ -230,6 +245,13 @@ const std::string& Profile::option(const std::string& key) const {
   static const std::string none;
   const auto found = oracle_options.find(key);
   return found == oracle_options.end() ? none : found->second;
+}
+
+void Profile::add_features(const std::string& features) {
+  if (features.empty()) return;
+  oracle_options.try_emplace("llvm.features");
+  for (auto& [key, value] : oracle_options)
+    if (matches_glob("llvm*.features", key)) value += (value.empty() ? "" : ",") + features;
 }
 
 size_t Profile::find_syntax(std::string_view wanted) const {
@@ -256,6 +278,13 @@ std::vector<std::string> list_targets(const std::filesystem::path& data) {
     if (std::filesystem::exists(entry.path() / "profile.toml", error))
       names.push_back(entry.path().filename());
   std::ranges::sort(names);
+  return names;
+}
+
+std::vector<std::string> list_feature_sets(const std::filesystem::path& data,
+                                           const std::string& target) {
+  std::vector<std::string> names = list_targets(data);
+  std::erase_if(names, [&](const std::string& name) { return !name.starts_with(target + "+"); });
   return names;
 }
 
@@ -289,6 +318,7 @@ Result<Profile> read_profile(const std::filesystem::path& data, std::string_view
   profile.folder = data / *name;
   ENCFUZZ_TRY(parts, read_toml_with_includes(profile.folder / "profile.toml"));
   for (const toml::table& part : parts) ENCFUZZ_CHECK(read_part(part, profile));
+  if (!profile.parent().empty()) profile.table_base = profile.parent();
   return profile;
 }
 

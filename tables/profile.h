@@ -17,7 +17,6 @@ namespace encfuzz {
 using OracleOptions = std::map<std::string, std::string>;
 
 struct Profile {
-  // Limits the work on rows that an oracle is slow to assemble.
   // A name for some rows that need no feature by the table: those that match either list.
   struct Extension {
     std::string name;
@@ -25,6 +24,7 @@ struct Profile {
     std::vector<std::string> encodings;  // As in a rule, for the row's plain encoding.
   };
 
+  // Limits the work on rows that an oracle is slow to assemble.
   struct Budget {
     std::vector<std::string> opcodes;
     int64_t samples = 0;
@@ -89,6 +89,7 @@ struct Profile {
   std::string description;
   std::string family;      // Targets of one family share their oracles' code, and so their faults.
   std::string generation;  // Of an AMD GPU, as Mesa counts them: `gfx7` to `gfx12`, or `evergreen`.
+  std::string table_base;  // The target whose table this one's is stored as changes to.
   std::filesystem::path folder;
   Units units;
   const Scheme* scheme = nullptr;
@@ -104,6 +105,11 @@ struct Profile {
   // Instructions that change how the next one reads, such as Thumb's `it`.
   std::vector<std::string> block_opcodes;
   std::vector<Encoding> blocks;
+  // The bits to flip in an instruction's last unit, so that another follows it in one packet.
+  int64_t packet_joint = 0;
+  // Rows that came with this edition of the checks: those that need such a feature.
+  int64_t edition = 1;
+  std::vector<std::string> edition_features;
   // Endings that mark a processor generation's copy of a register, or a pseudo's real opcode.
   std::vector<std::string> register_suffixes;
   std::vector<std::string> opcode_suffixes;
@@ -145,6 +151,10 @@ struct Profile {
   std::vector<std::string> named_numbers;
 
   const std::string& back_end() const { return family.empty() ? name : family; }
+  // The target that this is a feature set of, or an empty name.
+  std::string parent() const { return name.contains('+') ? name.substr(0, name.find('+')) : ""; }
+  // After LLVM's own, so that they win.
+  void add_features(const std::string& features);
   bool configures(std::string_view oracle) const;
   // One of `oracle_options`, or an empty one.
   const std::string& option(const std::string& key) const;
@@ -156,6 +166,9 @@ struct Profile {
 
 // The names of the targets under `data`, sorted.
 std::vector<std::string> list_targets(const std::filesystem::path& data);
+// Those of them that are feature sets of this one, such as `riscv64+thead`.
+std::vector<std::string> list_feature_sets(const std::filesystem::path& data,
+                                           const std::string& target);
 // The other names that a target's own profile gives it. Those of a profile that it includes do not
 // count.
 std::vector<std::string> list_aliases(const std::filesystem::path& data, const std::string& target);

@@ -5,7 +5,9 @@
 namespace encfuzz {
 
 const Scheme* find_scheme(std::string_view name) {
-  return name == x86::scheme().name() ? &x86::scheme() : nullptr;
+  for (const x86::Mode mode : x86::kModes)
+    if (name == x86::scheme(mode).name()) return &x86::scheme(mode);
+  return nullptr;
 }
 
 }  // namespace encfuzz

@@ -22,14 +22,16 @@ Word Layout::used_bits() const {
   return used;
 }
 
-uint32_t Layout::literal(const Word& word) const {
-  uint32_t literal = 0;
-  std::memcpy(&literal, word.bytes() + literal_offset(), kLiteralSize);
+uint64_t Layout::literal(const Word& word) const {
+  uint64_t literal = 0;
+  std::memcpy(&literal, word.bytes() + literal_offset(),
+              literal_offset() + sizeof literal <= kMaxBytes ? sizeof literal : kLiteralSize);
   return literal;
 }
 
-Word Layout::with_literal(Word word, uint32_t literal) const {
-  std::memcpy(word.bytes() + literal_offset(), &literal, kLiteralSize);
+Word Layout::with_literal(Word word, uint64_t literal, unsigned bytes) const {
+  std::memcpy(word.bytes() + literal_offset(), &literal,
+              std::min(bytes, kMaxBytes - literal_offset()));
   return word;
 }
 
@@ -46,14 +48,18 @@ Word Table::ignored_bits(const Form& form) const {
 
 unsigned Table::max_length() const {
   if (scheme != nullptr) return scheme->max_length();
+  std::vector<unsigned> literals(types.size());  // The size of each type's longest.
+  for (size_t type = 0; type < types.size(); ++type)
+    for (const Value& entry : types[type].entries)
+      if (entry.kind == Value::Kind::literal)
+        literals[type] =
+            std::max(literals[type], literal_size(static_cast<LiteralMode>(entry.number)));
   unsigned longest = 0;
   for (const Layout& layout : layouts) {
     longest = std::max<unsigned>(longest, layout.size);
-    if (layout.literal_offset() + kLiteralSize > longest &&
-        std::ranges::any_of(layout.fields, [&](const Field& field) {
-          return types[field.type].has(Value::Kind::literal);
-        }))
-      longest = layout.literal_offset() + kLiteralSize;
+    for (const Field& field : layout.fields)
+      longest =
+          std::max(longest, std::min(layout.literal_offset() + literals[field.type], kMaxBytes));
   }
   return longest;
 }
@@ -73,14 +79,19 @@ unsigned Table::read_operands(const Layout& layout, const Word& word, Operands& 
     if (!sets[guard.set].values.contains(guard.bits.get(word))) return 0;
   operands.resize(0);
   unsigned length = layout.size;
-  const uint32_t literal = layout.literal(word);
+  const uint64_t literal = layout.literal(word);
   for (const Field& field : layout.fields) {
     const Type& type = types[field.type];
     const uint64_t raw = field.bits.get(word);
     if (!type.decode(raw, literal, operands)) return 0;
-    if (type.entry(raw).kind == Value::Kind::literal)
-      length = layout.literal_offset() + kLiteralSize;
+    if (const Value& entry = type.entry(raw); entry.kind == Value::Kind::literal)
+      length = std::max(
+          length, layout.literal_offset() + literal_size(static_cast<LiteralMode>(entry.number)));
   }
+  // An instruction has one literal, so a wide one stands for a short one too.
+  for (size_t i = 0; i < operands.size() && length > layout.size + kLiteralSize; ++i)
+    if (operands[i].kind == Value::Kind::literal)
+      operands[i].number = static_cast<int64_t>(literal);
   return length;
 }
 

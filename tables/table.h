@@ -146,8 +146,8 @@ struct Layout {
 
   Word used_bits() const;
   unsigned literal_offset() const { return literal_inside ? size - kLiteralSize : size; }
-  uint32_t literal(const Word& word) const;
-  Word with_literal(Word word, uint32_t literal) const;
+  uint64_t literal(const Word& word) const;  // With the word after it.
+  Word with_literal(Word word, uint64_t literal, unsigned bytes = kLiteralSize) const;
 };
 
 // One encoding of a row. Bits that are neither in `mask` nor in the layout are ignored.
@@ -178,7 +178,9 @@ struct Row {
   std::vector<std::string> features;
   std::string pseudo;    // The pseudo that this row is a real form of.
   bool partial = false;  // The forms are known to mispredict the table's origin on some encodings.
-  std::string erratum;   // Why this row replaces the generated one.
+  bool inherited = false;  // From the table's base, unchanged.
+  bool shared = false;     // And that base is another target's.
+  std::string erratum;     // Why this row replaces the generated one.
   std::vector<Form> forms;
   uint32_t line = 0;
 

@@ -8,22 +8,25 @@
 
 namespace encfuzz {
 
-int64_t literal_value(LiteralMode mode, uint32_t literal) {
+int64_t literal_value(LiteralMode mode, uint64_t literal) {
   switch (mode) {
     case LiteralMode::sign_extended:
       return static_cast<int32_t>(literal);
     case LiteralMode::high_half:
-      return static_cast<int64_t>(uint64_t{literal} << 32);
+      return static_cast<int64_t>(literal << 32);
     case LiteralMode::low_16:
-      return literal & 0xffff;
+      return static_cast<uint16_t>(literal);
+    case LiteralMode::wide:
+      return static_cast<int64_t>(literal);
     case LiteralMode::zero_extended:
       break;
   }
-  return literal;
+  return static_cast<uint32_t>(literal);
 }
 
-std::optional<uint32_t> literal_for(LiteralMode mode, int64_t value) {
-  const auto literal = static_cast<uint32_t>(mode == LiteralMode::high_half ? value >> 32 : value);
+std::optional<uint64_t> literal_for(LiteralMode mode, int64_t value) {
+  const auto literal = static_cast<uint64_t>(mode == LiteralMode::high_half ? value >> 32 : value) &
+                       low_bits(8 * literal_size(mode));
   if (literal_value(mode, literal) != value) return std::nullopt;
   return literal;
 }
@@ -77,7 +80,7 @@ ValueSet Type::allowed() const {
   return set;
 }
 
-bool Type::decode(uint64_t raw, uint32_t literal, Operands& operands) const {
+bool Type::decode(uint64_t raw, uint64_t literal, Operands& operands) const {
   if (!members.empty()) {
     for (size_t i = 0; i < members.size(); ++i)
       if (((raw >> i) & 1) != 0) operands.push_back(Value::reg(members[i]));

@@ -14,12 +14,15 @@ namespace encfuzz {
 inline constexpr unsigned kLiteralSize = 4;
 inline constexpr unsigned kMaxLookupBits = 16;
 
-// How the 32-bit literal word becomes an operand.
-enum class LiteralMode : uint8_t { zero_extended, sign_extended, high_half, low_16 };
-inline constexpr unsigned kLiteralModes = 4;
+// How the 32-bit literal word becomes an operand. A wide one takes the word after it too.
+enum class LiteralMode : uint8_t { zero_extended, sign_extended, high_half, low_16, wide };
+inline constexpr unsigned kLiteralModes = 5;
 
-int64_t literal_value(LiteralMode mode, uint32_t literal);
-std::optional<uint32_t> literal_for(LiteralMode mode, int64_t value);
+constexpr unsigned literal_size(LiteralMode mode) {
+  return mode == LiteralMode::wide ? 2 * kLiteralSize : kLiteralSize;
+}
+int64_t literal_value(LiteralMode mode, uint64_t literal);
+std::optional<uint64_t> literal_for(LiteralMode mode, int64_t value);
 
 // The high bits of a field choose an entry. Each low bit that is set then adds its weight to that
 // entry or, in a register mask, its member to the operands. So a plain immediate has one entry and
@@ -48,7 +51,7 @@ struct Type {
   ValueSet allowed() const;
 
   // Appends the operands that `raw` stands for. False if it is excluded.
-  bool decode(uint64_t raw, uint32_t literal, Operands& operands) const;
+  bool decode(uint64_t raw, uint64_t literal, Operands& operands) const;
 };
 
 // Weights that are one number doubled from bit to bit, the last perhaps negated.

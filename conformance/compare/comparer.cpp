@@ -64,16 +64,17 @@ void allow_for_versions(const Observations& seen, Difference& difference) {
   }
 }
 
-// A user's tool need not have every extension.
+// A user's tool need not have every extension, nor any other oracle those of a fork.
 void allow_for_extensions(const Observations& seen, Difference& difference) {
   constexpr std::array refusals = {Sort::refusal,          Sort::table_refusal,
                                    Sort::witness_refusal,  Sort::line_refusal,
                                    Sort::needless_refusal, Sort::table_unencodable};
   const OracleFacts& oracle = seen.oracles[difference.oracle];
-  if (oracle.lacked_features.empty() || difference.row == kNoRow ||
-      std::ranges::count(refusals, difference.sort) == 0)
-    return;
-  const std::string_view feature = oracle.lacked_feature_of(difference.row);
+  if (difference.row == kNoRow || std::ranges::count(refusals, difference.sort) == 0) return;
+  const std::string_view feature =
+      seen.target.is_added(difference.row) && oracle.family != seen.target.table.origin
+          ? "added-rows"
+          : oracle.lacked_feature_of(difference.row);
   if (feature.empty()) return;
   difference.allowance = Allowance::missing_opcode;
   difference.place = {.type = std::string(feature)};
@@ -271,7 +272,10 @@ void Comparer::compare(const Observations& seen, Comparison& out) {
       difference.opcode = difference.row != kNoRow
                               ? seen.target.table.rows[difference.row].name
                               : "(" + mnemonic_stem(difference.actual.text) + ")";
-  for (Difference& difference : out.differences) allow_for_extensions(seen, difference);
+  for (Difference& difference : out.differences) {
+    allow_for_extensions(seen, difference);
+    difference.edition = std::max(difference.edition, seen.target.edition_of(difference.row));
+  }
   if (!seen.target.left_out.empty()) leave_out_rows(seen, out);
 }
 

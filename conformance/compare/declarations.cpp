@@ -35,10 +35,11 @@ class DeclaredCase {
   void compare_size() {
     const Table& table = seen_.target.table;
     const Instruction& ours = seen_.ours[index_];
-    const bool literal =
-        ours.valid() && table.layout_of(table.form_of(ours)).size + kLiteralSize == item_.length;
+    const unsigned literal = ours.valid() && ours.length == item_.length
+                                 ? ours.length - table.layout_of(table.form_of(ours)).size
+                                 : 0;
     if (row_.size != 0 && item_.length != row_.size &&
-        (!literal || item_.length != row_.size + kLiteralSize))
+        (table.scheme != nullptr || item_.length != row_.size + literal))
       set_data(add(Sort::declared_size), Datum::of(row_.size), Datum::of(item_.length));
   }
 

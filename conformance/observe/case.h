@@ -55,7 +55,7 @@ struct Input {
 // list.
 inline constexpr uint8_t kEditionOfLines = 3;
 inline constexpr uint8_t kEditionOfSiblings = 4;
-inline constexpr uint8_t kEdition = kEditionOfSiblings;
+inline constexpr uint8_t kEdition = 5;  // It has more rows, as the profiles say.
 
 struct Case {
   Input input;

@@ -1,15 +1,10 @@
 // Joins an oracle to the target's table, by the names of opcodes and registers.
 #include "conformance/observe/oracles.h"
 #include "oracle/qemu/emulator.h"
-#include "tables/io/text.h"
 #include "tables/row_pairs.h"
 
 namespace encfuzz {
 namespace {
-
-std::optional<int64_t> major_of(std::string_view version) {
-  return parse_integer(cut(version, ".").first);
-}
 
 std::vector<RegisterId> join_by_name(const Registers& from, const Registers& to) {
   std::vector<RegisterId> ids;
@@ -32,8 +27,7 @@ OracleFacts::OracleFacts(Identity identity, Oracle& oracle, Table its_descriptio
     : Identity(std::move(identity)),
       abilities(oracle.abilities()),
       is_origin(series() == target.origin().series()),
-      is_older(family == target.table.origin && major_of(version) &&
-               major_of(version) < major_of(target.table.origin_version)),
+      is_older(family == target.table.origin && target.is_later_than(version)),
       machine(oracle.as_emulator() != nullptr ? oracle.as_emulator()->machine() : nullptr),
       description(std::move(its_description)),
       row_of_opcode(pair_rows(description, target.table)),

@@ -4,6 +4,7 @@
 
 #include "conformance/observe/branch_targets.h"
 #include "tables/definition.h"
+#include "tables/format/table_reader.h"
 #include "tables/import/import.h"
 #include "tables/io/file.h"
 #include "tables/io/text.h"
@@ -13,8 +14,8 @@
 namespace encfuzz {
 namespace {
 
-Result<> read_omissions(Target& target) {
-  const std::filesystem::path path = target.profile.folder / "omitted.tsv";
+Result<> read_omissions(const std::filesystem::path& folder, Target& target) {
+  const std::filesystem::path path = folder / "omitted.tsv";
   if (std::error_code error; !std::filesystem::exists(path, error)) return {};
   ENCFUZZ_TRY(text, read_text_file(path));
   target.lists_omissions = true;
@@ -36,11 +37,14 @@ bool names_feature(std::span<const std::string> globs, const std::string& featur
 
 Result<std::unique_ptr<const Target>> Target::load(const Installation& installation,
                                                    std::string_view name,
-                                                   const std::filesystem::path& table_file,
-                                                   const Globs& without) {
+                                                   const TargetChoice& choice) {
+  const std::filesystem::path& table_file = choice.table;
   ENCFUZZ_TRY(profile, installation.profile(name));
-  ENCFUZZ_TRY(table, table_file.empty() ? read_target_table(profile)
-                                        : import_table_for(table_file, profile));
+  profile.add_features(choice.features);
+  ENCFUZZ_TRY(table, !table_file.empty() ? import_table_for(table_file, profile)
+                     : choice.additions.empty()
+                         ? read_target_table(profile)
+                         : parse_table({"the table's additions", choice.additions}));
   for (const Match& match : table.matches)
     table.add_row({.name = match.opcode, .line = match.line});
   if (table.rows.empty())
@@ -52,12 +56,20 @@ Result<std::unique_ptr<const Target>> Target::load(const Installation& installat
     table.layouts.clear();
   }
   auto target = std::make_unique<Target>(std::move(profile), std::move(table));
-  for (size_t row = 0; row < target->table.rows.size() && !without.empty(); ++row)
-    target->left_out.push_back(
-        std::ranges::any_of(target->extensions_of(row),
-                            [&](const std::string& name) { return names_feature(without, name); }));
+  const std::string parent = target->profile.parent();
+  target->is_feature_set = !parent.empty() && table_file.empty();
+  target->has_additions = !choice.additions.empty();
+  const auto is_unwanted = [&](const std::string& name) {
+    return names_feature(choice.without, name);
+  };
+  if (target->is_feature_set || !choice.without.empty())
+    for (size_t row = 0; row < target->table.rows.size(); ++row)
+      target->left_out.push_back(target->is_parents(row) ||
+                                 std::ranges::any_of(target->extensions_of(row), is_unwanted));
   if (table_file.empty()) {
-    ENCFUZZ_CHECK(read_omissions(*target));
+    const std::filesystem::path& folder = target->profile.folder;
+    ENCFUZZ_CHECK(read_omissions(folder, *target));
+    if (!parent.empty()) ENCFUZZ_CHECK(read_omissions(folder.parent_path() / parent, *target));
     return target;
   }
   target->is_own = false;
@@ -111,6 +123,19 @@ bool Target::omits(const std::string& opcode) const {
   return omitted_opcodes.contains(opcode) || matches_any_glob(omitted_globs, opcode);
 }
 
+bool Target::is_later_than(std::string_view version) const {
+  const auto major = parse_integer(cut(version, ".").first);
+  return major && major < parse_integer(cut(table.origin_version, ".").first);
+}
+
+std::vector<std::string> Target::unknown_opcodes(const Table& description) const {
+  std::vector<std::string> names;
+  for (const Row& row : description.rows)
+    if (!row.has(Flag::pseudo) && table.row_index.find(row.name) == kNoRow && !omits(row.name))
+      names.push_back(row.name);
+  return names;
+}
+
 std::vector<bool> Target::foreign_rows(const Table& whole) const {
   std::vector<bool> rows;
   size_t shared = 0;
@@ -153,6 +178,15 @@ std::vector<std::string> Target::extensions_of(RowId row) const {
         matches_any_glob(extension.encodings, parts))
       names.push_back(extension.name);
   return names;
+}
+
+uint8_t Target::edition_of(RowId row) const {
+  if (is_feature_set) return profile.edition;
+  const auto is_later = [&](const std::string& name) {
+    return matches_any_glob(profile.edition_features, name);
+  };
+  return row != kNoRow && std::ranges::any_of(table.rows[row].features, is_later) ? profile.edition
+                                                                                  : 1;
 }
 
 bool Target::holds(const Instruction& instruction, const Encoding& bytes) const {

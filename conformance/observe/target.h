@@ -22,13 +22,18 @@ namespace encfuzz {
 // In either letter case.
 bool names_feature(std::span<const std::string> globs, const std::string& feature);
 
+// What a run changes in a target.
+struct TargetChoice {
+  std::filesystem::path table = {};       // In place of its own.
+  std::vector<std::string> without = {};  // The rows that need such a feature are left out.
+  std::string features = {};              // For LLVM, besides the profile's.
+  std::string additions = {};             // The text of a table whose base is its own.
+};
+
 struct Target {
-  // `table_file`, if given, takes the place of the target's own table. The rows that need a
-  // feature of `without` are left out.
   static Result<std::unique_ptr<const Target>> load(const Installation& installation,
                                                     std::string_view name,
-                                                    const std::filesystem::path& table_file = {},
-                                                    const std::vector<std::string>& without = {});
+                                                    const TargetChoice& choice = {});
 
   Target(Profile its_profile, Table its_table);
   Target(const Target&) = delete;
@@ -55,6 +60,11 @@ struct Target {
   // The oracle that the table was lifted from, as far as the table says.
   Identity origin() const { return {"table", table.origin, table.origin_version, ""}; }
 
+  // Whether that is of a later major version than this.
+  bool is_later_than(std::string_view version) const;
+  // The real opcodes of an oracle's description that the table neither has nor omits.
+  std::vector<std::string> unknown_opcodes(const Table& description) const;
+
   // Whether the table says that it has no row for this opcode of its origin's.
   bool omits(const std::string& opcode) const;
 
@@ -68,6 +78,14 @@ struct Target {
   RowId row_cut_to(const Encoding& bytes) const;
   // The row's features, and the profile's extensions that it is of.
   std::vector<std::string> extensions_of(RowId row) const;
+  // Of a feature set: whether it leaves the row to its parent.
+  bool is_parents(RowId row) const { return is_feature_set && table.rows[row].shared; }
+  // Whether the row was lifted for this run.
+  bool is_added(RowId row) const {
+    return has_additions && row != kNoRow && !table.rows[row].inherited;
+  }
+  // The first edition of the checks that had the row.
+  uint8_t edition_of(RowId row) const;
   bool is_left_out(RowId row) const { return row < left_out.size() && left_out[row]; }
   // Of a row that has forms.
   Encoding plain_encoding(RowId row) const {
@@ -82,7 +100,9 @@ struct Target {
   Generations generations;
   // For baselines: `table`, and after it the file's name if it is not the target's own.
   std::string table_name = "table";
-  bool is_own = true;            // The table is not one that the user gave.
+  bool is_own = true;  // The table is not one that the user gave.
+  bool is_feature_set = false;
+  bool has_additions = false;
   bool lists_omissions = false;  // Then it claims every other opcode.
   std::set<std::string, std::less<>> omitted_opcodes;
   std::vector<std::string> omitted_globs;
@@ -94,7 +114,7 @@ struct Target {
 
   // By row, of a user's table of a whole back end: the target does not have it. Else empty.
   std::vector<bool> foreign;
-  std::vector<bool> left_out;  // By row: the user has asked for that. It may be empty.
+  std::vector<bool> left_out;  // By row: at the user's word, or for a parent. It may be empty.
 
   // For a table with matcher rows, in which each of their opcodes has a row.
   std::vector<std::vector<const Match*>> matches_of_row;

@@ -68,6 +68,13 @@ std::vector<std::string> notices_of(const Report& report) {
     notices.push_back(fmt::format("not checked: the {} that need {}",
                                   counted(gaps.left_out_rows, "row"),
                                   fmt::join(report.choices->without, " or ")));
+  if (gaps.added_rows > 0)
+    notices.push_back(fmt::format("lifted for this run: {}", counted(gaps.added_rows, "row")));
+  if (!gaps.unreached.empty())
+    notices.push_back(
+        fmt::format("not checked: {} that no bytes decode to, such as {}; one that needs a feature "
+                    "takes --features",
+                    counted(gaps.unreached.size(), "new opcode"), gaps.unreached[0]));
   for (const auto& [lack, rows] : gaps.lacked_rows)
     notices.push_back(fmt::format("{} lacks {} ({}); `--without {}` leaves it out", lack.first,
                                   lack.second, counted(rows, "row"), shell_quoted(lack.second)));
@@ -115,6 +122,9 @@ std::vector<std::string> notices_of(const Report& report) {
 
 std::vector<std::string> remarks_of(const Report& report) {
   std::vector<std::string> remarks = report.notices;
+  if (report.back_end_opcodes > report.counts.described)
+    remarks.push_back(fmt::format("described: {} of the back end's {} opcodes",
+                                  report.counts.described, report.back_end_opcodes));
   std::vector<std::string> outcomes;
   for (const auto& [outcome, rows] : report.count_executions())
     outcomes.push_back(fmt::format("{} {}", outcome, rows));

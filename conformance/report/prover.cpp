@@ -205,6 +205,7 @@ std::string repro_command_of(const Setup& setup, const Finding& finding) {
   for (const std::string& oracle : setup.oracles.names) words.push_back("--oracle=" + oracle);
   for (const std::string& witness : choices.witnesses) words.push_back("--witness=" + witness);
   if (!choices.table.empty()) words.push_back("--table=" + choices.table.string());
+  if (!choices.features.empty()) words.push_back("--features=" + choices.features);
   for (const std::string& file : choices.rules) words.push_back("--rules=" + file);
   return shell_words(words);
 }

@@ -108,6 +108,7 @@ void read_rows(const Json& json, Report& report) {
     // A report has only the kinds of its own release.
     if (json.at("checks").contains(kKindNames[kind]))
       counts.checked[kind] = json["checks"][kKindNames[kind]].at("checked");
+  report.back_end_opcodes = instructions.value("back_end", size_t{0});
   const std::set<std::string> missed(counts.not_exercised.begin(), counts.not_exercised.end());
   const std::vector<std::string> sources = source_names(report.participants);
   for (const Json& row : json.at("rows")) {
@@ -163,7 +164,8 @@ Report report_of(const Json& json) {
                       "",
                       {},
                       options.value("rules", Globs{}),
-                      options.value("without", Globs{})};
+                      options.value("without", Globs{}),
+                      options.value("features", "")};
   report.dialects = json.value("proposed_dialects", Globs{});
   report.unreported_deaths = deaths_of(json.value("unreported_deaths", Json::object()));
   for (const Json& rule : json.at("rules")) {
@@ -251,6 +253,9 @@ Json to_json(const Report& report) {
                        {"table", choices->table.string()},
                        {"rules", choices->rules},
                        {"without", choices->without}};
+  if (report.choices && !report.choices->features.empty())
+    json["options"]["features"] = report.choices->features;
+  if (report.back_end_opcodes > 0) json["instructions"]["back_end"] = report.back_end_opcodes;
   if (!report.dialects.empty()) json["proposed_dialects"] = report.dialects;
   json["unreported_deaths"] = to_json(report.unreported_deaths);
   if (!report.verdicts.empty()) json["specification"] = verdicts_to_json(report);

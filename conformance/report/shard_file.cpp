@@ -75,6 +75,7 @@ Json identity_of(const RunPlan& plan, const Setup& setup) {
   if (plan.sweep && plan.sweep->scope == Scope::lengths) json["lengths_only"] = true;
   const SettingChoice& settings = plan.setup.choices.settings;
   if (!plan.setup.choices.without.empty()) json["without"] = plan.setup.choices.without;
+  if (!plan.setup.choices.features.empty()) json["features"] = plan.setup.choices.features;
   if (plan.setup.baseline.with_corpus) json["with_corpus"] = true;
   if (settings.address) json["address"] = *settings.address;
   if (!settings.syntax.empty()) json["syntax"] = settings.syntax;
@@ -112,6 +113,7 @@ RunPlan plan_of(const Json& json, const fs::path& shard) {
   for (const std::string& file : paths.value("rules", Globs{}))
     plan.setup.choices.rules.push_back(located(file));
   plan.setup.choices.without = identity.value("without", Globs{});
+  plan.setup.choices.features = identity.value("features", "");
   plan.setup.baseline.with_corpus = identity.contains("with_corpus");
   SettingChoice& settings = plan.setup.choices.settings;
   if (identity.contains("address")) settings.address = identity["address"].get<uint64_t>();

@@ -45,6 +45,8 @@ Command show_arguments(const Profile& usual, std::string_view family, const Step
     words = joined({{profile.option("llvm.triple"), profile.option("llvm.cpu"),
                      profile.option("llvm.features"), hex},
                     step.opcodes});
+  if (const std::string& mode = profile.option("zydis.mode"); family == kZydis && mode != "64")
+    words.push_back(mode + "-bit");
   if (family != kLlvm && step.detail) words.emplace_back("detail");
   if (step.encode) words.emplace_back("encode");
   if (setting.address != 0) words.push_back(fmt::format("@{:#x}", setting.address));

@@ -42,14 +42,21 @@ std::string add_shortfall(Checker& checker, Report& report, uint32_t oracle, siz
 
 void count_answers(Checker& checker, bool few_samples, Report& report) {
   const Setup& setup = checker.setup;
-  report.rows.resize(checker.target().table.rows.size());
+  const Target& target = checker.target();
+  report.rows.resize(target.table.rows.size());
   for (size_t oracle = 0; oracle < std::min(setup.oracles.size(), sizeof(uint64_t)); ++oracle) {
     Verdict::Answered answered{.oracle = setup.oracles[oracle].series(),
                                .lacks = setup.lacks[oracle],
                                .without = setup.choices.without};
     const BaselineRun* before = setup.baseline.run_of(answered.oracle);
-    // Counts over other rows say nothing.
-    if (before != nullptr && before->without != answered.without) before = nullptr;
+    // The earlier run may have had an answer for each row that only this one leaves out.
+    int64_t excused = 0;
+    for (RowId row = 0; row < target.left_out.size() && before != nullptr; ++row)
+      if (target.is_left_out(row) && !target.is_parents(row) &&
+          std::ranges::none_of(target.extensions_of(row), [&](const std::string& name) {
+            return names_feature(before->without, name);
+          }))
+        ++excused;
     for (size_t answer = 0; answer < kAnswerNames.size(); ++answer) {
       if (static_cast<Answer>(answer) == Answer::effects &&
           !checker.observer.observations().has_effects())
@@ -64,7 +71,7 @@ void count_answers(Checker& checker, bool few_samples, Report& report) {
           report.rows, [&](const Tally::RowUse& use) { return has_answer(use, oracle, answer); });
       // The later answers mostly go with the first.
       if (before != nullptr && before->rows.contains(name) && answered.finding.empty() &&
-          count * 100 < before->rows.at(name) * (100 - kPercentMissing))
+          count * 100 < (before->rows.at(name) - excused) * (100 - kPercentMissing))
         answered.finding =
             add_shortfall(checker, report, oracle, answer, before->rows.at(name), count);
     }

@@ -25,7 +25,10 @@ std::vector<RowId> chosen_rows(const Target& target, const CheckOptions& options
 uint64_t random_blocks(const Target& target, const CheckOptions& options) {
   if (!options.only.empty() || !target.has_encodings) return 0;
   const uint64_t usual = std::max<int64_t>(target.profile.samples, 1);
-  return ((kRandomBlocks * options.samples.value_or(usual)) + usual - 1) / usual;
+  // Most would fall on its parent's rows.
+  return (((target.is_feature_set ? 1 : kRandomBlocks) * options.samples.value_or(usual)) + usual -
+          1) /
+         usual;
 }
 
 size_t generation_tasks(const Target& target, const CheckOptions& options) {

@@ -105,7 +105,9 @@ void label_rows(const Target& target, std::span<const RowId> asked,
   report.rows.resize(table.rows.size());
   for (RowId id = 0; id < table.rows.size(); ++id) {
     const Row& row = table.rows[id];
-    if (row.has(Flag::pseudo) || (!target.foreign.empty() && target.foreign[id])) continue;
+    if (row.has(Flag::pseudo) || target.is_parents(id) ||
+        (!target.foreign.empty() && target.foreign[id]))
+      continue;
     std::vector<std::string> features = row.features;
     std::erase_if(features, [&](const std::string& name) {
       return matches_any_glob(target.profile.fixed_features, name);
@@ -138,6 +140,17 @@ void name_hits(const Setup& setup, Report& report) {
   std::ranges::for_each(setup.rules.rules, take);
 }
 
+void count_back_end(const Setup& setup, Report& report) {
+  const Target& target = *setup.target;
+  for (const OracleFacts& oracle : setup.oracles.facts) {
+    if (!target.is_own || setup.only_witnesses || oracle.family != target.table.origin) continue;
+    report.back_end_opcodes = std::ranges::count_if(
+        oracle.description.rows, [](const Row& row) { return !row.has(Flag::pseudo); });
+    if (target.has_additions && !oracle.is_older)
+      report.gaps.unreached = target.unknown_opcodes(oracle.description);
+  }
+}
+
 void list_gaps(const Setup& setup, Report& report) {
   Report::Gaps& gaps = report.gaps;
   gaps = {.absences = setup.oracles.absences,
@@ -148,7 +161,10 @@ void list_gaps(const Setup& setup, Report& report) {
                               return !each.is_origin && !each.executes();
                             })};
   gaps.foreign_rows = std::ranges::count(setup.target->foreign, true);
-  gaps.left_out_rows = std::ranges::count(setup.target->left_out, true);
+  for (RowId row = 0; row < setup.target->table.rows.size(); ++row) {
+    gaps.left_out_rows += setup.target->is_left_out(row) && !setup.target->is_parents(row) ? 1 : 0;
+    gaps.added_rows += setup.target->is_added(row) ? 1 : 0;
+  }
   for (const OracleFacts& oracle : setup.oracles.facts)
     for (RowId row = 0; row < setup.target->table.rows.size() && !oracle.lacked_features.empty();
          ++row)
@@ -197,7 +213,10 @@ Result<Report> conclude(Checker& checker, Tally tally, const Extent& extent) {
   report.grouping =
       extent.older_grouping.empty() ? grouping_of(setup.rules) : extent.older_grouping;
   const bool every_setting = setup.choices.settings.is_whole();
-  report.complete = every_setting && extent.whole_rows && extent.rows.size() == table.rows.size();
+  const size_t parents = std::ranges::count_if(
+      all_rows(table), [&](RowId row) { return checker.target().is_parents(row); });
+  report.complete = every_setting && extent.whole_rows && setup.choices.features.empty() &&
+                    extent.rows.size() + parents == table.rows.size();
   report.seeds = {extent.seed};
   if (!table.origin.empty()) report.origin = table.origin + " " + table.origin_version;
   report.participants = setup.participants;
@@ -235,7 +254,7 @@ Result<Report> conclude(Checker& checker, Tally tally, const Extent& extent) {
   if (every_setting && extent.unseeded_cases &&
       extent.rows.size() + std::ranges::count(checker.target().left_out, true) ==
           table.rows.size() &&
-      setup.choices.table.empty())
+      setup.choices.table.empty() && setup.choices.features.empty())
     count_answers(checker, extent.few_samples, report);
   report.sort();
 
@@ -243,6 +262,7 @@ Result<Report> conclude(Checker& checker, Tally tally, const Extent& extent) {
   label_rows(checker.target(), extent.rows, mnemonics, report);
   name_hits(setup, report);
   list_gaps(setup, report);
+  count_back_end(setup, report);
   ENCFUZZ_CHECK(setup.health());
   return report;
 }

@@ -144,8 +144,7 @@ void merge(Diff& diff, Diff more) {
 Result<Diff> run_diff(const Installation& installation, const DiffOptions& options) {
   const SetupOptions& setup = options.setup;
   const CheckOptions& check = options.check;
-  ENCFUZZ_TRY(loaded,
-              Target::load(installation, setup.target, setup.choices.table, setup.choices.without));
+  ENCFUZZ_TRY(loaded, load_target(installation, setup, {&options.changed, 1}));
   const std::shared_ptr<const Target> target = std::move(loaded);
   if (!setup.may_lack_feature) ENCFUZZ_CHECK(require_features(*target, setup.choices.without));
   ENCFUZZ_CHECK(read_rules(target->profile, setup.choices.rules));

@@ -43,6 +43,8 @@ struct Report : Verdict {
     std::map<std::string, std::string> stand_ins = {};  // By oracle: the processor that it took.
     size_t foreign_rows = 0;
     size_t left_out_rows = 0;
+    size_t added_rows = 0;
+    std::vector<std::string> unreached = {};  // New opcodes that could not be added.
     std::map<std::pair<std::string, std::string>, size_t> lacked_rows =
         {};                      // By oracle and feature.
     bool spare_lineage = false;  // binutils would be the only decoder of another lineage.
@@ -72,6 +74,7 @@ struct Report : Verdict {
   std::vector<RowLabel> labels;  // By row. A report has no pseudos among them.
   std::vector<unsigned> map_bits;
   Counts counts;
+  size_t back_end_opcodes = 0;          // Without pseudos; 0 if no oracle says.
   std::vector<std::string> rule_names;  // By hit: the dialects and rules for the run's oracles.
   std::vector<RowVerdict> verdicts;     // If the run was of a specification's rows.
   // TOML for a user's rules, each for a tool that spells things in its own way.

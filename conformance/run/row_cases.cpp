@@ -65,6 +65,23 @@ std::vector<Encoding> cuts_of(const Target& target, RowId row, std::span<const W
   return cuts;
 }
 
+// The row's instruction after one to three others in a packet. Few such are valid.
+Encoding packet_with(const Target& target, const Word& word, Random random) {
+  Encoding packet;
+  for (uint64_t others = 1 + (random.below(6) / 4) + (random.below(6) / 5); others > 0; --others) {
+    const Word other =
+        target.generator.sample(random.below(target.table.rows.size()), random.next(), 0);
+    Encoding bytes =
+        Encoding::of(other, target.decoder.decode(Encoding::of(other, target.max_length)).length);
+    const Word joint{{static_cast<uint64_t>(target.profile.packet_joint)}};
+    if (bytes.size < target.table.units.size) continue;
+    for (const uint8_t bit : joint.positions())
+      bytes.word = bytes.word.flipped(((bytes.size - target.table.units.size) * 8) + bit);
+    packet = packet.followed_by(bytes);
+  }
+  return packet.followed_by(Encoding::of(word, target.max_length));
+}
+
 void for_each_line(const Observer& observer, RowId row, const CaseSink& sink) {
   const Target& target = observer.observations().target;
   const uint64_t offset = stable_hash(target.table.rows[row].name) >> 32;
@@ -168,6 +185,8 @@ void for_each_row_case(const Target& target, RowId row, uint64_t seed,
     const Word word = generator.sample(row, seed, index);
     emit(word, index < allowance.assembled - spread, false, true);
     if (index % kSamplesPerBlockCase == 0) emit_in_blocks(word, true);
+    if (target.profile.packet_joint != 0 && index % kSamplesPerVariant == 0)
+      emit_variant(packet_with(target, word, Random(seed ^ offset, index)), true);
     if (Random random(seed ^ offset, index); scheme != nullptr && index % kSamplesPerVariant == 0)
       emit_variant(scheme->vary(scheme->pack(word), random), true);
   }

@@ -7,6 +7,7 @@
 #include "conformance/observe/lacked_features.h"
 #include "conformance/observe/specification.h"
 #include "conformance/triage/triage.h"
+#include "oracle/lift/additions.h"
 #include "tables/import/import.h"
 #include "tables/io/spelling.h"
 
@@ -107,7 +108,55 @@ void excuse_lacked_features(Setup& setup) {
   }
 }
 
+Result<std::shared_ptr<const Target>> load_with(const Installation& installation,
+                                                const SetupOptions& options,
+                                                const Additions& additions,
+                                                const std::string& oracle) {
+  ENCFUZZ_TRY(profile, installation.profile(options.target));
+  ENCFUZZ_TRY(text, prepare_additions(
+                        installation, profile, additions, oracle, options.jobs,
+                        options.on_lift ? options.on_lift : [](std::string_view) {}));
+  return Target::load(installation, options.target,
+                      {.without = options.choices.without,
+                       .features = additions.features,
+                       .additions = std::move(text)});
+}
+
+// A fork or a later release has opcodes of which the table has never heard. The last such oracle
+// is the one under test.
+Result<std::shared_ptr<const Target>> add_new_opcodes(const Installation& installation,
+                                                      const SetupOptions& options,
+                                                      const OpenOracles& opened,
+                                                      std::shared_ptr<const Target> target) {
+  if (!target->lists_omissions || target->has_additions) return target;
+  for (const OpenOracles::One& one : std::views::reverse(opened.all)) {
+    const Oracle& oracle = *one.copies[0];
+    if (oracle.name() != target->table.origin || !oracle.can(ENCFUZZ_DECODE) ||
+        target->is_later_than(oracle.version()))
+      continue;
+    if (Additions additions{"", target->unknown_opcodes(one.description)};
+        !additions.opcodes.empty())
+      return load_with(installation, options, additions,
+                       one.name.empty() ? std::string(kLlvm) : one.name);
+  }
+  return target;
+}
+
 }  // namespace
+
+Result<std::shared_ptr<const Target>> load_target(const Installation& installation,
+                                                  const SetupOptions& options,
+                                                  std::span<const std::string> oracles) {
+  const Choices& choices = options.choices;
+  if (choices.features.empty() || !choices.table.empty())
+    return Target::load(installation, options.target,
+                        {choices.table, choices.without, choices.features});
+  ENCFUZZ_TRY(profile, installation.profile(options.target));
+  for (const std::string& name : std::views::reverse(oracles))
+    if (installation.family_of(name, profile) == kLlvm)
+      return load_with(installation, options, {choices.features, {}}, name);
+  return load_with(installation, options, {choices.features, {}}, std::string(kLlvm));
+}
 
 Result<> require_features(const Target& target, std::span<const std::string> globs) {
   std::set<std::string> all;
@@ -140,20 +189,19 @@ Result<Setup> Setup::open(const Installation& installation, const SetupOptions& 
                           std::shared_ptr<const Target> loaded) {
   ENCFUZZ_TRY(profile, installation.profile(options.target));
   ENCFUZZ_CHECK(require_setting(profile, options.choices.settings));
+  profile.add_features(options.choices.features);
   // Reading a table and reading an oracle's description are each half of the time to start.
   auto loading = std::async(std::launch::async, [&]() -> Result<std::shared_ptr<const Target>> {
-    if (loaded) return std::move(loaded);
-    ENCFUZZ_TRY(read, Target::load(installation, options.target, options.choices.table,
-                                   options.choices.without));
-    return std::move(read);
+    return loaded ? loaded : load_target(installation, options, options.choices.oracles);
   });
   auto opening = OpenOracles::open(
       installation, profile,
       {options.choices.oracles, options.jobs, options.in_process, options.may_lack_target,
        !options.choices.table.empty(), options.choices.settings.any && !options.in_process,
        options.choices.settings.any});
-  ENCFUZZ_TRY(target, loading.get());
+  ENCFUZZ_TRY(listed, loading.get());
   ENCFUZZ_TRY(opened, std::move(opening));
+  ENCFUZZ_TRY(target, loaded ? loaded : add_new_opcodes(installation, options, opened, listed));
   ENCFUZZ_TRY(rules, read_rules(profile, options.choices.rules));
   if (needs_reference(opened)) {
     SetupOptions more = options;
@@ -164,7 +212,8 @@ Result<Setup> Setup::open(const Installation& installation, const SetupOptions& 
   // A specification has no descriptors or opcodes for rules to go by, so the own table stays.
   std::shared_ptr<const Target> subject;
   if (!options.choices.table.empty() && is_specification(target->table)) {
-    ENCFUZZ_TRY(own, Target::load(installation, options.target, {}, options.choices.without));
+    ENCFUZZ_TRY(own,
+                Target::load(installation, options.target, {.without = options.choices.without}));
     subject = std::exchange(target, std::move(own));
   }
   if (!options.may_lack_target && !options.may_lack_feature)

@@ -8,6 +8,7 @@
 
 #include "conformance/triage/baseline.h"
 #include "conformance/triage/tally.h"
+#include "oracle/lift/progress.h"
 
 namespace encfuzz {
 
@@ -20,6 +21,7 @@ struct Choices {
   SettingChoice settings = {};
   std::vector<std::string> rules = {};    // Files of the user's own.
   std::vector<std::string> without = {};  // Globs of features whose rows are left out.
+  std::string features = {};              // For LLVM, besides the profile's.
 };
 
 struct SetupOptions {
@@ -30,10 +32,16 @@ struct SetupOptions {
   bool in_process = false;
   bool may_lack_target = false;   // As in OracleChoice.
   bool may_lack_feature = false;  // `without` is for other targets too.
+  Progress on_lift = {};          // Of what the run adds to the table.
 };
 
 // A glob that names no feature is most likely mistyped.
 Result<> require_features(const Target& target, std::span<const std::string> globs);
+
+// With the rows that `features` add, which are lifted from the last of `oracles` that is an LLVM.
+Result<std::shared_ptr<const Target>> load_target(const Installation& installation,
+                                                  const SetupOptions& options,
+                                                  std::span<const std::string> oracles);
 
 // It must stay where it is while a checker uses it.
 struct Setup {

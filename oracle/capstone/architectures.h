@@ -80,12 +80,17 @@ std::optional<unsigned> mode_named(std::string_view name) {
   ENCFUZZ_MODE("mclass", MCLASS);
   ENCFUZZ_MODE("v8", V8);
   ENCFUZZ_MODE("v9", V9);
+  ENCFUZZ_MODE("16", 16);
   ENCFUZZ_MODE("32", 32);
   ENCFUZZ_MODE("64", 64);
   ENCFUZZ_MODE("big-endian", BIG_ENDIAN);
   ENCFUZZ_MODE("ebpf", BPF_EXTENDED);
   ENCFUZZ_MODE("loongarch64", LOONGARCH64);
   ENCFUZZ_MODE("mips32r2", MIPS32R2);
+  ENCFUZZ_MODE("mips32r5", MIPS32R5);
+  ENCFUZZ_MODE("mips32r6", MIPS32R6);
+  ENCFUZZ_MODE("mips64r5", MIPS64R5);
+  ENCFUZZ_MODE("micro", MICRO);
   ENCFUZZ_MODE("pwr10", PWR10);
   ENCFUZZ_MODE("z16", SYSTEMZ_Z16);
   ENCFUZZ_MODE("riscv32", RISCV32);

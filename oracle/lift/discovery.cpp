@@ -18,10 +18,14 @@ constexpr unsigned kOperandGuesses = 3;
 
 class Search {
  public:
-  Search(std::span<Prober> probers, const Table& description)
-      : probers_(probers), description_(description) {}
+  Search(std::span<Prober> probers, const Table& description, const Wanted& wanted)
+      : probers_(probers), description_(description), wanted_(wanted) {}
 
   Discovery run() {
+    advance(1, [&](Prober& prober, size_t, Finds& finds) {
+      prober.each(wanted_.starts,
+                  [&](const Word& word, const Item& item) { keep(word, item, finds); });
+    });
     advance(kDiscoveryBatches, [&](Prober& prober, size_t batch, Finds& finds) {
       Random random(batch);
       std::vector<Word> words(kDiscoveryBatchSize);
@@ -53,7 +57,7 @@ class Search {
   using Finds = std::map<Key, Observation>;
 
   void keep(const Word& word, const Item& item, Finds& finds) const {
-    if (!is_decoded(item)) return;
+    if (!is_decoded(item) || !wanted_.opcodes[item.opcode]) return;
     const Key key{item.opcode, item.length, is_valid(item)};
     if (!seen_.contains(key) && !seen_.contains({item.opcode, item.length, true}) &&
         !finds.contains(key))
@@ -111,8 +115,8 @@ class Search {
     std::vector<uint32_t> missing;
     for (uint32_t opcode = 0; opcode < description_.rows.size(); ++opcode)
       if (const Row& row = description_.rows[opcode];
-          !row.has(Flag::pseudo) && row.signature != kNone && !result_.witnesses.contains(opcode) &&
-          !unencodable_.contains(opcode))
+          wanted_.opcodes[opcode] && !row.has(Flag::pseudo) && row.signature != kNone &&
+          !result_.witnesses.contains(opcode) && !unencodable_.contains(opcode))
         missing.push_back(opcode);
     std::vector<std::string> obstacles(missing.size());
     const size_t batches = (missing.size() + kOpcodesPerBatch - 1) / kOpcodesPerBatch;
@@ -147,6 +151,7 @@ class Search {
 
   std::span<Prober> probers_;
   const Table& description_;
+  const Wanted& wanted_;
   std::set<Key> seen_;
   std::set<uint32_t> unencodable_;
   std::vector<Observation> frontier_;
@@ -155,8 +160,8 @@ class Search {
 
 }  // namespace
 
-Discovery discover(std::span<Prober> probers, const Table& description) {
-  return Search(probers, description).run();
+Discovery discover(std::span<Prober> probers, const Table& description, const Wanted& wanted) {
+  return Search(probers, description, wanted).run();
 }
 
 }  // namespace encfuzz

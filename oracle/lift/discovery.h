@@ -16,6 +16,6 @@ struct Discovery {
 };
 
 // The result does not depend on the number of probers, each of which gets a thread.
-Discovery discover(std::span<Prober> probers, const Table& description);
+Discovery discover(std::span<Prober> probers, const Table& description, const Wanted& wanted);
 
 }  // namespace encfuzz

@@ -35,12 +35,16 @@ struct Miss {
 class Lifter {
  public:
   Lifter(std::span<Prober> probers, const Table& description, const Profile& profile,
-         const std::function<void(std::string_view)>& progress)
-      : probers_(probers), description_(description), profile_(profile), progress_(progress) {}
+         const Wanted& wanted, const Progress& progress)
+      : probers_(probers),
+        description_(description),
+        profile_(profile),
+        wanted_(wanted),
+        progress_(progress) {}
 
   Lifted run() {
     progress_("finding an encoding of each opcode");
-    Discovery discovery = discover(probers_, description_);
+    Discovery discovery = discover(probers_, description_, wanted_);
     std::set<uint32_t> opcodes;
     for (auto& [opcode, witnesses] : discovery.witnesses) {
       evidence_[opcode].witnesses = std::move(witnesses);
@@ -60,7 +64,8 @@ class Lifter {
       }
     }
     const Decoder decoder(table_, Decoder::Search::list);
-    std::erase_if(misses, [&](const Miss& miss) { return is_misread(decoder, miss); });
+    std::erase_if(misses,
+                  [&](const Miss& miss) { return is_misread(decoder, miss) || yields(miss); });
     for (const Miss& miss : misses)
       for (const uint32_t opcode : {miss.claimed, miss.seen.clean() ? miss.seen.opcode : kNone})
         if (const RowId row = row_of(opcode); row != kNoRow) table_.rows[row].partial = true;
@@ -94,6 +99,13 @@ class Lifter {
              !((bytes_of(item).word ^ miss.seen.word) & read).any();
     };
     return gives_word(items[0]) && !gives_word(items[1]);
+  }
+
+  // Whether the word is of a row outside this lift, to which the row that claims it is to yield.
+  bool yields(const Miss& miss) const {
+    return miss.seen.clean() && !wanted_.opcodes[miss.seen.opcode] &&
+           drafts_.contains(miss.claimed) &&
+           std::ranges::any_of(drafts_.at(miss.claimed), &DraftForm::loose);
   }
 
   // Short instructions decode fast and rarely crash, so far more words can be tried on them.
@@ -154,9 +166,10 @@ class Lifter {
       probers_[job].each(words, [&](const Word& word, const Item& item) {
         const uint32_t claimed =
             decoder.decode(word, profile_.max_length, ours) ? opcode_of[ours.row] : kNone;
-        if (is_valid(item) ? claimed != item.opcode || ours.length != item.length ||
-                                 !same_operands(ours.operands, operands_of(item))
-                           : claimed != kNone)
+        if (is_valid(item) && wanted_.opcodes[item.opcode]
+                ? claimed != item.opcode || ours.length != item.length ||
+                      !same_operands(ours.operands, operands_of(item))
+                : claimed != kNone)
           misses.push_back({observe(word, item), claimed});
       });
     };
@@ -220,7 +233,7 @@ class Lifter {
     std::map<uint32_t, size_t> witnesses;
     for (const Miss& miss : misses) {
       const uint32_t actual = miss.seen.clean() ? miss.seen.opcode : kNone;
-      if (actual != kNone && witnesses[actual]++ < kEvidencePerRefit) {
+      if (actual != kNone && wanted_.opcodes[actual] && witnesses[actual]++ < kEvidencePerRefit) {
         evidence_[actual].missed.push_back(miss.seen);
         opcodes.insert(actual);
       }
@@ -236,7 +249,8 @@ class Lifter {
   std::span<Prober> probers_;
   const Table& description_;
   const Profile& profile_;
-  const std::function<void(std::string_view)>& progress_;
+  const Wanted& wanted_;
+  const Progress& progress_;
   std::map<uint32_t, Evidence> evidence_;
   std::map<uint32_t, unsigned> refits_;
   std::set<Word> missed_words_;
@@ -247,35 +261,63 @@ class Lifter {
 
 }  // namespace
 
-Result<Lifted> lift(std::span<const std::unique_ptr<Oracle>> oracles, const Profile& profile,
-                    const std::function<void(std::string_view)>& progress) {
-  Oracle& first = *oracles[0];
-  ENCFUZZ_TRY(description, first.describe());
+Result<Specimen> Specimen::open(const Installation& installation, const Profile& profile,
+                                const std::string& oracle, size_t jobs) {
+  ENCFUZZ_TRY(config, installation.configure(oracle, profile));
+  Specimen specimen;
+  while (specimen.copies.size() < jobs) {
+    ENCFUZZ_TRY(copy, open_isolated(config, installation.isolation));
+    specimen.copies.push_back(std::move(copy));
+  }
+  ENCFUZZ_TRY(description, specimen.copies[0]->describe());
   if (description.rows.empty())
     return bad_input("cannot lift from {}: it does not describe its opcodes and operands",
-                     first.name());
-  std::vector<Prober> probers;
-  for (const auto& oracle : oracles) {
-    oracle->expect(description);
-    probers.emplace_back(*oracle, profile.max_length);
+                     specimen.copies[0]->name());
+  for (const auto& copy : specimen.copies) {
+    copy->expect(description);
+    specimen.probers.emplace_back(*copy, profile.max_length,
+                                  description.row_index.find(kPacketOpcode));
   }
+  specimen.description = std::move(description);
+  return specimen;
+}
+
+Result<> Specimen::health() const {
+  for (const auto& copy : copies)
+    if (const auto& failure = copy->failure()) return std::unexpected(*failure);
+  return {};
+}
+
+Result<Lifted> lift_some(Specimen& specimen, const Profile& profile, const Wanted& wanted,
+                         const Progress& progress) {
+  const Oracle& first = *specimen.copies[0];
   Lifted lifted;
   if (!first.can(ENCFUZZ_DECODE)) {
-    lifted = lift_from_encoder(oracles, description, profile);
+    lifted = lift_from_encoder(specimen.copies, specimen.description, profile);
   } else if (profile.scheme != nullptr) {
     // The bits of a scheme's word have known roles, so there is no need to search for them.
-    lifted = x86::lift(probers, description, profile, progress);
+    lifted = x86::lift(specimen.probers, specimen.description, profile, wanted.opcodes, progress);
   } else {
-    lifted = Lifter(probers, description, profile, progress).run();
+    lifted = Lifter(specimen.probers, specimen.description, profile, wanted, progress).run();
   }
-  for (const auto& oracle : oracles)
-    if (const auto& failure = oracle->failure()) return std::unexpected(*failure);
-  if (lifted.table.rows.empty())
-    return bad_input("{} gives no instruction for {}", first.name(), profile.name);
+  ENCFUZZ_CHECK(specimen.health());
+  if (profile.packet_joint != 0)
+    lifted.omissions.push_back(
+        {std::string(kPacketOpcode), "it is a packet of several instructions"});
   lifted.table.target = profile.name;
   lifted.table.origin = first.name();
   lifted.table.origin_version = first.version();
   return lifted;
+}
+
+Result<Lifted> lift(const Installation& installation, const Profile& profile,
+                    const std::string& oracle, size_t jobs, const Progress& progress) {
+  ENCFUZZ_TRY(specimen, Specimen::open(installation, profile, oracle, jobs));
+  ENCFUZZ_TRY(lifted, lift_some(specimen, profile,
+                                {std::vector(specimen.description.rows.size(), true)}, progress));
+  if (lifted.table.rows.empty())
+    return bad_input("{} gives no instruction for {}", lifted.table.origin, profile.name);
+  return std::move(lifted);
 }
 
 std::string format_omissions(const Lifted& lifted) {
@@ -283,18 +325,6 @@ std::string format_omissions(const Lifted& lifted) {
   for (const Omission& omission : lifted.omissions)
     text += fmt::format("{}\t{}\n", omission.opcode, omission.reason);
   return text;
-}
-
-Result<Lifted> lift(const Installation& installation, const Profile& profile,
-                    const std::string& oracle, size_t jobs,
-                    const std::function<void(std::string_view)>& progress) {
-  ENCFUZZ_TRY(config, installation.configure(oracle, profile));
-  std::vector<std::unique_ptr<Oracle>> oracles;
-  while (oracles.size() < jobs) {
-    ENCFUZZ_TRY(copy, open_isolated(config, installation.isolation));
-    oracles.push_back(std::move(copy));
-  }
-  return lift(oracles, profile, progress);
 }
 
 }  // namespace encfuzz

@@ -1,7 +1,6 @@
 // Writes a table by probing an oracle. docs/lifting.md gives the method.
 #pragma once
 
-#include <functional>
 #include <memory>
 #include <span>
 #include <string>
@@ -9,6 +8,8 @@
 #include <vector>
 
 #include "oracle/installation.h"
+#include "oracle/lift/observation.h"
+#include "oracle/lift/progress.h"
 
 namespace encfuzz {
 
@@ -26,14 +27,23 @@ struct Lifted {
 // As omitted.tsv has them.
 std::string format_omissions(const Lifted& lifted);
 
-// `oracles` are copies of one oracle, each of which gets a thread. The result does not depend on
-// how many there are. `progress` is told each stage.
-Result<Lifted> lift(std::span<const std::unique_ptr<Oracle>> oracles, const Profile& profile,
-                    const std::function<void(std::string_view)>& progress);
+// The oracle under study. Each copy gets a thread, and no result depends on how many there are.
+struct Specimen {
+  static Result<Specimen> open(const Installation& installation, const Profile& profile,
+                               const std::string& oracle, size_t jobs);
+  Result<> health() const;
 
-// The same, with `jobs` workers of the oracle of this name or path.
+  std::vector<std::unique_ptr<Oracle>> copies;
+  std::vector<Prober> probers;
+  Table description;
+};
+
+// A lift from an encoder takes every opcode all the same.
+Result<Lifted> lift_some(Specimen& specimen, const Profile& profile, const Wanted& wanted,
+                         const Progress& progress);
+
+// Every opcode, with `jobs` workers of the oracle of this name or path.
 Result<Lifted> lift(const Installation& installation, const Profile& profile,
-                    const std::string& oracle, size_t jobs,
-                    const std::function<void(std::string_view)>& progress);
+                    const std::string& oracle, size_t jobs, const Progress& progress);
 
 }  // namespace encfuzz

@@ -21,7 +21,9 @@ struct Observation {
 // Decodes with text, since only the text shows that an oracle holds an operand to be invalid.
 class Prober {
  public:
-  Prober(Oracle& oracle, unsigned max_length) : oracle_(&oracle), max_length_(max_length) {}
+  // `packet` is the opcode of several instructions together, for which a table has no row.
+  Prober(Oracle& oracle, unsigned max_length, uint32_t packet = kNone)
+      : oracle_(&oracle), max_length_(max_length), packet_(packet) {}
 
   // Calls `see(word, item)` for each word in order. The item lasts only for that call.
   template <typename See>
@@ -31,7 +33,10 @@ class Prober {
       for (size_t i = 0; i < items.size(); ++i)
         ask_decode(items[i], Encoding::of(words[first + i], max_length_), ENCFUZZ_WANT_TEXT);
       oracle_->run(ENCFUZZ_DECODE, items);
-      for (size_t i = 0; i < items.size(); ++i) see(words[first + i], items[i]);
+      for (size_t i = 0; i < items.size(); ++i) {
+        if (is_decoded(items[i]) && items[i].opcode == packet_) items[i].status = ENCFUZZ_REFUSED;
+        see(words[first + i], items[i]);
+      }
     }
   }
 
@@ -41,7 +46,16 @@ class Prober {
  private:
   Oracle* oracle_;
   unsigned max_length_;
+  uint32_t packet_;
 };
+
+// The part of an oracle's opcodes that a lift is about.
+struct Wanted {
+  std::vector<bool> opcodes;
+  std::vector<Word> starts = {};  // Where some of them may be found.
+};
+
+inline constexpr std::string_view kPacketOpcode = "BUNDLE";
 
 inline Observation observe(const Word& word, const Item& item) {
   if (!is_decoded(item)) return {word, item.status, 0, kNone, {}};

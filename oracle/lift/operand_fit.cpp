@@ -53,7 +53,9 @@ void OperandFit::plan(size_t operand) {
       return std::countr_zero(static_cast<uint64_t>(dependence.usual_weight(bit)));
     });
     for (const uint8_t bit : summed) sum.weights.push_back(dependence.usual_weight(bit));
-    if (sum.has_independent_weights()) looked_up &= irregular;
+    // A field has at most 64 bits.
+    if (sum.has_independent_weights() && summed.size() + irregular.count() <= 64)
+      looked_up &= irregular;
   }
 
   // A lookup that is too wide keeps the bits that always matter, and is wrong in rare cases only.

@@ -7,7 +7,7 @@ namespace encfuzz {
 namespace {
 
 // Follows every probe. Each literal mode makes a different number of it.
-constexpr uint32_t kTrailingLiteral = 0x9a3c5e71;
+constexpr uint64_t kTrailingLiteral = 0xc6b2d48f'9a3c5e71;
 constexpr unsigned kExploringRounds = 3;
 constexpr size_t kScatteredWords = 24;
 constexpr size_t kRandomContexts = 10;
@@ -79,11 +79,13 @@ bool Region::adopt(const Word& witness, bool special) {
   return true;
 }
 
-bool Region::mark_literals(uint32_t literal, std::vector<Value>& values) const {
+bool Region::mark_literals(uint64_t literal, unsigned size, std::vector<Value>& values) const {
   bool marked = false;
   for (size_t i = 0; i < values.size(); ++i) {
     for (unsigned mode = 0; mode < kLiteralModes && takes_register_[i]; ++mode) {
-      if (values[i] != Value::imm(literal_value(static_cast<LiteralMode>(mode), literal))) continue;
+      if (literal_size(static_cast<LiteralMode>(mode)) != size ||
+          values[i] != Value::imm(literal_value(static_cast<LiteralMode>(mode), literal)))
+        continue;
       values[i] = {mode, Value::Kind::literal};
       marked = true;
     }
@@ -125,11 +127,15 @@ Point Region::locate(const Word& word, const Item& item) {
   }
   if (has_list_) point.values.back() = intern_list(item);
   if (item.length != size_) {
-    if (item.length != size_ + kLiteralSize || !mark_literals(kTrailingLiteral, point.values))
+    if (!mark_literals(kTrailingLiteral, item.length - size_, point.values))
       return {word, taken, {}};
+    // Beside a wide literal, a short one has the same number.
+    if (std::ranges::count(
+            point.values, Value{static_cast<int64_t>(LiteralMode::wide), Value::Kind::literal}) > 1)
+      return {word, unclear, {}};
   } else if (literal_inside_ || ends_in_number_ || holds_literal_word(word, point.values)) {
     const uint32_t literal = literal_layout(size_, true).literal(word);
-    if (mark_literals(literal, point.values)) {
+    if (mark_literals(literal, kLiteralSize, point.values)) {
       // A plain number may equal an inline constant, and a positive one hides its extension.
       if (std::popcount(literal) < 8 || std::popcount(literal) > 24 || literal >> 31 == 0)
         return {word, unclear, {}};
@@ -144,7 +150,8 @@ std::vector<Point> Region::probe(std::span<const Word> words) {
   std::vector<Word> padded;
   padded.reserve(words.size());
   for (const Word& word : words)
-    padded.push_back(trailing.with_literal(word & Word::of_size(size_), kTrailingLiteral));
+    padded.push_back(trailing.with_literal(word & Word::of_size(size_), kTrailingLiteral,
+                                           sizeof kTrailingLiteral));
   std::vector<Point> points;
   points.reserve(words.size());
   prober_.each(padded,

@@ -95,7 +95,7 @@ class Region {
   static constexpr size_t kRetryBudget = 128;
 
   Point locate(const Word& word, const Item& item);
-  bool mark_literals(uint32_t literal, std::vector<Value>& values) const;
+  bool mark_literals(uint64_t literal, unsigned size, std::vector<Value>& values) const;
   bool holds_literal_word(const Word& word, const std::vector<Value>& values) const;
   Value intern_list(const Item& item);
   void learn(const Point& from, const Point& to);

@@ -112,7 +112,7 @@ Result<> install(const fs::path& draft, const fs::path& folder) {
 
 Result<std::string> prepare_unlisted(const Installation& installation, const LlvmTarget& wanted,
                                      const std::string& oracle, size_t jobs,
-                                     const std::function<void(std::string_view)>& progress) {
+                                     const Progress& progress) {
   if (!is_plain(wanted.triple + wanted.cpu + wanted.features) || wanted.triple.starts_with('.'))
     return bad_input("a triple, a CPU and features may only have letters, digits and +,-._");
   std::string name = wanted.triple + (wanted.cpu.empty() ? "" : "-") + wanted.cpu;

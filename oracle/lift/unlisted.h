@@ -1,10 +1,10 @@
 // Makes a target of any LLVM triple, processor and features, and keeps it in the cache.
 #pragma once
 
-#include <functional>
 #include <string>
 
 #include "oracle/installation.h"
+#include "oracle/lift/progress.h"
 
 namespace encfuzz {
 
@@ -17,6 +17,6 @@ struct LlvmTarget {
 // The name by which every command then knows it. It is lifted again when `oracle` has changed.
 Result<std::string> prepare_unlisted(const Installation& installation, const LlvmTarget& wanted,
                                      const std::string& oracle, size_t jobs,
-                                     const std::function<void(std::string_view)>& progress);
+                                     const Progress& progress);
 
 }  // namespace encfuzz

@@ -45,7 +45,7 @@ function(add_llvm_plugin name config)
 
   encfuzz_add_plugin(${name} oracles
     assembler.cpp back_end.cpp describe.cpp effects.cpp instruction.cpp layout.cpp machine.cpp
-    plugin.cpp)
+    packets.cpp plugin.cpp)
   target_link_libraries(plugin-${name} PRIVATE ${name}-mc)
   # The headers of older versions are not C++23.
   set_target_properties(plugin-${name} PROPERTIES CXX_STANDARD 20)

@@ -106,6 +106,7 @@ Assembler::Assembler(const BackEnd& back_end, std::unique_ptr<llvm::MCSubtargetI
       subtarget_(std::move(subtarget)),
       context_(back_end, *subtarget_, &sources_),
       emitter_(make_emitter(*back_end.target, *back_end.instructions, context_.context)),
+      packets_(Packets::of(back_end, *subtarget_, context_.context)),
       streamer_(std::make_unique<Streamer>(*this)) {
   sources_.AddNewSourceBuffer(
       llvm::MemoryBuffer::getMemBuffer({line_.data(), line_.size() - 1}, "", false), {});
@@ -134,7 +135,7 @@ void Assembler::start_parser() {
 void Assembler::emit(const llvm::MCInst& instruction, const llvm::MCSubtargetInfo& subtarget) {
   holds_state_ |= back_end_.stateful[instruction.getOpcode()];
   encfuzz_item& item = *diagnostics_.item;
-  item.opcode = instruction.getOpcode();
+  item.opcode = packets_ ? packets_->unwrap(instruction).getOpcode() : instruction.getOpcode();
   if (status_ == ENCFUZZ_VALID && !diagnostics_.has_error)
     status_ = append_encoding(*emitter_, subtarget, instruction, item);
 }
@@ -143,7 +144,8 @@ bool Assembler::parse_statement() {
   const llvm::AsmToken token = parser_->getTok();
   llvm::StringRef name;
   // Some targets begin a statement with a mark: `{evex} add`, `*(u32 *)(r1 + 0) = r2`.
-  if (token.is(llvm::AsmToken::LCurly) || token.is(llvm::AsmToken::Star)) {
+  if (token.is(llvm::AsmToken::LCurly) || token.is(llvm::AsmToken::RCurly) ||
+      token.is(llvm::AsmToken::Star)) {
     name = token.getString();
     parser_->Lex();
   } else if (parser_->parseIdentifier(name)) {
@@ -190,6 +192,9 @@ encfuzz_status Assembler::assemble_statements(encfuzz_item& item) {
   while (lexer.isNot(llvm::AsmToken::Eof)) lexer.Lex();
   target_parser_->flushPendingInstructions(*streamer_);
   diagnostics_.item = nullptr;
+  // The next line would go into a packet that this one has left open.
+  holds_state_ |= packets_ && std::string_view(item.text).find('{') != std::string_view::npos &&
+                  (diagnostics_.has_error || !std::string_view(item.text).ends_with('}'));
   if (diagnostics_.has_error) return ENCFUZZ_REFUSED;
   return status_ == ENCFUZZ_VALID && item.size == 0 ? ENCFUZZ_REFUSED : status_;
 }

@@ -11,7 +11,7 @@
 #include <array>
 #include <memory>
 
-#include "oracle/llvm/back_end.h"
+#include "oracle/llvm/packets.h"
 
 namespace encfuzz {
 
@@ -51,6 +51,7 @@ class Assembler {
   llvm::SourceMgr sources_;
   Context context_;
   std::unique_ptr<llvm::MCCodeEmitter> emitter_;
+  std::unique_ptr<Packets> packets_;
   std::unique_ptr<llvm::MCStreamer> streamer_;
   std::unique_ptr<llvm::MCAsmParser> parser_;
   std::unique_ptr<llvm::MCTargetAsmParser> target_parser_;

@@ -63,6 +63,7 @@ std::unique_ptr<BackEnd> BackEnd::open(const PluginOptions& options, std::string
   self->bare_features = options.get("bare_features");
   self->dependent_features = options.list("dependent_features");
   self->assembler_directives = options.get("assembler_directives");
+  self->lesser_features = options.list("lesser_features");
   self->umbrella_feature = options.get("umbrella_feature");
   self->target = llvm::TargetRegistry::lookupTarget("", self->triple, error);
   if (self->target == nullptr) return nullptr;

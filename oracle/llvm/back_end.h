@@ -46,6 +46,7 @@ struct BackEnd {
   std::string bare_triple;           // With `bare_features`, the least that the back end can have.
   std::string bare_features;
   std::vector<std::string> dependent_features;  // Globs. They go when what implies them goes.
+  std::vector<std::string> lesser_features;     // A row names one only if no other would do.
   std::string umbrella_feature;  // One that stands for all others, such as AArch64's `all`.
   std::vector<std::string> printer_options;  // As for llvm-objdump -M.
   GuardedInput input;

@@ -35,7 +35,8 @@ Machine::Machine(const BackEnd& back_end, const llvm::FeatureBitset& features, b
       emitter_(make_emitter(*back_end.target, *back_end.instructions, context_.context)),
       printer_(back_end.make_printer()),
       analysis_(back_end.target->createMCInstrAnalysis(back_end.instructions.get())),
-      assembler_(make_assembler()) {
+      assembler_(make_assembler()),
+      packets_(Packets::of(back_end, *subtarget_, context_.context)) {
   context_.context.setDiagnosticHandler([this](auto&&...) { complained_ = true; });
 }
 
@@ -47,12 +48,19 @@ std::unique_ptr<Assembler> Machine::make_assembler() const {
   return std::make_unique<Assembler>(back_end_, std::move(subtarget));
 }
 
+bool Machine::export_decoded(const llvm::MCInst& instruction, encfuzz_item& item) const {
+  if (!export_instruction(instruction, item)) return false;
+  if ((item.want & ENCFUZZ_WANT_EFFECTS) != 0)
+    export_effects(back_end_, analysis_.get(), instruction, item);
+  return true;
+}
+
 encfuzz_status Machine::decode(encfuzz_item& item) {
   const encfuzz_status status = disassemble(item);
   if (status == ENCFUZZ_REFUSED || status == ENCFUZZ_NOT_CHECKED) return status;
-  if (!export_instruction(instruction_, item)) return ENCFUZZ_NOT_CHECKED;
-  if ((item.want & ENCFUZZ_WANT_EFFECTS) != 0)
-    export_effects(back_end_, analysis_.get(), instruction_, item);
+  if (!(packets_ ? export_decoded(packets_->unwrap(instruction_), item)
+                 : export_decoded(instruction_, item)))
+    return ENCFUZZ_NOT_CHECKED;
   if ((item.want & ENCFUZZ_WANT_TEXT) == 0) return status;
   clear_spare_operands(instruction_);
   return write_text(item) == ENCFUZZ_VALID ? status : ENCFUZZ_MARKED_INVALID;
@@ -77,9 +85,10 @@ encfuzz_status Machine::assemble(encfuzz_item& item) {
 // An assembler reads the features only when it is made.
 std::optional<unsigned> Machine::opcode_with(const llvm::FeatureBitset& bits, encfuzz_item item) {
   subtarget_->setFeatureBits(bits);
-  if (item.text[0] == '\0')
-    return disassemble(item) == ENCFUZZ_VALID ? std::optional(instruction_.getOpcode())
-                                              : std::nullopt;
+  if (item.text[0] == '\0') {
+    if (disassemble(item) != ENCFUZZ_VALID) return std::nullopt;
+    return packets_ ? packets_->unwrap(instruction_).getOpcode() : instruction_.getOpcode();
+  }
   const auto assembler = make_assembler();
   return assembler && assembler->assemble(item) == ENCFUZZ_VALID ? std::optional(item.opcode)
                                                                  : std::nullopt;
@@ -98,6 +107,10 @@ encfuzz_status Machine::features(encfuzz_item& item) {
       feature.Key == umbrella ? bits.reset(feature.Value) : bits.set(feature.Value);
     if (opcode_with(bits, item) != opcode) bits = original;
   }
+  for (const auto& feature : all)
+    if (bits.test(feature.Value) && any_pattern_matches(back_end_.lesser_features, feature.Key) &&
+        opcode_with(bits.reset(feature.Value), item) != opcode)
+      bits.set(feature.Value);
   std::string needed;
   for (const auto& feature : llvm::reverse(all)) {
     if (!bits.test(feature.Value) || opcode_with(bits.reset(feature.Value), item) == opcode)
@@ -115,7 +128,11 @@ llvm::MCDisassembler::DecodeStatus Machine::disassemble_at(const encfuzz_item& i
   instruction_.clear();
   instruction_.setOpcode(0);
   instruction_.setFlags(0);
-  const auto status = disassembler_->getInstruction(
+  auto read = &llvm::MCDisassembler::getInstruction;
+#if LLVM_VERSION_MAJOR >= 21
+  if (packets_) read = &llvm::MCDisassembler::getInstructionBundle;
+#endif
+  const auto status = ((*disassembler_).*read)(
       instruction_, length, {back_end_.input.place(item) + offset, size_t{item.size} - offset},
       item.address, llvm::nulls());
   holds_state_ |= back_end_.stateful[instruction_.getOpcode()];
@@ -141,6 +158,7 @@ bool Machine::restore_instruction(encfuzz_item& item) {
       std::none_of(item.operands, item.operands + item.operand_count,
                    [](const encfuzz_operand& each) { return each.kind == ENCFUZZ_LITERAL; })) {
     import_instruction(item, instruction_);
+    if (packets_) instruction_ = packets_->wrap(instruction_);
     return true;
   }
   if (item.size == 0 || disassemble(item) != ENCFUZZ_VALID) return false;
@@ -150,6 +168,10 @@ bool Machine::restore_instruction(encfuzz_item& item) {
 
 encfuzz_status Machine::write_text(encfuzz_item& item) {
   item.stage = ENCFUZZ_PRINT;
+  if (packets_) {
+    copy_text(packets_->print(instruction_), item.text, sizeof item.text);
+    return ENCFUZZ_VALID;
+  }
   text_.clear();
   llvm::raw_svector_ostream stream(text_);
   // As llvm-objdump does. At address 0 it prints as llvm-mc, whose text can be assembled.

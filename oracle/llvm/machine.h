@@ -10,6 +10,7 @@
 
 #include "oracle/llvm/assembler.h"
 #include "oracle/llvm/back_end.h"
+#include "oracle/llvm/packets.h"
 
 namespace encfuzz {
 
@@ -34,6 +35,7 @@ class Machine {
   llvm::MCDisassembler::DecodeStatus disassemble_at(const encfuzz_item& item, unsigned offset,
                                                     uint64_t& length);
   encfuzz_status disassemble(encfuzz_item& item);
+  bool export_decoded(const llvm::MCInst& instruction, encfuzz_item& item) const;
   bool restore_instruction(encfuzz_item& item);
   encfuzz_status write_text(encfuzz_item& item);
   std::unique_ptr<Assembler> make_assembler() const;
@@ -47,7 +49,8 @@ class Machine {
   std::unique_ptr<llvm::MCInstPrinter> printer_;
   std::unique_ptr<llvm::MCInstrAnalysis> analysis_;
   std::unique_ptr<Assembler> assembler_;
-  llvm::MCInst instruction_;
+  std::unique_ptr<Packets> packets_;
+  llvm::MCInst instruction_;  // As the back end has it, and so perhaps a packet.
   llvm::SmallString<ENCFUZZ_MAX_TEXT> text_;
   bool complained_ = false;
   bool holds_state_ = false;

@@ -1,4 +1,5 @@
-// Prints what Zydis makes of some bytes. Usage: show HEX [detail] [encode] [@ADDRESS] [ATT]
+// Prints what Zydis makes of some bytes.
+// Usage: show HEX [32-bit|16-bit] [detail] [encode] [@ADDRESS] [ATT]
 #include <stdlib.h>
 #include <string.h>
 
@@ -54,7 +55,7 @@ int main(int argc, char** argv) {
 
   ZydisDecoder decoder;
   ZydisFormatter formatter;
-  ZydisDecoderInit(&decoder, ZYDIS_MACHINE_MODE_LONG_64, ZYDIS_STACK_WIDTH_64);
+  start_decoder(&decoder, has_word(argv, "32-bit") ? 32 : has_word(argv, "16-bit") ? 16 : 64);
   ZydisFormatterInit(
       &formatter, has_word(argv, "ATT") ? ZYDIS_FORMATTER_STYLE_ATT : ZYDIS_FORMATTER_STYLE_INTEL);
   ZydisFormatterSetProperty(&formatter, ZYDIS_FORMATTER_PROP_FORCE_SIZE, ZYAN_TRUE);

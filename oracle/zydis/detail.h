@@ -1,6 +1,12 @@
 // A decoded instruction of Zydis as facts, and the registers that it accesses.
 #include <Zydis/Zydis.h>
 
+static void start_decoder(ZydisDecoder* decoder, int bits) {
+  if (bits == 64) ZydisDecoderInit(decoder, ZYDIS_MACHINE_MODE_LONG_64, ZYDIS_STACK_WIDTH_64);
+  if (bits == 32) ZydisDecoderInit(decoder, ZYDIS_MACHINE_MODE_LEGACY_32, ZYDIS_STACK_WIDTH_32);
+  if (bits == 16) ZydisDecoderInit(decoder, ZYDIS_MACHINE_MODE_LEGACY_16, ZYDIS_STACK_WIDTH_16);
+}
+
 // An instruction without a mask has k0 in its place.
 static int is_absent(const ZydisDecodedOperand* op) {
   return op->encoding == ZYDIS_OPERAND_ENCODING_MASK && op->reg.value == ZYDIS_REGISTER_K0;

@@ -21,8 +21,8 @@ namespace {
 
 class ZydisOracle {
  public:
-  explicit ZydisOracle(ZydisFormatterStyle style) {
-    ZydisDecoderInit(&decoder_, ZYDIS_MACHINE_MODE_LONG_64, ZYDIS_STACK_WIDTH_64);
+  ZydisOracle(int bits, ZydisFormatterStyle style) {
+    start_decoder(&decoder_, bits);
     ZydisFormatterInit(&formatter_, style);
     // An operand's size is part of what is compared.
     ZydisFormatterSetProperty(&formatter_, ZYDIS_FORMATTER_PROP_FORCE_SIZE, ZYAN_TRUE);
@@ -93,9 +93,10 @@ class ZydisOracle {
 
 void* open_oracle(const encfuzz_config* config, char* message) {
   const PluginOptions options(*config, "zydis", ZYDIS_VERSION_MAJOR(ZYDIS_VERSION));
-  if (options.get("mode") == "64")
-    return new ZydisOracle(options.get("syntax") == "ATT" ? ZYDIS_FORMATTER_STYLE_ATT
-                                                          : ZYDIS_FORMATTER_STYLE_INTEL);
+  if (const std::string mode = options.get("mode"); mode == "64" || mode == "32" || mode == "16")
+    return new ZydisOracle(std::stoi(mode), options.get("syntax") == "ATT"
+                                                ? ZYDIS_FORMATTER_STYLE_ATT
+                                                : ZYDIS_FORMATTER_STYLE_INTEL);
   copy_text("it has no decoder for this architecture", message, ENCFUZZ_MAX_MESSAGE);
   return nullptr;
 }

@@ -1,9 +1,11 @@
 #include "tables/format/table_reader.h"
 
 #include <algorithm>
+#include <set>
 #include <utility>
 
 #include "tables/format/encoding_reader.h"
+#include "tables/format/row_shapes.h"
 #include "tables/format/value_text.h"
 #include "tables/hex.h"
 #include "tables/io/file.h"
@@ -14,6 +16,7 @@ namespace encfuzz {
 namespace {
 
 constexpr size_t kBytesPerRow = 100;  // Few have less.
+constexpr unsigned kMaxBases = 8;
 constexpr size_t kMaxRowsReserved = 1 << 17;
 
 Result<uint32_t> read_count(std::string_view text, uint32_t limit) {
@@ -95,6 +98,7 @@ class TableReader {
     bool versioned = false;
     line_ = 0;
     current_ = kNoRow;
+    folder_ = std::filesystem::path(source.name).parent_path();
     const bool is_text = is_utf8(source.text);
     for (std::string_view rest = source.text; !rest.empty();) {
       const auto [text, after] = cut(rest, "\n");
@@ -112,6 +116,7 @@ class TableReader {
     if (!versioned) return bad_input("{}:1: the file is empty, and so not a table", source.name);
     if (!erratum_.empty())
       return bad_input("{}:{}: an erratum needs a row after it", source.name, line_);
+    remove_dropped_rows();
     return {};
   }
 
@@ -119,9 +124,10 @@ class TableReader {
   static Result<> version(Words words) {
     if (words.size() != 2 || words[0] != "encfuzz-table")
       return bad_input("not a table: it must begin with 'encfuzz-table {}'", kTableFormatVersion);
-    if (parse_integer(words[1]) != kTableFormatVersion)
-      return bad_input("table format {} is unknown to this encfuzz, which reads format {}",
-                       words[1], kTableFormatVersion);
+    if (parse_integer(words[1]) != kTableFormatVersion &&
+        parse_integer(words[1]) != kDerivedFormatVersion)
+      return bad_input("table format {} is unknown to this encfuzz, which reads formats {} and {}",
+                       words[1], kTableFormatVersion, kDerivedFormatVersion);
     return {};
   }
 
@@ -142,6 +148,14 @@ class TableReader {
     if (keyword == "operands") return signature(name, rest);
     if (keyword == "class") return register_class(name, rest);
     if (keyword == "parts") return parts(words.subspan(1));
+    if (keyword == "base") return base(unescape_text(name), rest);
+    if (keyword == "drop") return drop(words.subspan(1));
+    if (keyword == "likewise" && name == "others" && rest.empty()) return likewise();
+    // A base is read in the terms of the table that is derived from it.
+    if (depth_ > 0 && keyword == "target") base_targets_[depth_] = name;
+    if (depth_ > 0 &&
+        (keyword == "units" || keyword == "scheme" || keyword == "target" || keyword == "origin"))
+      return {};
     if (keyword == "units") return units(words.subspan(1));
     if (keyword == "scheme" && rest.empty()) return scheme(name);
     if (keyword == "registers") return registers(words.subspan(1));
@@ -161,6 +175,62 @@ class TableReader {
     } else {
       return bad_input("unknown statement '{}'", printable(keyword, 40));
     }
+    return {};
+  }
+
+  Result<> base(const std::string& path, Words files) {
+    if (!table_.layouts.empty() || !table_.rows.empty())
+      return bad_input("a base must come before the first layout and row");
+    if (depth_ == kMaxBases) return bad_input("the table is its own base");
+    const std::filesystem::path folder = folder_ / path;
+    const uint32_t line = line_;
+    ++depth_;
+    for (const std::string_view file : files) {
+      const std::string name = (folder / file).lexically_normal();
+      ENCFUZZ_TRY(text, read_text_file(name));
+      const Result<> done = read({name, text});
+      line_ = line;
+      ENCFUZZ_CHECK(done);
+    }
+    --depth_;
+    current_ = kNoRow;
+    for (Row& row : table_.rows) {
+      row.inherited = true;
+      row.shared |= base_targets_[depth_ + 1] != table_.target;
+    }
+    shapes_ = rows_by_shape(table_);
+    return {};
+  }
+
+  Result<> drop(Words names) {
+    for (const std::string_view name : names) {
+      const RowId row = table_.row_index.find(name);
+      if (row == kNoRow || !table_.rows[row].inherited)
+        return bad_input("cannot drop {}: it is no row of the base", printable(name, 60));
+      dropped_.insert(row);
+    }
+    return {};
+  }
+
+  void remove_dropped_rows() {
+    if (dropped_.empty()) return;
+    std::vector<Row> rows = std::exchange(table_.rows, {});
+    table_.rows.reserve(rows.size());
+    table_.row_index = {};
+    for (RowId row = 0; row < rows.size(); ++row)
+      if (!dropped_.contains(row)) table_.add_row(std::move(rows[row]));
+    dropped_.clear();
+  }
+
+  Result<> likewise() {
+    const auto shape = shapes_.find(shape_key(replaced_));
+    if (current_ == kNoRow || replaced_.name != table_.rows[current_].name ||
+        shape == shapes_.end() || replaced_.forms.size() != table_.rows[current_].forms.size())
+      return bad_input(
+          "'likewise' needs a row before it that replaces one of the base with as many forms");
+    for (const RowId row : shape->second)
+      if (table_.rows[row].inherited)
+        change_likewise(replaced_, table_.rows[current_], table_.rows[row]);
     return {};
   }
 
@@ -331,8 +401,8 @@ class TableReader {
     if (current_ == kNoRow) {
       current_ = table_.rows.size();
       table_.add_row(std::move(row));
-    } else if (!row.erratum.empty()) {
-      table_.rows[current_] = std::move(row);
+    } else if (!row.erratum.empty() || table_.rows[current_].inherited) {
+      replaced_ = std::exchange(table_.rows[current_], std::move(row));
     } else {
       return bad_input("{} is also on line {}; use 'also' for a further encoding", name,
                        table_.rows[current_].line);
@@ -400,6 +470,13 @@ class TableReader {
   RowId current_ = kNoRow;
   Definition* definition_ = nullptr;
   uint32_t line_ = 0;
+
+  std::filesystem::path folder_;                                // Of the file that is being read.
+  unsigned depth_ = 0;                                          // How many bases down that is.
+  std::map<std::vector<uint64_t>, std::vector<RowId>> shapes_;  // Of the base's rows.
+  std::map<unsigned, std::string> base_targets_;                // By depth.
+  Row replaced_;
+  std::set<RowId> dropped_;
 };
 
 }  // namespace

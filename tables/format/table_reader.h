@@ -10,9 +10,11 @@
 namespace encfuzz {
 
 inline constexpr int kTableFormatVersion = 1;
+// Of a table with a base, so that an older reader says why it cannot read one.
+inline constexpr int kDerivedFormatVersion = 2;
 
 struct TableSource {
-  std::string_view name;  // For messages.
+  std::string_view name;  // For messages, and the place from which a base is found.
   std::string_view text;
 };
 

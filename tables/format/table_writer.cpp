@@ -55,23 +55,6 @@ std::string format_set(const ValueSet& values) {
   return text;
 }
 
-std::string format_layout(const Layout& layout, const Table& table) {
-  std::string text = fmt::format("layout {} {}", layout.name, layout.size * 8);
-  if (layout.literal_inside) text += " literal-inside";
-  if (layout.displacement_unit != 1) text += fmt::format(" disp8*{}", layout.displacement_unit);
-  for (const Field& field : layout.fields) {
-    const Type& type = table.types[field.type];
-    text += field.name.empty() ? " " : fmt::format(" {}:", field.name);
-    text += type.width() == 0 ? "=" + format_entries(type, table.registers)
-                              : type.name + "=" + format_bits(field.bits, table.units, layout.size);
-  }
-  if (!layout.guards.empty()) text += " if";
-  for (const Guard& guard : layout.guards)
-    text += fmt::format(" {}={}", table.sets[guard.set].name,
-                        format_bits(guard.bits, table.units, layout.size));
-  return text;
-}
-
 // Words break where the role of the bits changes, and long runs of one character take a count.
 std::string format_pattern(const Form& form, const Table& table) {
   const Layout& layout = table.layout_of(form);
@@ -105,38 +88,6 @@ std::string format_hints(const Hints& hints) {
   if (hints.flags) text += " hints=" + joined(hint_names(*hints.flags), ",");
   if (hints.scheduling_class) text += fmt::format(" sched={}", *hints.scheduling_class);
   if (hints.target_flags) text += fmt::format(" tsflags={:#x}", *hints.target_flags);
-  return text;
-}
-
-std::string format_row(const Row& row, const Table& table) {
-  std::string text = row.erratum.empty() ? "" : fmt::format("erratum {}\n", row.erratum);
-  text += fmt::format("row {} {} {}", row.name, row.mnemonic.empty() ? "-" : row.mnemonic,
-                      row.forms.empty() ? "-" : format_form(row.forms[0], table));
-  if (row.signature != kNone) text += " operands=" + table.signatures[row.signature].name;
-  if (row.size != 0) text += fmt::format(" size={}", row.size);
-  for (size_t flag = 0; flag < kFlagNames.size(); ++flag)
-    if (row.has(static_cast<Flag>(flag))) text += fmt::format(" {}", kFlagNames[flag]);
-  if (!row.implicit_uses.empty())
-    text += " uses=" + joined(format_runs(row.implicit_uses, table.registers), ",");
-  if (!row.implicit_defs.empty())
-    text += " defs=" + joined(format_runs(row.implicit_defs, table.registers), ",");
-  if (!row.unseen_uses.empty()) text += " uses=?" + row.unseen_uses;
-  if (!row.unseen_defs.empty()) text += " defs=?" + row.unseen_defs;
-  text += format_hints(row.hints);
-  if (row.usage.results) text += " results=" + format_accesses(*row.usage.results);
-  if (row.usage.sources) text += " sources=" + format_accesses(*row.usage.sources);
-  if (!row.usage.category.empty()) text += " class=" + row.usage.category;
-  if (!row.features.empty()) text += " features=" + joined(row.features, ",");
-  if (!row.pseudo.empty()) text += " of=" + row.pseudo;
-  if (row.partial) text += " partial";
-  for (size_t i = 1; i < row.forms.size(); ++i)
-    text += "\n  also " + format_form(row.forms[i], table);
-  return text;
-}
-
-std::string format_signature(const Signature& signature, const Table& table) {
-  std::string text = fmt::format("operands {} defs={}", signature.name, signature.defs);
-  for (const OperandInfo& info : signature.operands) text += " " + format_operand_info(info, table);
   return text;
 }
 
@@ -208,8 +159,34 @@ std::string format_operand_info(const OperandInfo& info, const Table& table) {
   return text;
 }
 
-std::string format_table(const Table& table, std::span<const RowId> rows) {
-  std::string text = fmt::format("encfuzz-table {}\n", kTableFormatVersion);
+std::string format_row(const Row& row, const Table& table) {
+  std::string text = row.erratum.empty() ? "" : fmt::format("erratum {}\n", row.erratum);
+  text += fmt::format("row {} {} {}", row.name, row.mnemonic.empty() ? "-" : row.mnemonic,
+                      row.forms.empty() ? "-" : format_form(row.forms[0], table));
+  if (row.signature != kNone) text += " operands=" + table.signatures[row.signature].name;
+  if (row.size != 0) text += fmt::format(" size={}", row.size);
+  for (size_t flag = 0; flag < kFlagNames.size(); ++flag)
+    if (row.has(static_cast<Flag>(flag))) text += fmt::format(" {}", kFlagNames[flag]);
+  if (!row.implicit_uses.empty())
+    text += " uses=" + joined(format_runs(row.implicit_uses, table.registers), ",");
+  if (!row.implicit_defs.empty())
+    text += " defs=" + joined(format_runs(row.implicit_defs, table.registers), ",");
+  if (!row.unseen_uses.empty()) text += " uses=?" + row.unseen_uses;
+  if (!row.unseen_defs.empty()) text += " defs=?" + row.unseen_defs;
+  text += format_hints(row.hints);
+  if (row.usage.results) text += " results=" + format_accesses(*row.usage.results);
+  if (row.usage.sources) text += " sources=" + format_accesses(*row.usage.sources);
+  if (!row.usage.category.empty()) text += " class=" + row.usage.category;
+  if (!row.features.empty()) text += " features=" + joined(row.features, ",");
+  if (!row.pseudo.empty()) text += " of=" + row.pseudo;
+  if (row.partial) text += " partial";
+  for (size_t i = 1; i < row.forms.size(); ++i)
+    text += "\n  also " + format_form(row.forms[i], table);
+  return text;
+}
+
+std::string format_heading(const Table& table, int version) {
+  std::string text = fmt::format("encfuzz-table {}\n", version);
   if (!table.target.empty()) text += fmt::format("target {}\n", table.target);
   if (!table.origin.empty())
     text += fmt::format("origin {} {}\n", table.origin, table.origin_version);
@@ -219,34 +196,69 @@ std::string format_table(const Table& table, std::span<const RowId> rows) {
       fmt::format("units {} {} {}\n", table.units.size, table.units.big_endian ? "big" : "little",
                   table.units.high_first ? "high-first" : "low-first");
   if (table.scheme != nullptr) text += fmt::format("scheme {}\n", table.scheme->name());
+  return text;
+}
 
-  const auto section = [&](const auto& ids, const auto& format) {
+std::string format_declaration(const RegisterClass& members, const Table& table) {
+  return fmt::format("class {} {}", members.name,
+                     joined(format_runs(members.members, table.registers)));
+}
+
+std::string format_declaration(const Signature& signature, const Table& table) {
+  std::string text = fmt::format("operands {} defs={}", signature.name, signature.defs);
+  for (const OperandInfo& info : signature.operands) text += " " + format_operand_info(info, table);
+  return text;
+}
+
+std::string format_declaration(const Type& type, const Table& table) {
+  return fmt::format("type {} {}", type.name, format_type(type, table.registers));
+}
+
+std::string format_declaration(const NamedSet& set, const Table& /*table*/) {
+  return "set " + set.name + format_set(set.values);
+}
+
+std::string format_declaration(const Layout& layout, const Table& table) {
+  std::string text = fmt::format("layout {} {}", layout.name, layout.size * 8);
+  if (layout.literal_inside) text += " literal-inside";
+  if (layout.displacement_unit != 1) text += fmt::format(" disp8*{}", layout.displacement_unit);
+  for (const Field& field : layout.fields) {
+    const Type& type = table.types[field.type];
+    text += field.name.empty() ? " " : fmt::format(" {}:", field.name);
+    text += type.width() == 0 ? "=" + format_entries(type, table.registers)
+                              : type.name + "=" + format_bits(field.bits, table.units, layout.size);
+  }
+  if (!layout.guards.empty()) text += " if";
+  for (const Guard& guard : layout.guards)
+    text += fmt::format(" {}={}", table.sets[guard.set].name,
+                        format_bits(guard.bits, table.units, layout.size));
+  return text;
+}
+
+std::string format_declarations(const Table& table, std::span<const RowId> rows) {
+  std::string text;
+  const auto section = [&](const std::set<uint32_t>& ids, const auto& all) {
     if (!ids.empty()) text += '\n';
-    for (const uint32_t id : ids) text += format(id) + '\n';
+    for (const uint32_t id : ids) text += format_declaration(all[id], table) + '\n';
   };
   const Used used(table, rows);
-  section(used.classes, [&](uint32_t id) {
-    const RegisterClass& members = table.classes[id];
-    return fmt::format("class {} {}", members.name,
-                       joined(format_runs(members.members, table.registers)));
-  });
-  section(used.signatures,
-          [&](uint32_t id) { return format_signature(table.signatures[id], table); });
-  section(used.types, [&](uint32_t id) {
-    const Type& type = table.types[id];
-    return fmt::format("type {} {}", type.name, format_type(type, table.registers));
-  });
-  section(used.sets, [&](uint32_t id) {
-    return "set " + table.sets[id].name + format_set(table.sets[id].values);
-  });
-  section(used.layouts, [&](uint32_t id) { return format_layout(table.layouts[id], table); });
-  section(rows, [&](uint32_t id) {
-    const auto definition = table.definitions.find(table.rows[id].name);
-    return format_row(table.rows[id], table) +
-           (definition == table.definitions.end()
-                ? ""
-                : "\n" + format_definition(definition->first, definition->second));
-  });
+  section(used.classes, table.classes);
+  section(used.signatures, table.signatures);
+  section(used.types, table.types);
+  section(used.sets, table.sets);
+  section(used.layouts, table.layouts);
+  return text;
+}
+
+std::string format_table(const Table& table, std::span<const RowId> rows) {
+  std::string text = format_heading(table, kTableFormatVersion) + format_declarations(table, rows);
+  if (!rows.empty()) text += '\n';
+  for (const RowId id : rows) {
+    text += format_row(table.rows[id], table) + '\n';
+    if (const auto definition = table.definitions.find(table.rows[id].name);
+        definition != table.definitions.end())
+      text += format_definition(definition->first, definition->second) + '\n';
+  }
   return text;
 }
 

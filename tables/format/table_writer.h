@@ -20,4 +20,15 @@ std::string format_match(const Match& match);
 // One declared operand: `reg:GPR32:tied=0`.
 std::string format_operand_info(const OperandInfo& info, const Table& table);
 
+// The parts of a table's text.
+std::string format_heading(const Table& table, int version);
+std::string format_declaration(const RegisterClass& members, const Table& table);
+std::string format_declaration(const Signature& signature, const Table& table);
+std::string format_declaration(const Type& type, const Table& table);
+std::string format_declaration(const NamedSet& set, const Table& table);
+std::string format_declaration(const Layout& layout, const Table& table);
+// Those that the rows need.
+std::string format_declarations(const Table& table, std::span<const RowId> rows);
+std::string format_row(const Row& row, const Table& table);
+
 }  // namespace encfuzz

@@ -12,7 +12,7 @@ namespace {
 
 constexpr int64_t kMaxRun = int64_t{1} << kMaxLookupBits;
 constexpr std::array<std::string_view, kLiteralModes> kLiteralNames = {
-    "literal", "literal-signed", "literal-high", "literal-16"};
+    "literal", "literal-signed", "literal-high", "literal-16", "literal-64"};
 
 bool is_digit(char c) { return c >= '0' && c <= '9'; }
 

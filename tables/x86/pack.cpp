@@ -1,4 +1,6 @@
 // From a word to bytes.
+#include <algorithm>
+
 #include "tables/x86/packing.h"
 
 namespace encfuzz::x86 {
@@ -6,9 +8,14 @@ namespace {
 
 class Packer {
  public:
-  explicit Packer(const Word& word) : word_(word), modrm_(has_modrm(word)) {
-    if (!modrm_ || !kMemory.in(word_) || !kBareSib.in(word_)) return;
-    word_.limbs[0] &= ~mask_of(kIndex, kX, kX4, kScale, kRm);
+  Packer(const Word& word, Mode mode) : word_(word), mode_(mode), modrm_(has_modrm(word)) {
+    // With R or X, the escapes of VEX and EVEX would be les, lds and bound.
+    if (mode != Mode::bits64) word_.limbs[0] &= ~mask_of(kR, kX);
+    if (mode != Mode::bits64 && kKind.get(word_) == kLegacy)
+      word_.limbs[0] &= ~mask_of(kRex, kRex2, kW, kB, kR4, kX4, kB4);
+    if (!modrm_ || !kMemory.in(word_) || !kBareSib.in(word_) || has_16_bit_address(word_, mode))
+      return;
+    word_.limbs[0] &= ~(index_bits(mode) | kRm.mask());
     word_.limbs[0] |= kSib.of(1) | kIndex.of(4) | kRm.of(4);
   }
 
@@ -17,7 +24,7 @@ class Packer {
     const bool opcode_last = kind == kLegacy && kMap.get(word_) == kMap3dNow;
     if (const unsigned segment = kSegment.get(word_); segment - 1 < kSegmentPrefixes.size())
       put(kSegmentPrefixes[segment - 1]);
-    if (kAddress32.in(word_)) put(0x67);
+    if (kOtherAddress.in(word_)) put(0x67);
     if (kind == kLegacy) {
       put_legacy();
     } else if (kind == kEvex) {
@@ -64,7 +71,8 @@ class Packer {
   void put_vex() {
     const unsigned last = inverted(kVvvv, 3) | ((kLength.get(word_) & 1) << 2) | at(kPp, 0);
     const bool xop = kKind.get(word_) == kXop;
-    if (xop || kMap.get(word_) != 1 || any(mask_of(kVex3, kW, kX, kB))) {
+    if (xop || kMap.get(word_) != 1 || any(mask_of(kVex3, kW, kX, kB)) ||
+        (mode_ != Mode::bits64 && kVvvv.get(word_) > 7)) {
       put(xop ? 0x8f : 0xc4);
       put(inverted_rxb() | at(kMap, 0));
       put(at(kW, 7) | last);
@@ -86,6 +94,7 @@ class Packer {
       put(0xc0 | at(kReg, 3) | at(kRm, 0));
       return;
     }
+    if (has_16_bit_address(word_, mode_)) return put_16_bit_address();
     const bool baseless = kBaseless.in(word_);
     const unsigned base = baseless ? 5 : kRm.get(word_);
     const int32_t displacement = displacement_of(word_);
@@ -99,13 +108,29 @@ class Packer {
     for (unsigned i = 0; i < size; ++i) put(word_.bytes()[kDisplacementOffset + i]);
   }
 
+  void put_16_bit_address() {
+    const bool baseless = kBaseless.in(word_);
+    const uint8_t index = kSib.in(word_) ? 6 | kIndex.get(word_) : 0;
+    uint8_t base = kRm.get(word_);
+    if (base < 5 || (base > 5 && index != 0)) base = 3;
+    const unsigned rm =
+        baseless ? 6
+                 : std::ranges::find(kAddresses16, std::pair{base, index}) - kAddresses16.begin();
+    const auto displacement = static_cast<int16_t>(displacement_of(word_));
+    unsigned size = displacement != 0 || rm == 6 || kDisplacement8.in(word_) ? 1 : 0;
+    if (baseless || kDisplacement32.in(word_) || !fits_a_byte(displacement)) size = 2;
+    put(((baseless ? 0 : size) << 6) | at(kReg, 3) | rm);
+    for (unsigned i = 0; i < size; ++i) put(word_.bytes()[kDisplacementOffset + i]);
+  }
+
   Word word_;
+  Mode mode_;
   bool modrm_;
   Encoding bytes_;
 };
 
 }  // namespace
 
-Encoding pack(const Word& word) { return Packer(word).run(); }
+Encoding pack(const Word& word, Mode mode) { return Packer(word, mode).run(); }
 
 }  // namespace encfuzz::x86

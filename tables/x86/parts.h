@@ -1,7 +1,8 @@
-// Where each part of an x86-64 instruction lies in its word. docs/tables.md has the same list.
+// Where each part of an x86 instruction lies in its word. docs/tables.md has the same list.
 // Bits that VEX and EVEX store inverted are upright here, so that zero is always the plain value.
 #pragma once
 
+#include <array>
 #include <cstdint>
 
 #include "tables/word.h"
@@ -44,11 +45,12 @@ inline constexpr Part kVvvv{30, 4};
 inline constexpr Part kV4{34};
 inline constexpr Part kScale{35, 2};
 inline constexpr Part kSib{37};
-inline constexpr Part kBareSib{38};     // The SIB byte says no more than the base needs.
-inline constexpr Part kBaseless{39};    // Absolute with a SIB byte, and relative to rip without.
-inline constexpr Part kSegment{40, 3};  // From 1: es, cs, ss, ds, fs, gs.
-inline constexpr Part kAddress32{43};
-inline constexpr Part kRex{44};  // Or REX2.
+inline constexpr Part kBareSib{38};  // The SIB byte says no more than the base needs.
+inline constexpr Part kBaseless{
+    39};  // Absolute with a SIB byte, or outside 64-bit mode; else after rip.
+inline constexpr Part kSegment{40, 3};    // From 1: es, cs, ss, ds, fs, gs.
+inline constexpr Part kOtherAddress{43};  // Prefix 67, which halves the size, or doubles 16 bits.
+inline constexpr Part kRex{44};           // Or REX2.
 inline constexpr Part kRex2{45};
 inline constexpr Part kOperand16{46};
 inline constexpr Part kPp{47, 2};  // 2 is F3 and 3 is F2. 1 is 66, but only after VEX and the like.
@@ -67,6 +69,20 @@ inline constexpr unsigned kDisplacementOffset = 8;  // In bytes. It has four, as
 inline constexpr unsigned kImmediateOffset = 12;
 inline constexpr unsigned kMaxImmediate = 8;
 inline constexpr unsigned kMaxLength = 15;
+
+enum class Mode : uint8_t { bits16, bits32, bits64 };
+inline constexpr std::array kModes = {Mode::bits16, Mode::bits32, Mode::bits64};
+
+// Such an address has no SIB byte. Its word has bx, bp, si or di as the base, and in place of that
+// byte may add si or di.
+inline bool has_16_bit_address(const Word& word, Mode mode) {
+  return mode == (kOtherAddress.in(word) ? Mode::bits32 : Mode::bits16);
+}
+
+// With its scale.
+constexpr uint64_t index_bits(Mode mode) {
+  return mask_of(kIndex, kScale) | (mode == Mode::bits64 ? mask_of(kX, kX4) : 0);
+}
 
 enum Kind : uint8_t { kLegacy, kVex, kXop, kEvex };
 // After 0F 0F, the opcode follows the operands.

@@ -1,5 +1,6 @@
 #include "tables/x86/prefixes.h"
 
+#include <algorithm>
 #include <string_view>
 
 #include "tables/x86/packing.h"
@@ -63,31 +64,33 @@ Encoding inserted(const Encoding& bytes, unsigned at, std::string_view more) {
       .followed_by(Encoding::of(bytes.bytes().subspan(at)));
 }
 
-Encoding stacked(Word word, const Stack& stack) {
+Encoding stacked(Word word, const Stack& stack, Mode mode) {
   if (stack.wide) kW.set(word, 1);
-  const Encoding bytes = pack(word);
-  unsigned legacy = count_prefixes(bytes);
+  const Encoding bytes = pack(word, mode);
+  unsigned legacy = count_prefixes(bytes, mode);
   if (legacy > 0 && is_rex(bytes.bytes()[legacy - 1])) --legacy;
   return inserted(inserted(bytes, legacy, stack.after), 0, stack.before);
 }
 
 }  // namespace
 
-void prefix_variants(const Word& word, uint64_t key, std::vector<Encoding>& found) {
-  if (kKind.get(word) != kLegacy) {
-    found.push_back(stacked(word, kStacks[key % kStacks.size()]));
-    return;
-  }
-  for (const Stack& stack : kStacks) found.push_back(stacked(word, stack));
-  for (const Stack& stack : kPartedStacks) found.push_back(stacked(word, stack));
+void prefix_variants(const Word& word, Mode mode, uint64_t key, std::vector<Encoding>& found) {
+  const auto add = [&](const Stack& stack) {
+    if (mode == Mode::bits64 || !(stack.wide || std::ranges::any_of(stack.before, is_rex) ||
+                                  std::ranges::any_of(stack.after, is_rex)))
+      found.push_back(stacked(word, stack, mode));
+  };
+  if (kKind.get(word) != kLegacy) return add(kStacks[key % kStacks.size()]);
+  std::ranges::for_each(kStacks, add);
+  std::ranges::for_each(kPartedStacks, add);
 }
 
-Encoding vary_prefixes(const Encoding& bytes, Random& random) {
+Encoding vary_prefixes(const Encoding& bytes, Mode mode, Random& random) {
   Encoding varied = bytes;
   const bool flood = random.one_in(16);
   for (uint64_t changes = flood ? 6 + random.below(9) : 1 + random.below(3); changes > 0;
        --changes) {
-    const unsigned count = count_prefixes(varied);
+    const unsigned count = count_prefixes(varied, mode);
     uint8_t* prefixes = varied.word.bytes();
     if (!flood && count > 1 && random.one_in(3)) {
       const uint64_t first = random.below(count - 1);
@@ -99,7 +102,7 @@ Encoding vary_prefixes(const Encoding& bytes, Random& random) {
       added = random.pick(kSegmentPrefixes);
     } else if (count > 0 && random.one_in(4)) {
       added = prefixes[random.below(count)];
-    } else if (random.one_in(5)) {
+    } else if (mode == Mode::bits64 && random.one_in(5)) {
       added = 0x40 | random.below(16);
     }
     varied = inserted(varied, flood ? 0 : random.below(count + 1),

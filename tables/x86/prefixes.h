@@ -9,9 +9,9 @@ namespace encfuzz::x86 {
 
 // A legacy opcode gets each stack from a fixed list, since any may change what it means. After
 // VEX and the like the opcode makes no difference, so `key` picks one.
-void prefix_variants(const Word& word, uint64_t key, std::vector<Encoding>& found);
+void prefix_variants(const Word& word, Mode mode, uint64_t key, std::vector<Encoding>& found);
 
 // One to three prefixes added, repeated or swapped; or, rarely, enough to pass 15 bytes.
-Encoding vary_prefixes(const Encoding& bytes, Random& random);
+Encoding vary_prefixes(const Encoding& bytes, Mode mode, Random& random);
 
 }  // namespace encfuzz::x86

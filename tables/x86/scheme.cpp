@@ -30,14 +30,16 @@ constexpr std::array<std::string_view, 4> kKindNames = {"legacy", "vex", "xop", 
 
 class X86Scheme final : public Scheme {
  public:
-  std::string_view name() const override { return "x86-64"; }
+  X86Scheme(std::string_view name, Mode mode) : name_(name), mode_(mode) {}
+
+  std::string_view name() const override { return name_; }
   unsigned max_length() const override { return kMaxLength; }
   unsigned immediate_offset() const override { return kImmediateOffset; }
 
   std::optional<Unpacked> unpack(const Encoding& bytes) const override {
-    return x86::unpack(bytes);
+    return x86::unpack(bytes, mode_);
   }
-  Encoding pack(const Word& word) const override { return x86::pack(word); }
+  Encoding pack(const Word& word) const override { return x86::pack(word, mode_); }
 
   void expand(const Layout& layout, const Word& word, Operands& operands) const override {
     if (layout.displacement_unit == 1 || !kDisplacement8.in(word)) return;
@@ -71,7 +73,7 @@ class X86Scheme final : public Scheme {
       if (!random.one_in(odds)) word = word.with({{mask}}, plain);
     };
     keep_one_in(8, mask_of(kSegment));
-    keep_one_in(8, mask_of(kAddress32));
+    keep_one_in(8, mask_of(kOtherAddress));
     keep_one_in(8, mask_of(kBareSib));
     keep_one_in(4, mask_of(kBaseless));
     if (kKind.get(word) == kLegacy) {
@@ -86,21 +88,21 @@ class X86Scheme final : public Scheme {
   }
 
   void variants(const Word& word, uint64_t key, std::vector<Encoding>& found) const override {
-    prefix_variants(word, key, found);
+    prefix_variants(word, mode_, key, found);
     // A decoder may add up every bit that can extend ModRM.rm, though no operand takes them all.
     if (kKind.get(word) == kEvex && !kMemory.in(word))
-      found.push_back(x86::pack(word | Word{{mask_of(kB, kB4, kX)}}));
+      found.push_back(x86::pack(word | Word{{mask_of(kB, kB4, kX)}}, mode_));
   }
 
   Encoding vary(const Encoding& bytes, Random& random) const override {
-    return vary_prefixes(bytes, random);
+    return vary_prefixes(bytes, mode_, random);
   }
 
   std::string describe(const Encoding& bytes) const override {
     std::string text;
-    for (const uint8_t prefix : bytes.bytes().first(count_prefixes(bytes)))
+    for (const uint8_t prefix : bytes.bytes().first(count_prefixes(bytes, mode_)))
       text += is_rex(prefix) ? "rex " : fmt::format("{:02x} ", prefix);
-    const std::optional<Unpacked> unpacked = x86::unpack(bytes);
+    const std::optional<Unpacked> unpacked = x86::unpack(bytes, mode_);
     if (!unpacked) return text + "malformed";
     const Word& word = unpacked->word;
     const auto out = std::back_inserter(text);
@@ -116,13 +118,18 @@ class X86Scheme final : public Scheme {
     if (bytes.size > kMaxLength) text += " overlong";
     return text;
   }
+
+ private:
+  std::string_view name_;
+  Mode mode_;
 };
 
 }  // namespace
 
-const Scheme& scheme() {
-  static const X86Scheme instance;
-  return instance;
+const Scheme& scheme(Mode mode) {
+  static const std::array<X86Scheme, kModes.size()> schemes = {
+      {{"x86-16", Mode::bits16}, {"x86-32", Mode::bits32}, {"x86-64", Mode::bits64}}};
+  return schemes[static_cast<size_t>(mode)];
 }
 
 }  // namespace encfuzz::x86

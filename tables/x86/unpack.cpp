@@ -15,13 +15,13 @@ constexpr std::array<uint16_t, 16> kTwoByteModrm = {0x200f, 0xffff, 0xffff, 0x00
                                                     0xffff, 0xff7f, 0x0000, 0xffff, 0xf8f8, 0xffff,
                                                     0x00ff, 0xffff, 0xffff, 0xffff};
 
-bool is_prefix(uint8_t byte) {
-  return is_rex(byte) || std::ranges::count(kLegacyPrefixes, byte) > 0;
+bool is_prefix(uint8_t byte, Mode mode) {
+  return (mode == Mode::bits64 && is_rex(byte)) || std::ranges::count(kLegacyPrefixes, byte) > 0;
 }
 
 class Unpacker {
  public:
-  explicit Unpacker(const Encoding& bytes) {
+  Unpacker(const Encoding& bytes, Mode mode) : mode_(mode) {
     std::memcpy(bytes_.data(), bytes.word.bytes(), kMaxBytes);
   }
 
@@ -42,7 +42,7 @@ class Unpacker {
     if (byte == 0x66) {
       kOperand16.set(word_, 1);
     } else if (byte == 0x67) {
-      kAddress32.set(word_, 1);
+      kOtherAddress.set(word_, 1);
     } else if (byte == 0xf2 || byte == 0xf3) {
       kPp.set(word_, byte == 0xf2 ? 3 : 2);
     } else if (byte == kLockPrefix) {
@@ -56,7 +56,7 @@ class Unpacker {
   }
 
   void read_prefixes() {
-    while (is_rex(peek()) || read_legacy_prefix(peek())) ++at_;
+    while ((mode_ == Mode::bits64 && is_rex(peek())) || read_legacy_prefix(peek())) ++at_;
     if (at_ > 0 && is_rex(bytes_[at_ - 1])) set_rex(bytes_[at_ - 1]);
   }
 
@@ -128,18 +128,19 @@ class Unpacker {
 
   bool read_opcode() {
     const uint8_t first = next();
-    // 8F is also pop, whose ModRM.reg is 0.
-    if (first == 0xc4 || first == 0xc5 || first == 0x62 ||
+    // 8F is also pop, whose ModRM.reg is 0. Outside 64-bit mode the others take memory operands.
+    const bool is_escape = mode_ == Mode::bits64 || peek() >= 0xc0;
+    if ((is_escape && (first == 0xc4 || first == 0xc5 || first == 0x62)) ||
         (first == 0x8f && (peek() & 0x38) != 0)) {
       // These stand in for 66, F2, F3 and REX, and fault after one of them or a lock.
       if (locked_ || (word_.limbs[0] & mask_of(kOperand16, kPp, kRex)) != 0) return false;
       if (first == 0x62) read_evex();
       if (first != 0x62 && !read_vex(first)) return false;
-    } else if (first == 0xd5) {
+    } else if (first == 0xd5 && mode_ == Mode::bits64) {
       if (kRex.in(word_)) return false;
       read_rex2();
       // REX2 is the last prefix, and stands in for the escape.
-      if (kMap.get(word_) == 0 && (peek() == 0x0f || is_prefix(peek()))) return false;
+      if (kMap.get(word_) == 0 && (peek() == 0x0f || is_prefix(peek(), mode_))) return false;
     } else if (first != 0x0f) {
       --at_;
     } else if (peek() == 0x0f) {
@@ -162,6 +163,7 @@ class Unpacker {
     kRm.set(word_, modrm);
     if (mod == 3) return;
     kMemory.set(word_, 1);
+    if (has_16_bit_address(word_, mode_)) return read_16_bit_address(mod);
     if (kRm.get(word_) == 4) {
       const unsigned sib = next();
       kSib.set(word_, 1);
@@ -170,21 +172,38 @@ class Unpacker {
       kRm.set(word_, sib);
     }
     const bool baseless = mod == 0 && kRm.get(word_) == 5;
-    const bool unindexed = (word_.limbs[0] & mask_of(kIndex, kX, kX4, kScale)) == kIndex.of(4);
+    const bool unindexed = (word_.limbs[0] & index_bits(mode_)) == kIndex.of(4);
     kBaseless.set(word_, baseless ? 1 : 0);
     kBareSib.set(word_, unindexed && (baseless || kRm.get(word_) == 4) ? 1 : 0);
+    read_displacement<int32_t>(mod);
+  }
+
+  void read_16_bit_address(unsigned mod) {
+    const auto [base, index] = kAddresses16[kRm.get(word_)];
+    kBaseless.set(word_, mod == 0 && kRm.get(word_) == 6 ? 1 : 0);
+    kRm.set(word_, base);
+    kSib.set(word_, index != 0 ? 1 : 0);
+    kIndex.set(word_, index);
+    read_displacement<int16_t>(mod);
+  }
+
+  template <typename Long>
+  void read_displacement(unsigned mod) {
     if (mod == 1) {
       kDisplacement8.set(word_, 1);
       set_displacement(word_, static_cast<int8_t>(next()));
-    } else if (mod == 2 || baseless) {
+    } else if (mod == 2 || kBaseless.in(word_)) {
+      Long displacement = 0;
+      std::memcpy(&displacement, &bytes_[at_], sizeof displacement);
+      at_ += sizeof displacement;
       kDisplacement32.set(word_, 1);
-      std::memcpy(word_.bytes() + kDisplacementOffset, &bytes_[at_], 4);
-      at_ += 4;
+      set_displacement(word_, displacement);
     }
   }
 
   // Room for the longest instruction after nothing but prefixes.
   std::array<uint8_t, size_t{2} * kMaxBytes> bytes_{};
+  Mode mode_;
   unsigned at_ = 0;
   Word word_;
   bool locked_ = false;
@@ -192,8 +211,10 @@ class Unpacker {
 
 }  // namespace
 
-unsigned count_prefixes(const Encoding& bytes) {
-  return std::ranges::find_if_not(bytes.bytes(), is_prefix) - bytes.bytes().begin();
+unsigned count_prefixes(const Encoding& bytes, Mode mode) {
+  return std::ranges::find_if_not(bytes.bytes(),
+                                  [&](uint8_t byte) { return is_prefix(byte, mode); }) -
+         bytes.bytes().begin();
 }
 
 bool has_modrm(const Word& word) {
@@ -205,6 +226,8 @@ bool has_modrm(const Word& word) {
          (((map == 0 ? kOneByteModrm : kTwoByteModrm)[opcode >> 4] >> (opcode & 15)) & 1) != 0;
 }
 
-std::optional<Unpacked> unpack(const Encoding& bytes) { return Unpacker(bytes).run(); }
+std::optional<Unpacked> unpack(const Encoding& bytes, Mode mode) {
+  return Unpacker(bytes, mode).run();
+}
 
 }  // namespace encfuzz::x86

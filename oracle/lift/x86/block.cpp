@@ -3,46 +3,48 @@
 #include <map>
 #include <tuple>
 
-#include "tables/x86/packing.h"
-
 namespace encfuzz::x86 {
 namespace {
 
-uint64_t selector_of(const Word& first, Addressing addressing) {
+uint64_t selector_of(Mode mode, const Word& first, Addressing addressing) {
   const unsigned kind = kKind.get(first);
   uint64_t mask = low_bits(4) | mask_of(kPp, kW);
   // 90 is nop, but xchg once the register is extended.
   mask |= addressing == Addressing::none ? mask_of(kB, kB4) : mask_of(kReg);
   // Map 4 has legacy instructions, of which some go by the address size. Beside registers, X4 is
   // the bit U, which once chose a rounding form.
-  if (kind == kEvex && kMap.get(first) == 4) mask |= mask_of(kAddress32);
+  if (kind == kEvex && kMap.get(first) == 4) mask |= mask_of(kOtherAddress);
   if (kind == kEvex && addressing == Addressing::reg) mask |= mask_of(kX4);
   if (kind == kEvex) return mask | mask_of(kLength, kBroadcast, kZeroing, kMask);
   if (kind != kLegacy) return mask | kLength.of(1);
   if (addressing == Addressing::reg) mask |= mask_of(kRm);
-  return mask | mask_of(kOperand16, kAddress32, kRex, kRex2);
+  mask |= mask_of(kOperand16, kOtherAddress);
+  return mode == Mode::bits64 ? mask | mask_of(kRex, kRex2) : mask & ~mask_of(kW, kB, kB4);
 }
 
 }  // namespace
 
 BitField field_of(uint64_t mask) { return BitField(Word{{mask}}.positions()); }
 
-Block::Block(Prober& prober, const Table& description, const Word& first, Addressing addressing)
+Block::Block(Prober& prober, const Table& description, Mode mode, const Word& first,
+             Addressing addressing)
     : prober_(&prober),
       description_(&description),
+      mode_(mode),
       addressing_(addressing),
       base_(first),
-      selector_(field_of(selector_of(first, addressing))),
+      selector_(field_of(selector_of(mode, first, addressing))),
       group_of_(size_t{1} << selector_.width(), kNone) {
   // Gathers and tiles need a SIB byte, and with a scale it is never a bare one.
   if (addressing == Addressing::memory)
     base_.limbs[0] |= mask_of(kMemory, kSib) | kIndex.of(1) | kScale.of(1);
+  if (addressing == Addressing::memory && mode == Mode::bits16) kOtherAddress.set(base_, 1);
   enumerate();
 }
 
 std::optional<Unpacked> Block::round_trip(const Word& word) const {
   if (has_modrm(word) == (addressing_ == Addressing::none)) return std::nullopt;
-  const std::optional<Unpacked> unpacked = unpack(pack(word));
+  const std::optional<Unpacked> unpacked = unpack(pack(word, mode_), mode_);
   if (!unpacked || ((unpacked->word ^ word).limbs[0] & mask_of(kKind, kMap, kOpcode)) != 0)
     return std::nullopt;
   return unpacked;
@@ -83,7 +85,7 @@ void Block::enumerate() {
   std::vector<std::pair<uint32_t, unsigned>> asked;
   for (uint32_t value = 0; value < group_of_.size(); ++value) {
     if (const std::optional<Unpacked> unpacked = round_trip(word_of(value))) {
-      ask_decode(items[asked.size()], pack(word_of(value)), 0);
+      ask_decode(items[asked.size()], pack(word_of(value), mode_), 0);
       asked.emplace_back(value, unpacked->head);
     }
     if (asked.size() < items.size() && value + 1 < group_of_.size()) continue;
@@ -98,7 +100,8 @@ std::vector<Sighting> Block::probe(uint32_t group, std::span<const Word> words) 
   const std::span<Item> lane = prober_->oracle().lane(0);
   for (size_t first = 0; first < words.size(); first += lane.size()) {
     const std::span<Item> items = lane.first(std::min(lane.size(), words.size() - first));
-    for (size_t i = 0; i < items.size(); ++i) ask_decode(items[i], pack(words[first + i]), 0);
+    for (size_t i = 0; i < items.size(); ++i)
+      ask_decode(items[i], pack(words[first + i], mode_), 0);
     prober_->oracle().run(ENCFUZZ_DECODE, items);
     for (size_t i = 0; i < items.size(); ++i) {
       const Item& item = items[i];

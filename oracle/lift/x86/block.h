@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "oracle/lift/observation.h"
-#include "tables/scheme.h"
+#include "tables/x86/packing.h"
 
 namespace encfuzz::x86 {
 
@@ -34,9 +34,11 @@ BitField field_of(uint64_t mask);
 class Block {
  public:
   // `first` has the kind, the map and the first opcode.
-  Block(Prober& prober, const Table& description, const Word& first, Addressing addressing);
+  Block(Prober& prober, const Table& description, Mode mode, const Word& first,
+        Addressing addressing);
 
   const BitField& selector() const { return selector_; }
+  Mode mode() const { return mode_; }
   Addressing addressing() const { return addressing_; }
   const std::vector<Group>& groups() const { return groups_; }
   // kNone for a value that gives no instruction.
@@ -55,6 +57,7 @@ class Block {
 
   Prober* prober_;
   const Table* description_;
+  Mode mode_;
   Addressing addressing_;
   Word base_;
   BitField selector_;

@@ -20,7 +20,7 @@ constexpr size_t kFingerprint = 48;
 constexpr uint64_t kImmediateByte = uint64_t{0xff} << 32;  // Of the second limb.
 constexpr std::array<Word, 17> kSources = {{
     {},
-    {{mask_of(kAddress32)}},
+    {{mask_of(kOtherAddress)}},
     {{mask_of(kLength)}},
     {{mask_of(kScale)}},
     {{mask_of(kMask)}},
@@ -33,9 +33,9 @@ constexpr std::array<Word, 17> kSources = {{
     {{mask_of(kReg, kR, kR4, kRex)}},
     {{low_bits(3) | mask_of(kB, kB4, kRex)}},
     {{mask_of(kRm, kB, kB4, kX, kRex)}},
-    {{mask_of(kRm, kB, kB4, kSib, kBaseless, kAddress32)}},
+    {{mask_of(kRm, kB, kB4, kSib, kBaseless, kOtherAddress)}},
     {{0, kImmediateByte}},
-    {{mask_of(kIndex, kX, kX4, kV4, kSib, kBareSib, kBaseless, kAddress32, kB4)}},
+    {{mask_of(kIndex, kX, kX4, kV4, kSib, kBareSib, kBaseless, kOtherAddress, kB4)}},
 }};
 
 // Selector bits that often go together, and so make a guard of their own if the rest allow it.
@@ -152,7 +152,8 @@ class FormFit {
   // The word with its selector bits, other than `kept`, changed to those of a member if need be.
   Word in_group(const Word& word, const Word& kept) const {
     const BitField& selector = block_.selector();
-    const Word normal = unpack(pack(word)).value_or(Unpacked{word}).word;
+    const Word normal =
+        unpack(pack(word, block_.mode()), block_.mode()).value_or(Unpacked{word}).word;
     if (block_.group_of(selector.get(normal)) == id_) return word;
     const uint64_t wanted = selector.get(normal);
     const uint64_t needed = selector.get(kept | (normal & Word{{mask_of(kRex, kRex2)}}));
@@ -219,8 +220,12 @@ class FormFit {
                              std::span<const uint64_t> raws) const {
     std::vector<Word> words;
     words.reserve(raws.size());
+    // A 16-bit address has no scale.
+    Word context = form_.witness;
+    if (kMemory.in(context) && !kOtherAddress.in(form_.mask))
+      kOtherAddress.set(context, block_.mode() == Mode::bits16 ? 1 : kOtherAddress.get(context));
     for (const uint64_t raw : raws)
-      words.push_back(in_group(without_idle_base(bits.put(form_.witness, raw)), bits.mask()));
+      words.push_back(in_group(without_idle_base(bits.put(context, raw)), bits.mask()));
     std::vector<Value> entries;
     entries.reserve(raws.size());
     for (const Sighting& each : block_.probe(id_, words))
@@ -278,12 +283,14 @@ class FormFit {
 
 }  // namespace
 
-std::vector<std::optional<DraftForm>> fit_forms(const Block& block) {
+std::vector<std::optional<DraftForm>> fit_forms(const Block& block,
+                                                const std::vector<bool>& wanted) {
   Lookups lookups;
   std::vector<std::optional<DraftForm>> forms;
   forms.reserve(block.groups().size());
   for (uint32_t id = 0; id < block.groups().size(); ++id)
-    forms.push_back(FormFit(block, id, lookups).run());
+    forms.push_back(wanted[block.groups()[id].opcode] ? FormFit(block, id, lookups).run()
+                                                      : std::nullopt);
   return forms;
 }
 

@@ -9,7 +9,9 @@
 
 namespace encfuzz::x86 {
 
-// A form for each group, in their order; nothing for one that the oracle does not decode again.
-std::vector<std::optional<DraftForm>> fit_forms(const Block& block);
+// A form for each group, in their order; nothing for one that the oracle does not decode again,
+// or whose opcode is not wanted.
+std::vector<std::optional<DraftForm>> fit_forms(const Block& block,
+                                                const std::vector<bool>& wanted);
 
 }  // namespace encfuzz::x86

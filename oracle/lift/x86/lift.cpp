@@ -8,7 +8,7 @@
 #include "oracle/lift/x86/form_fit.h"
 #include "oracle/parallel.h"
 #include "tables/generator.h"
-#include "tables/x86/packing.h"
+#include "tables/x86/scheme.h"
 
 namespace encfuzz::x86 {
 namespace {
@@ -37,14 +37,15 @@ std::vector<Word> block_starts() {
   return starts;
 }
 
-Drafts fit_blocks(std::span<Prober> probers, const Table& description) {
+Drafts fit_blocks(std::span<Prober> probers, const Table& description, Mode mode,
+                  const std::vector<bool>& wanted) {
   const std::vector<Word> starts = block_starts();
   std::vector<std::vector<Found>> found(starts.size());
   parallel_for(probers.size(), starts.size(), [&](size_t job, size_t index) {
     for (const Addressing addressing : {Addressing::none, Addressing::reg, Addressing::memory}) {
-      const Block block(probers[job], description, starts[index], addressing);
+      const Block block(probers[job], description, mode, starts[index], addressing);
       auto group = block.groups().begin();
-      for (std::optional<DraftForm>& form : fit_forms(block)) {
+      for (std::optional<DraftForm>& form : fit_forms(block, wanted)) {
         if (form) found[index].push_back({group->opcode, group->strays != 0, std::move(*form)});
         ++group;
       }
@@ -60,7 +61,8 @@ Drafts fit_blocks(std::span<Prober> probers, const Table& description) {
 }
 
 // Tries samples of each row, and the same with any ignored bits.
-void mark_partial_rows(std::span<Prober> probers, const Table& description, Table& table) {
+void mark_partial_rows(std::span<Prober> probers, const Table& description, Mode mode,
+                       Table& table) {
   const Decoder decoder(table);
   const Generator generator(decoder);
   std::vector<uint8_t> partial(table.rows.size());
@@ -70,16 +72,18 @@ void mark_partial_rows(std::span<Prober> probers, const Table& description, Tabl
     std::vector<Word> words;
     for (uint64_t index = 0; index < kSamples; ++index) {
       const Word word = generator.sample(row, stable_hash("lift"), index);
-      words.push_back(pack(word).word);
+      words.push_back(pack(word, mode).word);
       words.push_back(
-          pack(word.with(table.ignored_bits(forms[index % forms.size()]), random.word())).word);
+          pack(word.with(table.ignored_bits(forms[index % forms.size()]), random.word()), mode)
+              .word);
     }
     const uint32_t opcode = description.row_index.find(table.rows[row].name);
     probers[job].each(words, [&](const Word& bytes, const Item& item) {
       const Encoding encoding = Encoding::of(bytes, kMaxLength);
       const Instruction ours = decoder.decode(encoding);
       // An oracle may stop after a prefix, which is no fault of the row.
-      if (is_valid(item) && (item.length <= count_prefixes(encoding) || item.length > kMaxLength))
+      if (is_valid(item) &&
+          (item.length <= count_prefixes(encoding, mode) || item.length > kMaxLength))
         return;
       const bool theirs = is_valid(item) && item.opcode == opcode;
       if (theirs != (ours.row == row) ||
@@ -94,12 +98,15 @@ void mark_partial_rows(std::span<Prober> probers, const Table& description, Tabl
 }  // namespace
 
 Lifted lift(std::span<Prober> probers, const Table& description, const Profile& profile,
-            const std::function<void(std::string_view)>& progress) {
+            const std::vector<bool>& wanted, const Progress& progress) {
+  const Mode mode =
+      *std::ranges::find(kModes, profile.scheme, [](Mode each) { return &scheme(each); });
   progress("decoding every opcode");
-  Table table = build_table(description, fit_blocks(probers, description), profile.units);
+  Table table =
+      build_table(description, fit_blocks(probers, description, mode, wanted), profile.units);
   table.scheme = profile.scheme;
   progress("verifying");
-  mark_partial_rows(probers, description, table);
+  mark_partial_rows(probers, description, mode, table);
   progress("finding required features");
   annotate(probers, description, profile, table);
   std::map<uint32_t, std::string> obstacles;

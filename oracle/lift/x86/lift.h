@@ -1,4 +1,4 @@
-// Lifts a table for the x86-64 scheme. docs/lifting.md gives the method.
+// Lifts a table for an x86 scheme. docs/lifting.md gives the method.
 #pragma once
 
 #include "oracle/lift/lift.h"
@@ -7,6 +7,6 @@
 namespace encfuzz::x86 {
 
 Lifted lift(std::span<Prober> probers, const Table& description, const Profile& profile,
-            const std::function<void(std::string_view)>& progress);
+            const std::vector<bool>& wanted, const Progress& progress);
 
 }  // namespace encfuzz::x86
