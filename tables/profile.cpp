@@ -72,10 +72,12 @@ Result<> read_syntaxes(const toml::table& table, std::vector<Profile::Syntax>& s
 Result<> read_relative(const toml::table& table, Profile::Relative& relative) {
   TomlKeys keys(table);
   keys.get("opcodes", relative.opcodes);
+  keys.get("encoding", relative.encodings);
   keys.get("scale", relative.scale, 1, INT32_MAX);
   keys.get("offset", relative.offset, -64, 64);
   keys.get("from_end", relative.from_end);
   keys.get("align", relative.align, 1, INT32_MAX);
+  keys.get("target_bits", relative.target_bits, 1, 64);
   keys.get("known_bits", relative.known_bits, 1, 64);
   keys.get("signed_bits", relative.signed_bits, 1, 64);
   keys.get("in_address", relative.in_address);
@@ -133,6 +135,13 @@ Result<> read_assembly(const toml::table& table, Profile::Assembly& assembly) {
       synonyms.mnemonics.push_back(lower_case(name));
     if (synonyms.mnemonics.size() < 2)
       keys.fail("synonyms", "has a list of fewer than two mnemonics");
+  }
+  std::map<std::string, std::string, std::less<>> prefixes;
+  keys.get("prefixes", prefixes);
+  for (const auto& [word, hex] : prefixes) {
+    const Encoding bytes = parse_hex(hex, {}).value_or(Encoding{});
+    if (bytes.size == 0) keys.fail("prefixes", "must give each word its bytes in hex");
+    assembly.prefixes[lower_case(word)] = bytes;
   }
   return keys.finish();
 }

@@ -39,11 +39,13 @@ struct Profile {
 
   // How an operand that counts from the instruction's address gives a target.
   struct Relative {
-    std::vector<std::string> opcodes;  // If empty, every row with a pcrel operand.
+    std::vector<std::string> opcodes;    // If empty, every row with a pcrel operand.
+    std::vector<std::string> encodings;  // As in a rule. If empty, all of those rows' encodings.
     int64_t scale = 1;
     int64_t offset = 0;        // It counts from the address plus this,
     bool from_end = false;     // and plus the instruction's length,
     int64_t align = 1;         // rounded down to a multiple of this.
+    int64_t target_bits = 0;   // It is cut to so many, if not to those of an address.
     int64_t known_bits = 64;   // Processors differ in the target's other bits.
     int64_t signed_bits = 64;  // The operand has a sign in the highest of so many.
     bool in_address = false;   // Its number is the last in the text, as in `[pc, #8]`.
@@ -73,6 +75,8 @@ struct Profile {
     std::vector<Relative> labels;  // These come before `relatives`, where an operand is a label.
     std::vector<Apart> aparts;
     std::vector<Synonyms> synonyms;
+    // Words that stand before a mnemonic, and the bytes that each puts before the instruction's.
+    std::map<std::string, Encoding, std::less<>> prefixes;
   };
 
   // Opcodes whose names differ only in some parts are forms of one instruction.

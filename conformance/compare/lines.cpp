@@ -29,6 +29,10 @@ class LineCase {
     }
     if (reply_.relocated) return true;
     if (trial_.instructions.empty()) return false;
+    if (const Encoding* prefix = written_prefix()) {
+      compare_prefix(*prefix);
+      return true;
+    }
     // What stands in for a symbol may be chance, so nothing else can be said of such bytes.
     const RowId meant = row_with_label();
     if (meant == kNoRow && has_lost_symbol()) return true;
@@ -93,6 +97,30 @@ class LineCase {
       set_data(difference, Datum::of(trial_.written[twin.atom].text), Datum::of(twin.text));
       return;
     }
+  }
+
+  // Null unless the line is one instruction after such a word.
+  const Encoding* written_prefix() const {
+    const auto& prefixes = target_.profile.assembly.prefixes;
+    if (trial_.line.instructions != 1 || trial_.written.size() < 2) return nullptr;
+    const auto found = prefixes.find(trial_.written[0].text);
+    return found == prefixes.end() ? nullptr : &found->second;
+  }
+
+  // A prefix may rightly change how all the rest reads, so only its own loss is a fault. Bytes that
+  // have it, or that do not need it, are the same row with one more.
+  void compare_prefix(const Encoding& prefix) {
+    const RowId made = trial_.instructions[0].ours.row;
+    const Encoding bytes = Encoding::of(prefix.followed_by(reply_.bytes).word, target_.max_length);
+    const RowId meant = target_.decoder.decode(bytes).row;
+    if (made == kNoRow || meant == kNoRow || meant == made ||
+        Encoding::of(reply_.bytes.word, prefix.size) == prefix)
+      return;
+    Difference& difference = add(Sort::other_register);
+    difference.opcode = target_.table.rows[meant].name;
+    difference.place = {.type = "ignored prefix"};
+    difference.relation = Relation::missing;
+    difference.expected.datum = Datum::of(trial_.written[0].text);
   }
 
   // The relative row that the twin with a label assembles to, or kNoRow.

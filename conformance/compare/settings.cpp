@@ -79,9 +79,13 @@ struct Retried {
   // An oracle may print the distance at every address. Any number that does change is a target.
   void compare_target(std::span<const Dialect> dialects, Comparison& out) const {
     const Instruction& ours = seen.ours[trial().index];
-    const std::vector<uint64_t> targets = targets_at(seen.target, ours, trial().setting.address);
-    const int64_t bits = seen.target.profile.address_bits;
-    const int64_t known_bits = seen.target.relatives[ours.row]->known_bits;
+    const Profile& profile = seen.target.profile;
+    const Table& table = seen.target.table;
+    const Profile::Relative& relative = *relative_of(profile.relatives, table, table.rows[ours.row],
+                                                     seen.cases[trial().index].input.bytes);
+    const std::vector<uint64_t> targets =
+        targets_at(seen.target, relative, ours, trial().setting.address);
+    const int64_t bits = target_bits_of(profile, relative);
     const auto is_right_in = [&](int64_t low, int64_t number) {
       return std::ranges::any_of(
           targets, [&](uint64_t target) { return ((target ^ number) & low_bits(low)) == 0; });
@@ -90,7 +94,7 @@ struct Retried {
       // With a sign, a target of fewer than 64 bits has no more of them.
       const bool is_signed = token.text.starts_with('-') && token.integer >> (bits - 1) == -1;
       return token.type == Token::Type::integer &&
-             is_right_in(std::min(known_bits, is_signed ? bits : 64), token.integer);
+             is_right_in(std::min(relative.known_bits, is_signed ? bits : 64), token.integer);
     };
     std::vector<Token> before = tokenise(usual().text);
     const std::vector<Token> after = tokenise(item().text);
@@ -117,10 +121,9 @@ struct Retried {
     set_data(difference,
              {Datum::Type::number, static_cast<int64_t>(target), fmt::format("{:#x}", target)},
              {Datum::Type::number, wrong->integer, std::string(wrong->text)});
+    const auto low = std::min<int64_t>({bits, profile.address_bits, 32});
     difference.place = {.type = "target",
-                        .name = is_right_in(std::min<int64_t>(bits, 32), wrong->integer)
-                                    ? "high bits"
-                                    : "low bits"};
+                        .name = is_right_in(low, wrong->integer) ? "high bits" : "low bits"};
   }
 
   // Whether the assembler's bytes are the case's instruction, or what its usual text gives.

@@ -1,6 +1,7 @@
 #include "conformance/observe/branch_targets.h"
 
 #include "tables/io/text.h"
+#include "tables/scheme.h"
 
 namespace encfuzz {
 namespace {
@@ -14,15 +15,26 @@ std::vector<size_t> relative_operands(const Table& table, const Row& row) {
   return places;
 }
 
+bool fits_bytes(const Profile::Relative& relative, const Scheme* scheme, const Encoding& bytes) {
+  return relative.encodings.empty() ||
+         (scheme != nullptr && bytes.size > 0 &&
+          matches_any_glob(relative.encodings, " " + scheme->describe(bytes) + " "));
+}
+
 }  // namespace
 
 const Profile::Relative* relative_of(std::span<const Profile::Relative> relatives,
-                                     const Table& table, const Row& row) {
+                                     const Table& table, const Row& row, const Encoding& bytes) {
   for (const Profile::Relative& relative : relatives)
-    if (relative.opcodes.empty() ? !relative_operands(table, row).empty()
-                                 : matches_any_glob(relative.opcodes, row.name))
+    if ((relative.opcodes.empty() ? !relative_operands(table, row).empty()
+                                  : matches_any_glob(relative.opcodes, row.name)) &&
+        fits_bytes(relative, table.scheme, bytes))
       return &relative;
   return nullptr;
+}
+
+int64_t target_bits_of(const Profile& profile, const Profile::Relative& relative) {
+  return relative.target_bits != 0 ? relative.target_bits : profile.address_bits;
 }
 
 std::vector<size_t> relative_places(const Table& table, const Instruction& instruction) {
@@ -40,15 +52,13 @@ uint64_t target_of(const Profile::Relative& relative, uint64_t address, unsigned
   return origin - (origin % relative.align) + (static_cast<uint64_t>(number) * relative.scale);
 }
 
-std::vector<uint64_t> targets_at(const Target& target, const Instruction& instruction,
-                                 uint64_t address) {
-  const Profile::Relative* relative = target.relatives[instruction.row];
+std::vector<uint64_t> targets_at(const Target& target, const Profile::Relative& relative,
+                                 const Instruction& instruction, uint64_t address) {
   std::vector<uint64_t> targets;
-  if (relative == nullptr) return targets;
   for (const size_t place : relative_places(target.table, instruction))
     targets.push_back(
-        target_of(*relative, address, instruction.length, instruction.operands[place].number) &
-        low_bits(target.profile.address_bits));
+        target_of(relative, address, instruction.length, instruction.operands[place].number) &
+        low_bits(target_bits_of(target.profile, relative)));
   return targets;
 }
 

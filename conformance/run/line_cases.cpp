@@ -56,6 +56,7 @@ class LineWriter {
     edit_sum(fullest.read.text, lines_);
     edit_operands(fullest.read.text, fullest.atoms, lines_);
     write_aliases(plain);
+    write_prefixes(plain);
   }
 
  private:
@@ -212,6 +213,13 @@ class LineWriter {
         for (const std::string& mnemonic : witness->mnemonics_of(row))
           if (mnemonic != plain.atoms[0].text) aliases.emplace_back(mnemonic);
     edit_mnemonic(plain.read.text, plain.atoms[0], aliases, lines_);
+  }
+
+  // The text alone may not say that the row has a prefix, so people write it out.
+  void write_prefixes(const Variant& plain) {
+    for (const auto& [word, prefix] : target_.profile.assembly.prefixes)
+      if (Encoding::of(target_.plain_encoding(row_).word, prefix.size) == prefix)
+        lines_.add(Edit::essential, word + " " + plain.read.text);
   }
 
   const Inquiry& printer_;
