@@ -28,12 +28,22 @@ Step aside(Step step) {
   return step;
 }
 
+// With the options of the oracle's version in place of its family's.
+Profile for_version(Profile profile, const Identity& oracle) {
+  const std::string prefix = oracle.series() + ".";
+  for (const auto& [key, value] : auto(profile.oracle_options))
+    if (key.starts_with(prefix))
+      profile.oracle_options[oracle.family + "." + key.substr(prefix.size())] = value;
+  return profile;
+}
+
 // The steps that one oracle can take on one input.
 class Steps {
  public:
-  Steps(const Setup& setup, const Input& input, const View& view,
+  Steps(const Setup& setup, size_t oracle, const Input& input, const View& view,
         std::optional<std::string> switches = std::nullopt)
-      : profile_(setup.target->profile.in_syntax(input.setting.syntax)),
+      : profile_(for_version(setup.target->profile.in_syntax(input.setting.syntax),
+                             setup.oracles[oracle])),
         input_(input),
         view_(view),
         switches_(std::move(switches)) {}
@@ -329,7 +339,7 @@ std::vector<size_t> sides_of(const Finding& finding) {
 std::vector<Demonstration> demonstrations_of(const Setup& setup, size_t oracle, const Input& input,
                                              const View& view) {
   const std::string& family = setup.oracles[oracle].family;
-  const Steps steps(setup, input, view);
+  const Steps steps(setup, oracle, input, view);
   if (view.status == kStatusNames[ENCFUZZ_NOT_CHECKED]) return {};
   if (setup.oracles[oracle].is_program())
     return program_demonstrations(setup, oracle, input, view, nullptr);
@@ -344,7 +354,7 @@ std::vector<Demonstration> demonstrations_of(const Setup& setup, size_t oracle,
   const Difference& difference = finding.example().difference;
   const std::string& family = setup.oracles[oracle].family;
   const View& view = finding.views.at(1 + oracle);
-  const Steps steps(setup, difference.input, view, difference.features);
+  const Steps steps(setup, oracle, difference.input, view, difference.features);
   if (setup.oracles[oracle].is_program())
     return program_demonstrations(setup, oracle, difference.input, view,
                                   oracle == difference.oracle ? &difference : nullptr);

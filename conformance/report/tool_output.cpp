@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <set>
 
+#include "oracle/hex_marks.h"
 #include "tables/io/text.h"
 
 namespace encfuzz {
@@ -14,22 +15,42 @@ std::string with_single_spaces(std::string_view text) {
   return fmt::to_string(fmt::join(split(text, " \t\n"), " "));
 }
 
+// The lines, and then the same as the plugins spell them: a packet on one line, and `0x` for `$`.
+std::vector<std::string> readings_of(const Transcript& ran) {
+  const std::vector<std::string> lines = lines_of(ran);
+  std::vector<std::string> readings = lines;
+  std::vector<std::string> members;
+  for (const std::string& line : lines) {
+    if (line.contains('$')) readings.push_back(with_c_hex(line));
+    if (line == "{") {
+      members.clear();
+    } else if (line.starts_with('}')) {
+      readings.push_back(fmt::format("{{ {} {}", fmt::join(members, "; "), line));
+    } else if (!line.starts_with("immext(")) {
+      members.push_back(line);
+    }
+  }
+  return readings;
+}
+
 }  // namespace
 
 std::vector<std::string> lines_of(const Transcript& ran) {
   std::vector<std::string> lines;
-  for (const std::string_view line : split(ran.output, "\n"))
+  for (const std::string_view line : split(ran.output, "\n\v"))
     if (std::string plain = with_single_spaces(line); !plain.empty())
       lines.push_back(std::move(plain));
   return lines;
 }
 
 bool has_line(const Transcript& ran, std::string_view line) {
-  return std::ranges::count(lines_of(ran), with_single_spaces(line)) > 0;
+  return std::ranges::count(readings_of(ran), with_single_spaces(line)) > 0;
 }
 
 bool has_phrase(const Transcript& ran, std::string_view phrase) {
-  return with_single_spaces(ran.output).contains(with_single_spaces(phrase));
+  const std::string output = with_single_spaces(ran.output);
+  const std::string wanted = with_single_spaces(phrase);
+  return output.contains(wanted) || with_c_hex(output).contains(wanted);
 }
 
 bool has_instruction(const Transcript& ran, std::string_view text) {
@@ -38,7 +59,7 @@ bool has_instruction(const Transcript& ran, std::string_view text) {
     return line == wanted || (line.starts_with(wanted + " ") &&
                               std::string_view("#;@/!").contains(line[wanted.size() + 1]));
   };
-  const std::vector<std::string> lines = lines_of(ran);
+  const std::vector<std::string> lines = readings_of(ran);
   // A printer may give a prefix a line of its own.
   for (size_t i = 0; i < lines.size(); ++i)
     if (is_meant(lines[i]) || (i > 0 && is_meant(lines[i - 1] + " " + lines[i]))) return true;

@@ -23,6 +23,7 @@ struct facts {
 // The others need that.
 #include "oracle/capstone/detail/arm.h"
 #include "oracle/capstone/detail/arm64.h"
+#include "oracle/capstone/detail/m68k.h"
 #include "oracle/capstone/detail/mips.h"
 #include "oracle/capstone/detail/ppc.h"
 #include "oracle/capstone/detail/sparc.h"
@@ -50,6 +51,7 @@ inline constexpr bool kIsAutoSynced = CS_API_MAJOR >= 6;
 
 constexpr std::array kArchitectures = {
     Architecture{"arm", CS_ARCH_ARM, arm_facts, sizeof(cs_arm), true},
+    Architecture{"m68k", CS_ARCH_M68K, m68k_facts, sizeof(cs_m68k), false},
     Architecture{"mips", CS_ARCH_MIPS, mips_facts, sizeof(cs_mips), kIsAutoSynced},
     Architecture{"x86", CS_ARCH_X86, x86_facts, sizeof(cs_x86), true},
     Architecture{"ppc", CS_ARCH_PPC, ppc_facts, sizeof(cs_ppc), kIsAutoSynced},
@@ -86,6 +88,7 @@ std::optional<unsigned> mode_named(std::string_view name) {
   ENCFUZZ_MODE("big-endian", BIG_ENDIAN);
   ENCFUZZ_MODE("ebpf", BPF_EXTENDED);
   ENCFUZZ_MODE("loongarch64", LOONGARCH64);
+  ENCFUZZ_MODE("68040", M68K_040);
   ENCFUZZ_MODE("mips32r2", MIPS32R2);
   ENCFUZZ_MODE("mips32r5", MIPS32R5);
   ENCFUZZ_MODE("mips32r6", MIPS32R6);

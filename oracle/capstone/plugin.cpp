@@ -11,6 +11,7 @@
 #include <string>
 
 #include "oracle/capstone/architectures.h"
+#include "oracle/hex_marks.h"
 #include "oracle/plugin_support.h"
 
 namespace encfuzz {
@@ -111,6 +112,8 @@ class CapstoneOracle {
       static_assert(sizeof instruction->mnemonic + sizeof instruction->op_str <= sizeof item.text);
       char* end = stpcpy(item.text, instruction->mnemonic);
       if (instruction->op_str[0] != '\0') stpcpy(stpcpy(end, " "), instruction->op_str);
+      if (choice_.architecture->id == CS_ARCH_M68K)
+        copy_text(with_c_hex(item.text), item.text, sizeof item.text);
       if (detail) export_detail(chosen.handle(), *instruction, item, facts);
       status = is_illegal(*instruction) ? ENCFUZZ_SOFT_FAIL : ENCFUZZ_VALID;
     }

@@ -98,6 +98,8 @@ class Assembler::Streamer final : public llvm::MCStreamer {
 #endif
 
  private:
+  void emitRawTextImpl(llvm::StringRef /*text*/) override {}
+
   Assembler& owner_;
 };
 
@@ -111,7 +113,14 @@ Assembler::Assembler(const BackEnd& back_end, std::unique_ptr<llvm::MCSubtargetI
   sources_.AddNewSourceBuffer(
       llvm::MemoryBuffer::getMemBuffer({line_.data(), line_.size() - 1}, "", false), {});
   diagnostics_.listen_to(sources_, context_.context);
-  back_end.target->createNullTargetStreamer(*streamer_);  // The streamer owns it.
+  // The streamer owns these. A parser takes one for granted, as Xtensa's does for a literal.
+  if (back_end.target->createNullTargetStreamer(*streamer_) == nullptr)
+    back_end.target->createAsmTargetStreamer(*streamer_, nowhere_, nullptr
+#if LLVM_VERSION_MAJOR < 19
+                                             ,
+                                             false
+#endif
+    );
   enter_section(*streamer_, context_.object_file->getTextSection());
   start_parser();
 }
@@ -162,6 +171,7 @@ bool Assembler::parse_statement() {
 }
 
 encfuzz_status Assembler::assemble(encfuzz_item& item) {
+  if (packets_ && Packets::is_left_open(item.text)) return ENCFUZZ_NOT_CHECKED;
   if ((item.want & ENCFUZZ_WANT_LAYOUT) == 0) return assemble_statements(item);
   const bool has_lines = std::string_view(item.text).find('\n') != std::string_view::npos;
   const encfuzz_status status = has_lines ? ENCFUZZ_NOT_CHECKED : assemble_statements(item);
@@ -192,9 +202,9 @@ encfuzz_status Assembler::assemble_statements(encfuzz_item& item) {
   while (lexer.isNot(llvm::AsmToken::Eof)) lexer.Lex();
   target_parser_->flushPendingInstructions(*streamer_);
   diagnostics_.item = nullptr;
-  // The next line would go into a packet that this one has left open.
-  holds_state_ |= packets_ && std::string_view(item.text).find('{') != std::string_view::npos &&
-                  (diagnostics_.has_error || !std::string_view(item.text).ends_with('}'));
+  // After an error, the next line would go into this one's packet.
+  holds_state_ |= packets_ && (diagnostics_.has_error || status_ == ENCFUZZ_REFUSED) &&
+                  std::string_view(item.text).find('{') != std::string_view::npos;
   if (diagnostics_.has_error) return ENCFUZZ_REFUSED;
   return status_ == ENCFUZZ_VALID && item.size == 0 ? ENCFUZZ_REFUSED : status_;
 }

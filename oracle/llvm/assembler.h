@@ -6,6 +6,7 @@
 #include <llvm/MC/MCParser/MCAsmParser.h>
 #include <llvm/MC/MCParser/MCTargetAsmParser.h>
 #include <llvm/MC/MCStreamer.h>
+#include <llvm/Support/FormattedStream.h>
 #include <llvm/Support/SourceMgr.h>
 
 #include <array>
@@ -52,6 +53,7 @@ class Assembler {
   Context context_;
   std::unique_ptr<llvm::MCCodeEmitter> emitter_;
   std::unique_ptr<Packets> packets_;
+  llvm::formatted_raw_ostream nowhere_{llvm::nulls()};
   std::unique_ptr<llvm::MCStreamer> streamer_;
   std::unique_ptr<llvm::MCAsmParser> parser_;
   std::unique_ptr<llvm::MCTargetAsmParser> target_parser_;

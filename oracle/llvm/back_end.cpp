@@ -64,6 +64,7 @@ std::unique_ptr<BackEnd> BackEnd::open(const PluginOptions& options, std::string
   self->dependent_features = options.list("dependent_features");
   self->assembler_directives = options.get("assembler_directives");
   self->lesser_features = options.list("lesser_features");
+  self->target_options.MCNoTypeCheck = true;  // A line of WebAssembly is in no function.
   self->umbrella_feature = options.get("umbrella_feature");
   self->target = llvm::TargetRegistry::lookupTarget("", self->triple, error);
   if (self->target == nullptr) return nullptr;

@@ -5,6 +5,7 @@
 
 #include <utility>
 
+#include "oracle/hex_marks.h"
 #include "oracle/llvm/effects.h"
 #include "oracle/llvm/instruction.h"
 
@@ -182,6 +183,8 @@ encfuzz_status Machine::write_text(encfuzz_item& item) {
   std::string_view text = trimmed({text_.data(), text_.size()});
   if (text.find('\n') != std::string_view::npos) text = without_directives(text);
   copy_text(text, item.text, sizeof item.text);
+  if (back_end_.asm_info->shouldUseMotorolaIntegers())
+    copy_text(with_c_hex(text), item.text, sizeof item.text);
   return text.find("/*") != std::string_view::npos ? ENCFUZZ_MARKED_INVALID : ENCFUZZ_VALID;
 }
 

@@ -68,6 +68,11 @@ Packets::Packets(const BackEnd& back_end, const llvm::MCSubtargetInfo& subtarget
     registers_[llvm::StringRef(back_end.registers->getName(id)).lower()] = id;
 }
 
+bool Packets::is_left_open(llvm::StringRef text) {
+  const size_t last = text.find_last_of("{}");
+  return last != llvm::StringRef::npos && text[last] == '{';
+}
+
 const llvm::MCInst* Packets::make(llvm::StringRef name,
                                   std::initializer_list<llvm::MCOperand> operands) {
   llvm::MCInst& made = made_.emplace_back();
@@ -152,13 +157,19 @@ std::string Packets::print(const llvm::MCInst& packet) const {
     printer_->printInst(member.getInst(), 0, "", subtarget_, stream);
     stream << '\n';
   }
+  // The printer would apply an extender that ends this packet to the next one.
+  llvm::MCInst nop;
+  nop.setOpcode(opcodes_.lookup("A2_nop"));
+  printer_->printInst(&nop, 0, "", subtarget_, llvm::nulls());
 #else
   printer_->printInst(&packet, 0, "", subtarget_, stream);
 #endif
   llvm::SmallVector<llvm::StringRef> lines;
   llvm::SplitString(llvm::StringRef(stream.str()).rsplit('\n').first, lines, "\n\v");
   for (llvm::StringRef& line : lines) line = line.trim();
-  llvm::erase_if(lines, [](llvm::StringRef line) { return line.take_front(7) == "immext("; });
+  const auto is_extender = [](llvm::StringRef line) { return line.take_front(7) == "immext("; };
+  if (!lines.empty())
+    lines.erase(std::remove_if(lines.begin(), lines.end() - 1, is_extender), lines.end() - 1);
   const std::string text = llvm::join(lines, "; ");
   const std::string ending = kLoopEnds[packet.getOperand(0).getImm() & 3];
   return text.find(';') == std::string::npos && ending.empty() ? text : "{ " + text + " }" + ending;

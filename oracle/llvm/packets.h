@@ -21,13 +21,15 @@ class Packets {
   Packets(const BackEnd& back_end, const llvm::MCSubtargetInfo& subtarget,
           llvm::MCContext& context);
 
+  // Such a text is only a part of a source. After an error in it, LLVM 22 seeks the brace forever.
+  static bool is_left_open(llvm::StringRef text);
+
   // The packet lasts until the next call of either.
   llvm::MCInst wrap(const llvm::MCInst& instruction);
   // An extended number, and the one operand of a BUNDLE, are expressions and so count as literals.
   llvm::MCInst unwrap(const llvm::MCInst& packet);
 
-  // On one line. As llvm-mc does, it leaves out an extender, which the next instruction shows as
-  // ##.
+  // On one line. As llvm-mc does, it leaves out an extender before an instruction, which has ##.
   std::string print(const llvm::MCInst& packet) const;
 
  private:

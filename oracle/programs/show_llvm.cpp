@@ -121,6 +121,28 @@ struct Show {
            << "\nflow: " << flow << "\n";
   }
 
+  // On Hexagon a decode is a packet, and a duplex in it has two halves.
+  void members(const MCInst& inst, uint64_t size) const {
+    if (none_of(inst, [](const MCOperand& each) { return each.isInst(); })) instruction(inst, size);
+    for (const MCOperand& operand : inst)
+      if (operand.isInst()) members(*operand.getInst(), size);
+  }
+
+  void text(const MCInst& inst, uint64_t address, MCInstPrinter& printer) const {
+    const bool is_packet = subtarget->getTargetTriple().getArch() == Triple::hexagon;
+    std::vector<const MCInst*> parts = {&inst};
+    if (is_packet && LLVM_VERSION_MAJOR >= 21) {
+      parts.clear();
+      for (const MCOperand& operand : drop_begin(inst)) parts.push_back(operand.getInst());
+    }
+    outs() << (is_packet ? "{\n" : "");
+    for (const MCInst* part : parts) {
+      printer.printInst(part, address, "", *subtarget, outs());
+      outs() << "\n";
+    }
+    outs() << (is_packet ? "}\n" : "");
+  }
+
   std::unique_ptr<MCRegisterInfo> registers;
   std::unique_ptr<MCSubtargetInfo> subtarget;
   std::unique_ptr<MCInstrInfo> opcodes;
@@ -183,21 +205,22 @@ int main(int argc, char** argv) {
                                         sys::Memory::MF_READ | sys::Memory::MF_WRITE, failure)
           .base());
   if (failure || hex.size() > page || mprotect(pages + page, page, PROT_NONE) != 0) return 2;
+  auto decode = &MCDisassembler::getInstruction;
+#if LLVM_VERSION_MAJOR >= 21
+  if (triple.getArch() == Triple::hexagon) decode = &MCDisassembler::getInstructionBundle;
+#endif
   for (ArrayRef<uint8_t> bytes(std::copy_backward(hex.begin(), hex.end(), pages + page),
                                hex.size());
        decoder && !bytes.empty();) {
     MCInst inst;
     uint64_t size = 0;
-    if (decoder->getInstruction(inst, size, bytes, address, nulls()) == MCDisassembler::Fail) {
+    if (((*decoder).*decode)(inst, size, bytes, address, nulls()) == MCDisassembler::Fail) {
       outs() << "refused: the last " << bytes.size() << " bytes\n";
       break;
     }
-    if (address != 0) {
-      printer->printInst(&inst, address + (triple.isX86() ? size : 0),  // As llvm-objdump does.
-                         "", *show.subtarget, outs());
-      outs() << "\n";
-    }
-    show.instruction(inst, size);
+    // On x86, llvm-objdump gives the printer the next address.
+    if (address != 0) show.text(inst, address + (triple.isX86() ? size : 0), *printer);
+    show.members(inst, size);
     bytes = bytes.drop_front(size);
   }
 }
