@@ -217,8 +217,10 @@ class LineWriter {
 
   // The text alone may not say that the row has a prefix, so people write it out.
   void write_prefixes(const Variant& plain) {
+    const Encoding bytes =
+        target_.table.pack(target_.generator.plain(row_, form_), target_.max_length);
     for (const auto& [word, prefix] : target_.profile.assembly.prefixes)
-      if (Encoding::of(target_.plain_encoding(row_).word, prefix.size) == prefix)
+      if (Encoding::of(bytes.word, prefix.size) == prefix)
         lines_.add(Edit::essential, word + " " + plain.read.text);
   }
 
