@@ -48,3 +48,6 @@ encfuzz_add_guest(riscv64 riscv ${high} --target=riscv64-linux-gnu -march=rv64im
 encfuzz_add_guest(sparcv9 sparcv9 ${low} --target=sparcv9-linux-gnu -fno-pic -mcmodel=small)
 encfuzz_add_guest(systemz systemz ${high} --target=s390x-linux-gnu -msoft-float -fPIE)
 encfuzz_add_guest(x86-64 x86_64 ${high} --target=x86_64-linux-gnu -mgeneral-regs-only -fPIE)
+encfuzz_add_guest(mips32r6 mips32 ${low} --target=mips-linux-gnu -march=mips32r6 -mno-abicalls -G0 -fno-pic)
+encfuzz_add_guest(mips64 mips32 ${low} --target=mips64-linux-gnuabi64 -mno-abicalls -G0 -fno-pic)
+encfuzz_add_guest(ppc64le ppc64 ${low} --target=powerpc64le-linux-gnu -mno-altivec -fno-pic)

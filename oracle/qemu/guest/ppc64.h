@@ -1,4 +1,4 @@
-/* 64-bit PowerPC, big-endian. */
+/* 64-bit PowerPC, in either byte order. */
 
 enum {
   CALL_READ = 3,
@@ -22,16 +22,20 @@ enum { GENERAL = 232, PC = GENERAL + 32 * 8, FLOATS = GENERAL + 48 * 8 };
 
 static void prepare(void) {}
 
+/* A state has a vector as one number, in the guest's byte order. */
+static void move_halves(Byte* high, Byte* low) {
+  const int is_big = __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__;
+  move(is_big ? high : low, 8);
+  move(is_big ? low : high, 8);
+}
+
 static void exchange(Byte* frame) {
   static uint32_t elsewhere;
   Byte* vectors = AT(Byte*, frame, FLOATS + 33 * 8);
   move(frame + GENERAL, 32 * 8);
   move(frame + GENERAL + 35 * 8, 4 * 8);
   move(frame + FLOATS + 32 * 8, 8);
-  for (int i = 0; i < 32; ++i) {
-    move(frame + FLOATS + i * 8, 8);
-    move(vectors + 34 * 16 + i * 8, 8);
-  }
+  for (int i = 0; i < 32; ++i) move_halves(frame + FLOATS + i * 8, vectors + 34 * 16 + i * 8);
   move(vectors, 32 * 16);
   if (!loading) return;
   /* A return from a signal sets FPSCR, but not the rounding that QEMU goes by. VSCR and a
