@@ -217,6 +217,7 @@ struct LiftArguments {
   std::filesystem::path out;
   std::filesystem::path omitted;
   size_t jobs = 1;
+  bool as_stored = false;
 };
 Result<Outcome> table_coverage_command(const Installation& installation,
                                        const LiftArguments& arguments);

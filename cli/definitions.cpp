@@ -353,6 +353,8 @@ class Definitions {
     add_value(lift, "--oracle", "ORACLE", lifting.oracle, "The oracle to probe (default: llvm)");
     add_value(lift, "-o,--out", "FILE", lifting.out, "Where to write (default: standard output)");
     add_value(lift, "--omitted", "FILE", lifting.omitted, "For the opcodes left out, with reasons");
+    lift.add_flag("--as-stored", lifting.as_stored,
+                  "For the target's folder: only the changes to its base, if it has one");
     add_jobs(lift, lifting.jobs);
 
     auto [coverage, covering] =

@@ -61,10 +61,16 @@ Result<Outcome> publish(const Installation& installation, const std::filesystem:
                         const std::vector<std::string>& targets,
                         const std::vector<std::string>& formats) {
   ENCFUZZ_TRY(failed, render(installation, out, targets, formats));
-  fmt::print("Report: {}\n",
-             report_path(out, targets.size() == 1 ? targets[0] : "<target>").string());
-  if (formats.empty() || std::ranges::count(formats, "html") > 0)
-    fmt::print("Page: {}\n", first_page(out, targets).string());
+  const bool is_one = !targets.empty() &&
+                      std::all_of(targets.begin() + 1, targets.end(), [&](const std::string& name) {
+                        return name.starts_with(targets[0] + "+");
+                      });
+  fmt::print("Report: {}\n", report_path(out, is_one ? targets[0] : "<target>").string());
+  if (formats.empty() || std::ranges::count(formats, "html") > 0) {
+    fmt::print("Page: {}\n", first_page(out, is_one ? std::vector{targets[0]} : targets).string());
+    if (is_one && targets.size() > 1)
+      fmt::print("With its feature sets: {}\n", first_page(out, targets).string());
+  }
   return failed > 0 ? Outcome::faults : Outcome::clean;
 }
 

@@ -102,7 +102,7 @@ Result<Outcome> table_lift_command(const Installation& installation,
   };
   ENCFUZZ_TRY(lifted, lift_with_status());
 
-  ENCFUZZ_TRY(text, base.name == profile.name
+  ENCFUZZ_TRY(text, base.name == profile.name || !arguments.as_stored
                         ? format_table(lifted.table)
                         : format_derived(lifted.table, {base.folder, "../" + base.name}));
   ENCFUZZ_CHECK(

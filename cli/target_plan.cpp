@@ -32,9 +32,15 @@ Result<> add_feature_sets(const Installation& installation, const std::string& p
     ENCFUZZ_TRY(only, own_globs(installation, name, arguments));
     if (only.empty() != arguments.only.empty()) continue;
     ENCFUZZ_TRY(profile, installation.profile(name));
+    ENCFUZZ_TRY(table, read_target_table(profile));
+    // An older release would pass over the features that it does not know.
     const auto lacks_it = [&](const std::string& oracle) {
-      return !profile.configures(installation.family_of(oracle, profile));
+      const Identity identity = installation.identity_on(oracle, profile);
+      return !profile.configures(identity.family) ||
+             (identity.family == table.origin &&
+              is_earlier_release(identity.version, table.origin_version));
     };
+    if (arguments.oracles.empty() && tested.empty() && lacks_it(std::string(kLlvm))) continue;
     std::vector<std::string> oracles = arguments.oracles;
     std::erase_if(oracles, lacks_it);
     if (oracles.empty() == arguments.oracles.empty() && std::ranges::none_of(tested, lacks_it))

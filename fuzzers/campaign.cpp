@@ -1,5 +1,6 @@
 #include "fuzzers/campaign.h"
 
+#include <fcntl.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -166,15 +167,25 @@ class Campaign {
   // that a kill at any point loses nothing.
   Result<> minimise_corpus(Children& children) {
     options_.on_status("minimising the corpus");
+    // To merge, libFuzzer hands its arguments to a shell as they are, with no quotes. So options go
+    // by the environment, and each path by a descriptor's name.
+    std::vector<Descriptor> held;
+    const auto plain_name = [&](const fs::path& path) {
+      return fmt::format("/proc/{}/fd/{}", getpid(),
+                         held.emplace_back(open(path.c_str(), O_PATH | O_CLOEXEC)).get());
+    };
     for (size_t slot = 0; slot < kFuzzTargets.size(); ++slot) {
-      // To merge, libFuzzer hands its arguments to a shell as they are, with no quotes.
-      std::vector<std::string> words = {"env", std::string(kOptionsVariable) + "="};
-      for (const std::string& word : command(kFuzzTargets[slot])) {
-        if (word.starts_with("--")) words[1] += escape_text(word, true) + " ";
-        if (!word.starts_with("--")) words.push_back(word);
-      }
-      words.insert(words.end(), {"-merge=1", fs::absolute(work_ / kFuzzTargets[slot]),
-                                 fs::absolute(corpus(kFuzzTargets[slot]))});
+      const std::string_view kind = kFuzzTargets[slot];
+      std::string variable = std::string(kOptionsVariable) + "=";
+      for (const std::string& word : command(kind))
+        if (word.starts_with("--")) variable += escape_text(word, true) + " ";
+      std::vector<std::string> words = {"env",
+                                        variable,
+                                        plain_name(program(kind)),
+                                        "-artifact_prefix=" + plain_name(work_) + "/",
+                                        "-merge=1",
+                                        plain_name(work_ / kind),
+                                        plain_name(corpus(kind))};
       ENCFUZZ_CHECK(children.start(slot, std::move(words), log(slot)));
     }
     while (children.any()) {

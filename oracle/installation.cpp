@@ -94,11 +94,11 @@ Result<Identity> Installation::identity_of(const std::string& name) const {
   return bad_setup("its program is not on the PATH");
 }
 
-std::string Installation::family_of(const std::string& oracle, const Profile& profile) const {
+Identity Installation::identity_on(const std::string& oracle, const Profile& profile) const {
   const Result<PluginConfig> config = configure(oracle, profile);
-  if (!config || !config->command.empty()) return "";
+  if (!config || !config->command.empty()) return {};
   const auto opened = open_isolated(*config, isolation);
-  return opened ? (*opened)->name() : "";
+  return opened ? Identity{oracle, (*opened)->name(), (*opened)->version(), ""} : Identity{};
 }
 
 Result<PluginConfig> Installation::configure(const std::string& oracle,

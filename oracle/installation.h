@@ -42,8 +42,8 @@ struct Installation {
   // The family and the version of a built-in oracle.
   Result<Identity> identity_of(const std::string& name) const;
 
-  // The plugin's own name; empty for a program, and for an oracle that lacks the target.
-  std::string family_of(const std::string& oracle, const Profile& profile) const;
+  // Without a family for a program, and for an oracle that lacks the target.
+  Identity identity_on(const std::string& oracle, const Profile& profile) const;
 
   // `oracle` has any form of OracleName. For a prefix, this builds the plugin if need be.
   Result<PluginConfig> configure(const std::string& oracle, const Profile& profile) const;

@@ -328,6 +328,7 @@ Result<Profile> read_profile(const std::filesystem::path& data, std::string_view
   ENCFUZZ_TRY(parts, read_toml_with_includes(profile.folder / "profile.toml"));
   for (const toml::table& part : parts) ENCFUZZ_CHECK(read_part(part, profile));
   if (!profile.parent().empty()) profile.table_base = profile.parent();
+  if (profile.family.empty()) profile.family = profile.parent();
   return profile;
 }
 

@@ -28,9 +28,16 @@ Table toy_table() { return must(read_table(source_path("tests/fixtures/toy.tbl")
 
 std::vector<std::string> all_targets() { return list_targets(installation().data); }
 
+std::vector<std::string> main_targets() {
+  std::vector<std::string> names = all_targets();
+  std::erase_if(names, [](const std::string& name) { return name.contains('+'); });
+  return names;
+}
+
 std::string test_name(const testing::TestParamInfo<std::string>& info) {
   std::string name = info.param;
   std::ranges::replace(name, '-', '_');
+  std::ranges::replace(name, '+', '_');
   return name;
 }
 

@@ -28,7 +28,9 @@ Encoding hex(std::string_view digits);
 Table toy_table();
 const Row& row_of(const Table& table, std::string_view name);
 std::vector<std::string> all_targets();
-// Target names have `-`, which a test's name cannot.
+// Without the feature sets.
+std::vector<std::string> main_targets();
+// Target names have `-` and `+`, which a test's name cannot.
 std::string test_name(const testing::TestParamInfo<std::string>& info);
 bool has_capstone_5();
 bool has_emulator();

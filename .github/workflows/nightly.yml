@@ -41,6 +41,51 @@ jobs:
           name: fuzz
           category: nightly
 
+  check:
+    runs-on: ubuntu-latest
+    container: debian:12
+    timeout-minutes: 60
+    strategy:
+      fail-fast: false
+      matrix:
+        shard: [0, 1, 2, 3]
+    steps:
+      - uses: actions/checkout@v6
+      - uses: ./.github/actions/prepare
+      - run: ci/install && ci/build -DENCFUZZ_TESTS=OFF
+      # A fault is the merge's to report.
+      - run: build/encfuzz check --all --shard "$SHARD" || [ $? -eq 1 ]
+        env:
+          SHARD: ${{ matrix.shard }}/${{ strategy.job-total }}
+      - uses: actions/upload-artifact@v7
+        with:
+          name: shard-${{ matrix.shard }}
+          path: encfuzz-out
+
+  merge:
+    needs: check
+    if: ${{ !cancelled() }}
+    runs-on: ubuntu-latest
+    container: debian:12
+    timeout-minutes: 60
+    permissions:
+      actions: read # For upload-sarif, in a private repository.
+      contents: read
+      security-events: write
+    steps:
+      - uses: actions/checkout@v6
+      - uses: ./.github/actions/prepare
+      - run: ci/install && ci/build -DENCFUZZ_TESTS=OFF
+      - uses: actions/download-artifact@v8
+        with:
+          pattern: shard-*
+          path: shards
+      - run: build/encfuzz report shards/* --out encfuzz-out/all
+      - uses: ./.github/actions/publish
+        if: always()
+        with:
+          name: all
+
   sanitizers:
     runs-on: ubuntu-latest
     container: debian:12

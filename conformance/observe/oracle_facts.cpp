@@ -27,7 +27,8 @@ OracleFacts::OracleFacts(Identity identity, Oracle& oracle, Table its_descriptio
     : Identity(std::move(identity)),
       abilities(oracle.abilities()),
       is_origin(series() == target.origin().series()),
-      is_older(family == target.table.origin && target.is_later_than(version)),
+      is_older(family == target.table.origin &&
+               is_earlier_release(version, target.table.origin_version)),
       machine(oracle.as_emulator() != nullptr ? oracle.as_emulator()->machine() : nullptr),
       description(std::move(its_description)),
       row_of_opcode(pair_rows(description, target.table)),

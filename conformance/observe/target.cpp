@@ -29,6 +29,11 @@ Result<> read_omissions(const std::filesystem::path& folder, Target& target) {
 
 }  // namespace
 
+bool is_earlier_release(std::string_view version, std::string_view other) {
+  const auto major = parse_integer(cut(version, ".").first);
+  return major && major < parse_integer(cut(other, ".").first);
+}
+
 bool names_feature(std::span<const std::string> globs, const std::string& feature) {
   return std::ranges::any_of(globs, [&](const std::string& glob) {
     return matches_glob(lower_case(glob), lower_case(feature));
@@ -121,11 +126,6 @@ RowId Target::row_cut_to(const Encoding& bytes) const {
 
 bool Target::omits(const std::string& opcode) const {
   return omitted_opcodes.contains(opcode) || matches_any_glob(omitted_globs, opcode);
-}
-
-bool Target::is_later_than(std::string_view version) const {
-  const auto major = parse_integer(cut(version, ".").first);
-  return major && major < parse_integer(cut(table.origin_version, ".").first);
 }
 
 std::vector<std::string> Target::unknown_opcodes(const Table& description) const {

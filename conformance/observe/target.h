@@ -19,6 +19,9 @@
 
 namespace encfuzz {
 
+// By major version.
+bool is_earlier_release(std::string_view version, std::string_view other);
+
 // In either letter case.
 bool names_feature(std::span<const std::string> globs, const std::string& feature);
 
@@ -60,8 +63,6 @@ struct Target {
   // The oracle that the table was lifted from, as far as the table says.
   Identity origin() const { return {"table", table.origin, table.origin_version, ""}; }
 
-  // Whether that is of a later major version than this.
-  bool is_later_than(std::string_view version) const;
   // The real opcodes of an oracle's description that the table neither has nor omits.
   std::vector<std::string> unknown_opcodes(const Table& description) const;
 

@@ -132,7 +132,7 @@ Result<std::shared_ptr<const Target>> add_new_opcodes(const Installation& instal
   for (const OpenOracles::One& one : std::views::reverse(opened.all)) {
     const Oracle& oracle = *one.copies[0];
     if (oracle.name() != target->table.origin || !oracle.can(ENCFUZZ_DECODE) ||
-        target->is_later_than(oracle.version()))
+        is_earlier_release(oracle.version(), target->table.origin_version))
       continue;
     if (Additions additions{"", target->unknown_opcodes(one.description)};
         !additions.opcodes.empty())
@@ -153,7 +153,7 @@ Result<std::shared_ptr<const Target>> load_target(const Installation& installati
                         {choices.table, choices.without, choices.features});
   ENCFUZZ_TRY(profile, installation.profile(options.target));
   for (const std::string& name : std::views::reverse(oracles))
-    if (installation.family_of(name, profile) == kLlvm)
+    if (installation.identity_on(name, profile).family == kLlvm)
       return load_with(installation, options, {choices.features, {}}, name);
   return load_with(installation, options, {choices.features, {}}, std::string(kLlvm));
 }

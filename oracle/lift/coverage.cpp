@@ -18,7 +18,7 @@ using Pending = std::vector<std::pair<uint32_t, Coverage::Missing*>>;
 // A duplicate's bytes decode as another opcode that has its mnemonic, or that its text assembles
 // to.
 void try_opcodes(Specimen& specimen, std::span<const Pending::value_type> pending, unsigned guess) {
-  const Table& description = specimen.description;
+  const Table& description = *specimen.description;
   Oracle& oracle = *specimen.copies[0];
   const std::span<Item> encoded = oracle.lane(1).first(pending.size());
   const std::span<Item> printed = oracle.lane(2).first(pending.size());
@@ -57,9 +57,9 @@ void find_reasons(Specimen& specimen, Coverage& coverage) {
   for (unsigned guess = 0; guess < kCoverageGuesses; ++guess) {
     Pending pending;
     for (Coverage::Missing& missing : coverage.missing)
-      if (const uint32_t opcode = specimen.description.row_index.find(missing.opcode);
+      if (const uint32_t opcode = specimen.description->row_index.find(missing.opcode);
           missing.reason != Coverage::Reason::duplicate &&
-          specimen.description.rows[opcode].signature != kNone)
+          specimen.description->rows[opcode].signature != kNone)
         pending.emplace_back(opcode, &missing);
     for (size_t first = 0; first < pending.size(); first += Oracle::kLaneSize)
       try_opcodes(
@@ -87,7 +87,7 @@ Result<Coverage> measure_coverage(const Installation& installation, const std::s
   for (const Profile& profile : profiles) {
     ENCFUZZ_TRY(specimen, Specimen::open(installation, profile, oracle, 1));
     if (&profile == profiles.data())
-      for (const Row& row : specimen.description.rows) {
+      for (const Row& row : specimen.description->rows) {
         if (row.has(Flag::pseudo)) continue;
         ++coverage.opcodes;
         if (!covered.contains(row.name)) coverage.missing.push_back({row.name});

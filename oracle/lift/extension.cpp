@@ -46,7 +46,7 @@ void want_changed_rows(const Table& table, Specimen& before, Specimen& after, Wa
       wanted.starts.push_back(word);
     }
   for (RowId row = 0; row < table.rows.size(); ++row)
-    if (const uint32_t opcode = after.description.row_index.find(table.rows[row].name);
+    if (const uint32_t opcode = after.description->row_index.find(table.rows[row].name);
         opcode != kNoRow && wanted.opcodes[opcode])
       for (const Form& form : table.rows[row].forms)
         wanted.starts.push_back(table.pack(generator.plain(row, form), kMaxBytes).word);
@@ -60,8 +60,8 @@ void settle_overlaps(Specimen& specimen, Table& table) {
     bool yields = form(overlap.first).fallback > form(overlap.second).fallback;
     if (table.rows[overlap.first.row].inherited != table.rows[overlap.second.row].inherited)
       specimen.probers[0].each({&overlap.witness.word, 1}, [&](const Word&, const Item& item) {
-        yields = is_decoded(item) &&
-                 specimen.description.rows[item.opcode].name == table.rows[overlap.second.row].name;
+        yields = is_decoded(item) && specimen.description->rows[item.opcode].name ==
+                                         table.rows[overlap.second.row].name;
       });
     if (yields) std::swap(overlap.first, overlap.second);
   }
@@ -76,7 +76,7 @@ Result<Lifted> extend(Specimen& specimen, const Profile& profile, const Profile&
                       const Table& under, const Wanted& wanted, const Progress& progress) {
   ENCFUZZ_TRY(lifted, lift_some(specimen, profile, wanted, progress));
   const auto is_wanted = [&](const std::string& name) {
-    const uint32_t opcode = specimen.description.row_index.find(name);
+    const uint32_t opcode = specimen.description->row_index.find(name);
     return opcode != kNoRow && wanted.opcodes[opcode];
   };
   std::vector<Row> rows = std::exchange(lifted.table.rows, {});
@@ -109,7 +109,7 @@ Result<Lifted> lift_features(const Installation& installation, const Profile& pr
   plain.max_length = profile.max_length;
   ENCFUZZ_TRY(before, Specimen::open(installation, plain, oracle, jobs));
   Wanted wanted;
-  for (const Row& row : specimen.description.rows)
+  for (const Row& row : specimen.description->rows)
     wanted.opcodes.push_back(under.row_index.find(row.name) == kNoRow);
   progress("finding what the features change");
   if (specimen.copies[0]->can(ENCFUZZ_DECODE)) want_changed_rows(under, before, specimen, wanted);
@@ -122,9 +122,9 @@ Result<Lifted> lift_new_opcodes(const Installation& installation, const Profile&
                                 size_t jobs, const Progress& progress) {
   ENCFUZZ_TRY(under, read_table(profile.folder / "table.tbl"));
   ENCFUZZ_TRY(specimen, Specimen::open(installation, profile, oracle, jobs));
-  Wanted wanted{std::vector(specimen.description.rows.size(), false)};
+  Wanted wanted{std::vector(specimen.description->rows.size(), false)};
   for (const std::string& name : opcodes)
-    if (const uint32_t opcode = specimen.description.row_index.find(name); opcode != kNoRow)
+    if (const uint32_t opcode = specimen.description->row_index.find(name); opcode != kNoRow)
       wanted.opcodes[opcode] = true;
   return extend(specimen, profile, profile, under, wanted, progress);
 }

@@ -273,12 +273,11 @@ Result<Specimen> Specimen::open(const Installation& installation, const Profile&
   if (description.rows.empty())
     return bad_input("cannot lift from {}: it does not describe its opcodes and operands",
                      specimen.copies[0]->name());
+  specimen.description = std::make_unique<const Table>(std::move(description));
   for (const auto& copy : specimen.copies) {
-    copy->expect(description);
-    specimen.probers.emplace_back(*copy, profile.max_length,
-                                  description.row_index.find(kPacketOpcode));
+    copy->expect(*specimen.description);
+    specimen.probers.emplace_back(*copy, profile.max_length, specimen.description.get());
   }
-  specimen.description = std::move(description);
   return specimen;
 }
 
@@ -293,12 +292,12 @@ Result<Lifted> lift_some(Specimen& specimen, const Profile& profile, const Wante
   const Oracle& first = *specimen.copies[0];
   Lifted lifted;
   if (!first.can(ENCFUZZ_DECODE)) {
-    lifted = lift_from_encoder(specimen.copies, specimen.description, profile);
+    lifted = lift_from_encoder(specimen.copies, *specimen.description, profile);
   } else if (profile.scheme != nullptr) {
     // The bits of a scheme's word have known roles, so there is no need to search for them.
-    lifted = x86::lift(specimen.probers, specimen.description, profile, wanted.opcodes, progress);
+    lifted = x86::lift(specimen.probers, *specimen.description, profile, wanted.opcodes, progress);
   } else {
-    lifted = Lifter(specimen.probers, specimen.description, profile, wanted, progress).run();
+    lifted = Lifter(specimen.probers, *specimen.description, profile, wanted, progress).run();
   }
   ENCFUZZ_CHECK(specimen.health());
   if (profile.packet_joint != 0)
@@ -314,7 +313,7 @@ Result<Lifted> lift(const Installation& installation, const Profile& profile,
                     const std::string& oracle, size_t jobs, const Progress& progress) {
   ENCFUZZ_TRY(specimen, Specimen::open(installation, profile, oracle, jobs));
   ENCFUZZ_TRY(lifted, lift_some(specimen, profile,
-                                {std::vector(specimen.description.rows.size(), true)}, progress));
+                                {std::vector(specimen.description->rows.size(), true)}, progress));
   if (lifted.table.rows.empty())
     return bad_input("{} gives no instruction for {}", lifted.table.origin, profile.name);
   return std::move(lifted);

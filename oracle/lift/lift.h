@@ -35,7 +35,7 @@ struct Specimen {
 
   std::vector<std::unique_ptr<Oracle>> copies;
   std::vector<Prober> probers;
-  Table description;
+  std::unique_ptr<const Table> description;
 };
 
 // A lift from an encoder takes every opcode all the same.

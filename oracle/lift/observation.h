@@ -21,9 +21,9 @@ struct Observation {
 // Decodes with text, since only the text shows that an oracle holds an operand to be invalid.
 class Prober {
  public:
-  // `packet` is the opcode of several instructions together, for which a table has no row.
-  Prober(Oracle& oracle, unsigned max_length, uint32_t packet = kNone)
-      : oracle_(&oracle), max_length_(max_length), packet_(packet) {}
+  // With a description, a decode that no row could hold counts as refused.
+  Prober(Oracle& oracle, unsigned max_length, const Table* description = nullptr)
+      : oracle_(&oracle), max_length_(max_length), description_(description) {}
 
   // Calls `see(word, item)` for each word in order. The item lasts only for that call.
   template <typename See>
@@ -34,7 +34,8 @@ class Prober {
         ask_decode(items[i], Encoding::of(words[first + i], max_length_), ENCFUZZ_WANT_TEXT);
       oracle_->run(ENCFUZZ_DECODE, items);
       for (size_t i = 0; i < items.size(); ++i) {
-        if (is_decoded(items[i]) && items[i].opcode == packet_) items[i].status = ENCFUZZ_REFUSED;
+        if (is_decoded(items[i]) && !fits_a_row(words[first + i], items[i]))
+          items[i].status = ENCFUZZ_REFUSED;
         see(words[first + i], items[i]);
       }
     }
@@ -44,9 +45,11 @@ class Prober {
   unsigned max_length() const { return max_length_; }
 
  private:
+  bool fits_a_row(const Word& word, const Item& item) const;
+
   Oracle* oracle_;
   unsigned max_length_;
-  uint32_t packet_;
+  const Table* description_;
 };
 
 // The part of an oracle's opcodes that a lift is about.

@@ -1,6 +1,7 @@
 #include "oracle/lift/region.h"
 
 #include <algorithm>
+#include <array>
 #include <bit>
 
 namespace encfuzz {
@@ -12,6 +13,13 @@ constexpr unsigned kExploringRounds = 3;
 constexpr size_t kScatteredWords = 24;
 constexpr size_t kRandomContexts = 10;
 constexpr unsigned kMaxAdoptedDistance = 3;
+
+bool has_trailing_word(const Value& value) {
+  const auto halves = std::bit_cast<std::array<uint32_t, 2>>(value.number);
+  const auto words = std::bit_cast<std::array<uint32_t, 2>>(kTrailingLiteral);
+  return std::ranges::find_first_of(halves, words) != halves.end() ||
+         value.number == (words[0] & 0xffff);
+}
 
 Layout literal_layout(unsigned size, bool inside) {
   Layout layout;
@@ -127,12 +135,11 @@ Point Region::locate(const Word& word, const Item& item) {
   }
   if (has_list_) point.values.back() = intern_list(item);
   if (item.length != size_) {
+    // Beside a wide literal, a short one is whatever the oracle makes of the same bytes.
+    const bool is_shared = std::ranges::count_if(point.values, has_trailing_word) > 1;
     if (!mark_literals(kTrailingLiteral, item.length - size_, point.values))
       return {word, taken, {}};
-    // Beside a wide literal, a short one has the same number.
-    if (std::ranges::count(
-            point.values, Value{static_cast<int64_t>(LiteralMode::wide), Value::Kind::literal}) > 1)
-      return {word, unclear, {}};
+    if (is_shared && item.length > size_ + kLiteralSize) return {word, unclear, {}};
   } else if (literal_inside_ || ends_in_number_ || holds_literal_word(word, point.values)) {
     const uint32_t literal = literal_layout(size_, true).literal(word);
     if (mark_literals(literal, kLiteralSize, point.values)) {

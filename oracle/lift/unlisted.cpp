@@ -1,8 +1,8 @@
 #include "oracle/lift/unlisted.h"
 
 #include <numeric>
-
 #include <sstream>
+
 #include "oracle/lift/lift.h"
 #include "oracle/lift/observation.h"
 #include "tables/format/table_reader.h"
@@ -36,6 +36,19 @@ std::string toml_string(const fs::path& path) {
   return text + '"';
 }
 
+// The architecture may go by one of the target's aliases, as i386 does. A 16-bit mode is named
+// last.
+bool has_architecture(const Installation& installation, const Profile& profile,
+                      const std::string& triple) {
+  const std::string& own = profile.option("llvm.triple");
+  const std::string_view architecture = cut(triple, "-").first;
+  return own.ends_with("-code16") == triple.ends_with("-code16") &&
+         (cut(own, "-").first == architecture ||
+          (profile.scheme != nullptr &&
+           (own.ends_with("-code16") ||
+            find_target(installation.data, architecture) == profile.name)));
+}
+
 // The listed target of the same architecture whose processor's name is most alike. Its conventions
 // and rules hold for this one too.
 std::optional<Profile> closest_relative(const Installation& installation,
@@ -44,15 +57,24 @@ std::optional<Profile> closest_relative(const Installation& installation,
   size_t best = 0;
   for (const std::string& name : list_targets(installation.data)) {
     const auto profile = read_profile(installation.data, name);
-    if (!profile || cut(profile->option("llvm.triple"), "-").first != cut(wanted.triple, "-").first)
+    if (!profile || !profile->parent().empty() ||
+        !has_architecture(installation, *profile, wanted.triple))
       continue;
     const std::string cpu = profile->option("llvm.cpu");
-    const size_t likeness = std::ranges::mismatch(cpu, wanted.cpu).in1 - cpu.begin();
+    // Features such as microMIPS change the units too.
+    const std::vector<std::string_view> features = split(wanted.features, ",");
+    const bool is_named = std::ranges::count(features, "+" + name) > 0;
+    if (profile->option("llvm.features").contains("+" + name) && !is_named) continue;
+    const size_t likeness =
+        is_named ? SIZE_MAX : std::ranges::mismatch(cpu, wanted.cpu).in1 - cpu.begin();
     if (closest && likeness < best) continue;
     closest = *profile;
     best = likeness;
   }
-  return closest;
+  if (closest) return closest;
+  // Some architectures have settings, but no table.
+  const auto own = read_profile(installation.data / "triples", cut(wanted.triple, "-").first);
+  return own ? std::optional(*own) : std::nullopt;
 }
 
 // The unit and the longest instruction, as far as random bytes show them.

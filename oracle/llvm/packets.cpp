@@ -4,6 +4,7 @@
 #include <llvm/CodeGen/TargetOpcodes.h>
 #include <llvm/MC/MCExpr.h>
 #include <llvm/Support/raw_ostream.h>
+#include <llvm/Support/xxhash.h>
 
 #include <algorithm>
 #include <array>
@@ -36,6 +37,16 @@ bool are_same(const llvm::MCInst* a, const llvm::MCInst* b) {
            return x.isReg() ? y.isReg() && x.getReg() == y.getReg()
                             : constant_of(x) == constant_of(y);
          });
+}
+
+// An assembler may reorder a packet, and add or drop an extender, which shows as a second `#`.
+uint32_t digest_of(std::string text) {
+  llvm::erase_if(text, [](char c) { return c == '#' || c == ' '; });
+  llvm::SmallVector<llvm::StringRef> parts;
+  llvm::SplitString(text, parts, "{;}");
+  uint32_t sum = 0;
+  for (const llvm::StringRef part : parts) sum += llvm::xxHash64(part);
+  return sum;
 }
 
 // Its first operand says which loops it ends.
@@ -128,20 +139,23 @@ llvm::MCInst Packets::wrap(const llvm::MCInst& instruction) {
 
 llvm::MCInst Packets::unwrap(const llvm::MCInst& packet) {
   made_.clear();
-  llvm::MCInst whole;
-  whole.setOpcode(packet.getOpcode());
-  whole.addOperand(number(0));
+  const auto whole = [&] {
+    llvm::MCInst bundle;
+    bundle.setOpcode(packet.getOpcode());
+    bundle.addOperand(number(digest_of(print(packet))));
+    return bundle;
+  };
   Members members;
   for (const llvm::MCOperand& operand : packet)
     if (operand.isInst()) members.push_back(operand.getInst());
-  if (members.empty() || constant_of(packet.getOperand(0)) != 0) return whole;
+  if (members.empty() || constant_of(packet.getOperand(0)) != 0) return whole();
   const llvm::MCInst* last = members.back();
   const bool is_duplex = last->size() > 0 && last->getOperand(0).isInst();
   if (is_duplex) last = last->getOperand(0).getInst();
   const bool is_extended = !is_duplex && members.size() > 1 &&
                            members.end()[-2]->getOpcode() == opcodes_.lookup("A4_ext");
   if (is_extended) members.erase(members.end() - 2);
-  if (!std::ranges::equal(members, with_companions(last), are_same)) return whole;
+  if (!std::ranges::equal(members, with_companions(last), are_same)) return whole();
   llvm::MCInst flat = *last;
   for (llvm::MCOperand& operand : flat)
     if (operand.isExpr() && !is_extended)

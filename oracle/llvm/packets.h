@@ -26,7 +26,8 @@ class Packets {
 
   // The packet lasts until the next call of either.
   llvm::MCInst wrap(const llvm::MCInst& instruction);
-  // An extended number, and the one operand of a BUNDLE, are expressions and so count as literals.
+  // A BUNDLE's one operand is a digest of its text, so that a round trip that changes it shows.
+  // That and an extended number are expressions, and so count as literals.
   llvm::MCInst unwrap(const llvm::MCInst& packet);
 
   // On one line. As llvm-mc does, it leaves out an extender before an instruction, which has ##.

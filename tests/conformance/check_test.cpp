@@ -150,10 +150,9 @@ std::string claim_on(const std::string& target, const std::string& bytes) {
 }
 
 // The rows of the table's file that are instructions.
-size_t count_instructions(const std::string& target) {
-  const std::string text = must(read_text_file(installation().data / target / "table.tbl"));
-  return std::ranges::count_if(split(text, "\n"), [](std::string_view line) {
-    return line.starts_with("row ") && std::ranges::count(split(line, " "), "pseudo") == 0;
+size_t count_instructions(const Target& target) {
+  return std::ranges::count_if(target.table.rows, [&](const Row& row) {
+    return !row.has(Flag::pseudo) && !(row.shared && target.profile.name.contains('+'));
   });
 }
 
@@ -162,16 +161,16 @@ size_t count_instructions(const std::string& target) {
 // whether it is right.
 // Of a large target it takes a part, for time. The nightly workflow has all.
 TEST_P(EachTarget, ExercisesEveryInstructionWithNoNewFault) {
-  constexpr size_t rows_per_shard = 400;
+  constexpr size_t rows_per_shard = 200;
   Bench bench(GetParam());
   bench.load_baseline();
   const uint64_t shards =
       bench.target->has_encodings
-          ? std::max<size_t>(bench.target->table.rows.size() / rows_per_shard, 1)
+          ? std::max<size_t>(count_instructions(*bench.target) / rows_per_shard, 1)
           : 1;
   const CheckOptions options{.samples = 8, .shard = {stable_hash(GetParam()) % shards, shards}};
   const Report report = bench.check(options);
-  EXPECT_EQ(report.counts.described, count_instructions(GetParam()));
+  EXPECT_EQ(report.counts.described, count_instructions(*bench.target));
   const std::set<std::string> missed(report.counts.not_exercised.begin(),
                                      report.counts.not_exercised.end());
   for (const RowId row : CaseTasks(*bench.target, options).own_rows())
@@ -193,14 +192,16 @@ TEST_P(EachTarget, HasNoBaselineOrRuleThatHidesAFaultPlantedOnAKnownRow) {
   const Table& table = bench.target->table;
   std::set<std::string> rows;
   const auto take = [&](RowId row) {
-    if (row != kNoRow && !table.rows[row].forms.empty()) rows.insert(table.rows[row].name);
+    if (row != kNoRow && !table.rows[row].forms.empty() && !bench.target->is_left_out(row))
+      rows.insert(table.rows[row].name);
   };
-  take(table.rows.size() / 2);
+  for (RowId row = table.rows.size() / 2; rows.empty(); row = (row + 1) % table.rows.size())
+    take(row);
   for (const BaselineEntry& entry : bench.baseline.entries())
     take(table.row_index.find(entry.opcode));
   ASSERT_FALSE(rows.empty());
-  // At most about thirty, for time.
-  const uint64_t step = rows.size() / 30 + 1;
+  // At most about twenty, for time.
+  const uint64_t step = rows.size() / 20 + 1;
   std::erase_if(rows, [&](const std::string& row) { return stable_hash(row) % step != 0; });
   ASSERT_FALSE(rows.empty());
   std::vector<std::string> faulted;
@@ -215,7 +216,9 @@ TEST_P(EachTarget, HasNoBaselineOrRuleThatHidesAFaultPlantedOnAKnownRow) {
   for (const std::string& row : rows) EXPECT_GT(std::ranges::count(faulted, row), 0) << row;
 }
 
-TEST_P(EachTarget, GivesEachRegressionInputItsVerdict) {
+class EachMainTarget : public EachTarget {};
+
+TEST_P(EachMainTarget, GivesEachRegressionInputItsVerdict) {
   Bench bench(GetParam());
   if (!bench.target->has_encodings) GTEST_SKIP() << "it has no encodings";
   const std::vector<Regression> regressions = regressions_of(GetParam());
@@ -240,6 +243,7 @@ TEST_P(EachTarget, GivesEachRegressionInputItsVerdict) {
 }
 
 INSTANTIATE_TEST_SUITE_P(Each, EachTarget, testing::ValuesIn(all_targets()), test_name);
+INSTANTIATE_TEST_SUITE_P(Each, EachMainTarget, testing::ValuesIn(main_targets()), test_name);
 
 TEST(Causes, RulesOfOneNameGiveOneIdWhicheverSymptomComesFirst) {
   const Scratch scratch;

@@ -3,6 +3,7 @@
 #include <map>
 
 #include "conformance/triage/rule_matcher.h"
+#include "tables/io/file.h"
 #include "tests/support.h"
 
 namespace encfuzz {
@@ -92,6 +93,16 @@ void expect_no_match(const Rule& rule, const Bench& bench, const Triaged& near,
       << "it would match the same fault on its near miss";
 }
 
+// A feature set mostly has its parent's rules and no more.
+std::vector<std::string> targets_with_rules() {
+  std::vector<std::string> names = all_targets();
+  std::erase_if(names, [](const std::string& name) {
+    const std::string text = read_file(installation().data / name / "rules.toml").value_or("");
+    return name.contains('+') && std::ranges::count(text, '"') <= 2;
+  });
+  return names;
+}
+
 class ShippedRules : public testing::TestWithParam<std::string> {};
 
 TEST_P(ShippedRules, NameTheirVersionsAndMatchValues) {
@@ -162,7 +173,7 @@ TEST_P(ShippedRules, MatchTheirExampleAndNotTheirNearMiss) {
   if (!unchecked.empty()) GTEST_SKIP() << "not checked, for want of their oracle:" << unchecked;
 }
 
-INSTANTIATE_TEST_SUITE_P(Targets, ShippedRules, testing::ValuesIn(all_targets()), test_name);
+INSTANTIATE_TEST_SUITE_P(Targets, ShippedRules, testing::ValuesIn(targets_with_rules()), test_name);
 
 }  // namespace
 }  // namespace encfuzz

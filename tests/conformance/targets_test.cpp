@@ -74,7 +74,7 @@ TEST(Targets, ThePageOnAddingOneWorksWhenFollowed) {
     rest = cut(rest, "```sh\n").second;
     script += cut(rest, "```").first;
   }
-  const Ran ran = run(script + "ls corpus/msp430");
+  const Ran ran = run(script + "ls corpus/xcore");
   EXPECT_EQ(ran.status, 0) << ran.err;
   EXPECT_THAT(ran.out, testing::EndsWith("llvm-22.baseline.toml\n"));
 }

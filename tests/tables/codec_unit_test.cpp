@@ -156,12 +156,15 @@ TEST(Codec, AListDecodesAsTheTreeDoes) {
 TEST_P(CommittedTable, IsWholeAndSoundAndWrittenAsItReads) {
   // What an independent prototype found with the same profiles.
   const std::map<std::string, size_t> counted = {
-      {"aarch64", 7491}, {"arm", 1988},     {"thumb", 2038},       {"thumb-m", 1552},
-      {"riscv32", 852},  {"riscv64", 972},  {"gfx803", 2437},      {"gfx900", 3324},
-      {"gfx942", 3156},  {"gfx1010", 7144}, {"gfx1030", 6843},     {"gfx1100", 6724},
-      {"gfx1200", 5757}, {"x86-64", 20526}, {"mips32", 230},       {"ppc64", 1640},
-      {"systemz", 2242}, {"sparcv9", 336},  {"loongarch64", 2032}, {"bpf", 175},
-      {"r600", 282}};
+      {"aarch64", 7491}, {"arm", 1988},      {"thumb", 2038},       {"thumb-m", 1552},
+      {"riscv32", 852},  {"riscv64", 1308},  {"gfx803", 2437},      {"gfx900", 3324},
+      {"gfx942", 3156},  {"gfx1010", 7144},  {"gfx1030", 6843},     {"gfx1100", 6724},
+      {"gfx1200", 5757}, {"x86-64", 20526},  {"mips32", 230},       {"ppc64", 1640},
+      {"systemz", 2242}, {"sparcv9", 336},   {"loongarch64", 2032}, {"bpf", 175},
+      {"r600", 282},     {"x86-32", 19393},  {"x86-16", 18547},     {"mips64", 983},
+      {"mips32r6", 248}, {"micromips", 253}, {"ppc64le", 1640},     {"gfx90a", 3111},
+      {"gfx950", 3338},  {"gfx1250", 4882},  {"hexagon", 1936},     {"m68k", 864},
+      {"msp430", 327},   {"xtensa", 283},    {"avr", 95},           {"gfx1200+true16", 6064}};
   const auto path = installation().data / GetParam() / "table.tbl";
   const Table table = must(read_table(path));
   if (counted.contains(GetParam())) {
@@ -180,7 +183,9 @@ TEST_P(CommittedTable, IsWholeAndSoundAndWrittenAsItReads) {
     faulted.insert(difference.opcode);
   }
   EXPECT_THAT(faulted, testing::UnorderedElementsAreArray(contradictory[GetParam()]));
-  EXPECT_TRUE(must(read_file(path)).ends_with(format_table(table)));
+  if (must(installation().profile(GetParam())).table_base.empty()) {
+    EXPECT_TRUE(must(read_file(path)).ends_with(format_table(table)));
+  }
 }
 
 INSTANTIATE_TEST_SUITE_P(Each, CommittedTable, testing::ValuesIn(all_targets()), test_name);

@@ -15,14 +15,17 @@ namespace {
 using testing::Contains;
 using testing::HasSubstr;
 
-const Target& x86_64() {
-  static const auto target = must(Target::load(installation(), "x86-64"));
-  return *target;
+const Target& x86_target(const std::string& name) {
+  static std::map<std::string, std::unique_ptr<const Target>> targets;
+  if (!targets.contains(name)) targets[name] = must(Target::load(installation(), name));
+  return *targets[name];
 }
 
-std::string x86_reading(std::string_view digits) {
-  const Table& table = x86_64().table;
-  const Instruction found = x86_64().decoder.decode(hex(digits));
+const Target& x86_64() { return x86_target("x86-64"); }
+
+std::string x86_reading(std::string_view digits, const Target& target = x86_64()) {
+  const Table& table = target.table;
+  const Instruction found = target.decoder.decode(hex(digits));
   if (!found.valid()) return "invalid";
   if (found.length != digits.size() / 2) return fmt::format("{} bytes", found.length);
   return std::string(
@@ -30,13 +33,13 @@ std::string x86_reading(std::string_view digits) {
                        fmt::join(format_operands(found.operands, table.registers), " "))));
 }
 
-std::string encoded(std::string_view text) {
-  const Table& table = x86_64().table;
+std::string encoded(std::string_view text, const Target& target = x86_64()) {
+  const Table& table = target.table;
   const auto words = split(text, " ");
   Operands operands;
   for (const auto word : std::span(words).subspan(1))
     operands.push_back(must(parse_operand(word, table.registers)));
-  const auto bytes = x86_64().encoder.encode(table.row_index.find(words[0]), operands);
+  const auto bytes = target.encoder.encode(table.row_index.find(words[0]), operands);
   return bytes ? to_hex(*bytes) : "refused";
 }
 
@@ -76,6 +79,29 @@ TEST(X86, DecodesAndEncodesEachKindOfEncoding) {
   }
 }
 
+TEST(X86, ReadsTheSameBytesByItsMode) {
+  for (const auto& [name, digits, text] : std::vector<std::array<const char*, 3>>{
+           {"x86-32", "40", "INC32r_alt EAX EAX"},
+           {"x86-16", "40", "INC16r_alt AX AX"},
+           {"x86-32", "8b05fcffffff", "MOV32rm EAX noreg 1 noreg -4 noreg"},
+           {"x86-32", "678b4210", "MOV32rm EAX BP 1 SI 16 noreg"},
+           {"x86-16", "8b4210", "MOV16rm AX BP 1 SI 16 noreg"},
+           {"x86-16", "8b4600", "MOV16rm AX BP 1 noreg 0 noreg"},
+           {"x86-16", "8b0e3412", "MOV16rm CX noreg 1 noreg 4660 noreg"},
+           {"x86-16", "8b853412", "MOV16rm AX DI 1 noreg 4660 noreg"},
+           {"x86-16", "67668b0488", "MOV32rm EAX EAX 4 ECX 0 noreg"},
+           {"x86-32", "c403", "LES32rm EAX EBX 1 noreg 0 noreg"},
+           {"x86-32", "d50a", "AAD8i8 10"},
+           {"x86-32", "c5f458c2", "VADDPSYrr YMM0 YMM1 YMM2"},
+           {"x86-32", "62f17448584001", "VADDPSZrm ZMM0 ZMM1 EAX 1 noreg 64 noreg"}}) {
+    EXPECT_EQ(x86_reading(digits, x86_target(name)), text);
+    EXPECT_EQ(encoded(text, x86_target(name)), digits);
+  }
+  EXPECT_EQ(encoded("ADD32rr R8D R8D EAX", x86_target("x86-32")), "refused");
+  EXPECT_EQ(encoded("MOV16rm AX BX 1 BP 0 noreg", x86_target("x86-16")), "refused");
+  EXPECT_EQ(encoded("MOV16rm AX BX 1 noreg 65536 noreg", x86_target("x86-16")), "refused");
+}
+
 TEST(X86, ReadsPrefixesAsTheProcessorDoes) {
   EXPECT_EQ(x86_reading("662e480ffcc1"), "PADDBrr XMM0 XMM0 XMM1") << "66 need not be last";
   EXPECT_EQ(x86_reading("f2f30f58c1"), "ADDSSrr_Int XMM0 XMM0 XMM1") << "the last of F2 and F3";
@@ -98,10 +124,11 @@ TEST(X86, PacksWhatItUnpacks) {
   Random random(5);
   size_t tried = 0;
   for (int i = 0; i < 20000; ++i) {
-    const auto first = x86::unpack(Encoding::of(random.word(), kMaxBytes));
+    const x86::Mode mode = x86::kModes[i % x86::kModes.size()];
+    const auto first = x86::unpack(Encoding::of(random.word(), kMaxBytes), mode);
     if (!first || first->word.bytes()[0] == x86::kLockPrefix) continue;
-    const Encoding bytes = x86::pack(first->word);
-    const auto second = x86::unpack(bytes);
+    const Encoding bytes = x86::pack(first->word, mode);
+    const auto second = x86::unpack(bytes, mode);
     ASSERT_TRUE(second && second->word == first->word) << to_hex(bytes);
     ++tried;
   }
@@ -114,7 +141,7 @@ TEST(X86, CasesStackRepeatAndReorderPrefixes) {
                     [&](const Case& each) { cases.push_back(to_hex(each.input.bytes)); });
   for (const char* start : {"662e480ffc", "6666660ffc", "f2660ffc", "66f20ffc", "4f660ffc"})
     EXPECT_THAT(cases, Contains(testing::StartsWith(start)));
-  EXPECT_EQ(x86::scheme().describe(hex("662e480ffcc1")),
+  EXPECT_EQ(x86::scheme(x86::Mode::bits64).describe(hex("662e480ffcc1")),
             "66 2e rex legacy map=1 opcode=fc /0 register W");
 }
 
