@@ -83,7 +83,7 @@ TEST(Isolation, AWorkerKilledFromOutsideIsNoFinding) {
           "[ -e encfuzz-out/riscv64 ]; do kill -0 $main || exit 9; sleep 0.05; done; "
           "kill -9 $worker && wait $main");
   EXPECT_EQ(ran.status, 0) << ran.out << ran.err;
-  EXPECT_THAT(ran.out, HasSubstr("972 of 972"));
+  EXPECT_THAT(ran.out, HasSubstr("1305 of 1305"));
 }
 
 TEST(Lift, IsTheSameOnAnyNumberOfJobsAndGivesTheCommittedTable) {
