@@ -50,6 +50,8 @@ find_package(simdjson REQUIRED)
 find_package(CLI11 REQUIRED)
 find_package(LibLZMA REQUIRED)
 find_package(pugixml REQUIRED)
+find_package(ICU REQUIRED COMPONENTS uc)
+find_library(ENCFUZZ_ELF_LIBRARY elf REQUIRED)
 find_library(ENCFUZZ_YAML_LIBRARY yaml REQUIRED)
 
 include(cmake/Sources.cmake)

@@ -13,7 +13,8 @@ RUN micromamba create -y -p /opt/capstone --override-channels -c conda-forge lib
 FROM gcr.io/oss-fuzz-base/base-builder:ubuntu-24-04
 # Debian's llvm-config needs libz3.
 RUN apt-get update && apt-get install -y --no-install-recommends \
-    libcli11-dev libfmt-dev liblzma-dev libpugixml-dev libsimdjson-dev libstdc++-13-dev \
+    libcli11-dev libelf-dev libfmt-dev libicu-dev liblzma-dev libpugixml-dev libsimdjson-dev \
+    libstdc++-13-dev \
     libtomlplusplus-dev libyaml-dev libz3-4 libzstd-dev ninja-build nlohmann-json3-dev zip zlib1g-dev
 COPY --from=oracles /usr/lib/llvm-22 /usr/lib/llvm-22
 COPY --from=oracles /usr/include/llvm-22 /usr/include/llvm-22

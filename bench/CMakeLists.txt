@@ -22,7 +22,7 @@ endif()
 add_executable(encfuzz-bench-recall recall.cpp)
 target_link_libraries(encfuzz-bench-recall PRIVATE encfuzz-measures)
 
-add_executable(encfuzz-bench-throughput throughput.cpp cost.cpp)
+add_executable(encfuzz-bench-throughput throughput.cpp commands.cpp cost.cpp)
 target_link_libraries(encfuzz-bench-throughput PRIVATE encfuzz-measures llvm-bare-decoder)
 encfuzz_unite(encfuzz-bench-throughput)
 add_dependencies(encfuzz-bench-throughput encfuzz)

@@ -2,12 +2,13 @@
 
 #include <fcntl.h>
 #include <fmt/ranges.h>
+#include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include <chrono>
-#include <filesystem>
+
 #include "oracle/process.h"
 
 namespace encfuzz {
@@ -46,17 +47,21 @@ Result<Cost> cost_of(const std::function<Result<>()>& work) {
               after.workers_system - before.workers_system, after.wall - before.wall};
 }
 
-Result<Cost> cost_of_command(std::vector<std::string> arguments) {
-  arguments.insert(arguments.begin(),
-                   std::filesystem::canonical("/proc/self/exe").replace_filename("encfuzz"));
-  const Descriptor null(open("/dev/null", O_WRONLY));
+Result<Cost> cost_of_command(std::vector<std::string> arguments,
+                             const std::filesystem::path& output) {
+  if (const auto own = std::filesystem::canonical("/proc/self/exe").replace_filename(arguments[0]);
+      exists(own))
+    arguments[0] = own;
+  const Descriptor file(open(output.c_str(), O_WRONLY | O_CREAT | O_TRUNC, 0644));
+  prctl(PR_SET_CHILD_SUBREAPER, 1);
   rusage usage{};
   ENCFUZZ_TRY(cost, cost_of([&]() -> Result<> {
                 Process child = Process::spawn(
-                    arguments, {{null.get(), STDOUT_FILENO}, {null.get(), STDERR_FILENO}});
-                if (const int status = child ? child.wait(&usage) : -1;
-                    WIFEXITED(status) && WEXITSTATUS(status) <= 1)
-                  return {};
+                    arguments, {{file.get(), STDOUT_FILENO}, {file.get(), STDERR_FILENO}});
+                const int status = child ? child.wait(&usage) : -1;
+                while (wait(nullptr) > 0) {
+                }
+                if (WIFEXITED(status) && WEXITSTATUS(status) <= 1) return {};
                 return bad_setup("{} failed", fmt::join(arguments, " "));
               }));
   cost.megabytes = static_cast<double>(usage.ru_maxrss) / 1024;

@@ -1,6 +1,7 @@
 // What a piece of work or a command costs, in seconds and memory.
 #pragma once
 
+#include <filesystem>
 #include <functional>
 #include <string>
 #include <vector>
@@ -22,7 +23,9 @@ struct Cost {
 };
 
 Result<Cost> cost_of(const std::function<Result<>()>& work);
-// Of the encfuzz beside this program, which may find faults but must not fail.
-Result<Cost> cost_of_command(std::vector<std::string> arguments);
+// With the processes that it leaves behind. It may find faults, but must not fail. Its program is
+// the one beside this, if there is one.
+Result<Cost> cost_of_command(std::vector<std::string> arguments,
+                             const std::filesystem::path& output = "/dev/null");
 
 }  // namespace encfuzz

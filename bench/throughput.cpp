@@ -1,9 +1,10 @@
-// encfuzz-bench-throughput [start | samples | sweep | check | exec]...: how much the harness adds
-// to the oracles' own time. Each ratio has both sides measured in this run; docs/figures.md has the
-// method.
+// encfuzz-bench-throughput [MEASURE...]: how much the harness adds to the oracles' own time. Each
+// ratio has both sides measured in this run; docs/figures.md has the method.
 #include <fmt/ranges.h>
-#include <unistd.h>
 
+#include <ranges>
+
+#include "bench/commands.h"
 #include "bench/cost.h"
 #include "conformance/report/finding_json.h"
 #include "conformance/run/check_run.h"
@@ -16,7 +17,6 @@ namespace encfuzz {
 namespace {
 
 constexpr size_t kTurns = 4;  // The sides take turns, so that a busy machine slows both alike.
-constexpr size_t kStarts = 7;
 constexpr size_t kCrashes = 400;
 
 Result<Setup> open_setup(const char* target, size_t jobs) {
@@ -183,39 +183,6 @@ Result<> measure_checks() {
   return measure_check("gfx1010");
 }
 
-Result<> measure_start() {
-  const std::vector<std::vector<std::string>> commands = {
-      {"decode", "x86-64", "c5f81128"},         {"decode", "gfx1010", "000080bf"},
-      {"decode", "gfx1100", "000080bf"},        {"repro", "x86-64", "c5f81128"},
-      {"repro", "gfx1010", "f996957df0e367b2"}, {"repro", "gfx1200", "000080bf"}};
-  for (const auto& command : commands) {
-    std::array<double, kStarts> walls{};
-    for (double& wall : walls) {
-      ENCFUZZ_TRY(cost, cost_of_command(command));
-      wall = cost.wall;
-    }
-    std::ranges::sort(walls);
-    fmt::print("{}: {:.3f} s\n", fmt::join(command, " "), walls[kStarts / 2]);
-  }
-  return {};
-}
-
-Result<> measure_samples() {
-  const auto out =
-      std::filesystem::temp_directory_path() / fmt::format("encfuzz-bench-{}", getpid());
-  const auto check = [&](const char* samples) {
-    return cost_of_command(
-        {"check", "aarch64", "--only", "LDR*", "--samples", samples, "--jobs", "1", "--out", out});
-  };
-  ENCFUZZ_TRY(few, check("4000"));
-  ENCFUZZ_TRY(many, check("40000"));
-  std::filesystem::remove_all(out);
-  fmt::print(
-      "ten times the samples: {:.1f} times the CPU time, {:.2f} times the memory ({:.0f} MB)\n",
-      many.cpu() / few.cpu(), many.megabytes / few.megabytes, many.megabytes);
-  return {};
-}
-
 // Beside it, the same program with all its questions waiting in a pipe.
 Result<> measure_exec() {
   constexpr size_t batches = 200;
@@ -247,18 +214,20 @@ for line in sys.stdin:
 }
 
 // A command's peak memory begins at this process's own, so those come first, while that is small.
-constexpr std::array<std::pair<std::string_view, Result<> (*)()>, 5> kMeasures = {
+constexpr std::array<std::pair<std::string_view, Result<> (*)()>, 7> kMeasures = {
     {{"start", measure_start},
      {"samples", measure_samples},
+     {"growth", measure_growth},
+     {"fuzz", measure_campaign},
      {"sweep", measure_sweep},
      {"check", measure_checks},
      {"exec", measure_exec}}};
 
 Result<> measure(std::span<char*> wanted) {
+  const auto names = std::views::keys(kMeasures);
   for (const std::string_view name : wanted)
-    if (std::ranges::count(kMeasures, name, [](const auto& each) { return each.first; }) == 0)
-      return bad_input(
-          "usage: encfuzz-bench-throughput [start | samples | sweep | check | exec]...");
+    if (std::ranges::count(names, name) == 0)
+      return bad_input("usage: encfuzz-bench-throughput [{}]...", fmt::join(names, " | "));
   for (const auto& [name, run] : kMeasures) {
     if (wanted.empty() || std::ranges::count(wanted, name) > 0) ENCFUZZ_CHECK(run());
     std::fflush(stdout);

@@ -132,7 +132,9 @@ Result<> decode_lines(LineDecoder lines) {
 }  // namespace
 
 Result<Outcome> decode_command(const Installation& installation, const DecodeArguments& arguments) {
-  ENCFUZZ_TRY(table, load_table(installation, arguments));
+  ENCFUZZ_TRY(loaded, load_table(installation, arguments));
+  // To free it would take a fifth of this command's time.
+  static const Table& table = *new Table(std::move(loaded));
   ENCFUZZ_TRY(profile, installation.profile(arguments.target));
   const Notation notation = notation_of(profile, table);
   if (arguments.hex.empty()) {

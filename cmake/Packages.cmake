@@ -22,6 +22,6 @@ set(CPACK_DEBIAN_PACKAGE_RECOMMENDS qemu-user)
 # For the commands in a report, for `llvm:PREFIX`, and for find_package.
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS
   "llvm-22, capstone-tool, g++, libfmt-dev, libtomlplusplus-dev, libsimdjson-dev, liblzma-dev, \
-libpugixml-dev")
+libpugixml-dev, libicu-dev")
 
 include(CPack)

@@ -1,7 +1,7 @@
 encfuzz_sources(sources */*.cpp */*/*.cpp)
 add_library(encfuzz-conformance STATIC ${sources})
 target_link_libraries(encfuzz-conformance PUBLIC encfuzz-oracle nlohmann_json::nlohmann_json
-  PRIVATE ${ENCFUZZ_YAML_LIBRARY})
+  PRIVATE ${ENCFUZZ_ELF_LIBRARY} ${ENCFUZZ_YAML_LIBRARY} pugixml::pugixml)
 encfuzz_unite(encfuzz-conformance)
 encfuzz_precompile(encfuzz-conformance <nlohmann/json.hpp>)
 

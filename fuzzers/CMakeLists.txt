@@ -1,4 +1,5 @@
-add_library(encfuzz-campaign STATIC campaign.cpp children.cpp seeds.cpp)
+add_library(encfuzz-campaign STATIC campaign.cpp children.cpp corpus_replay.cpp screen.cpp seeds.cpp
+  traits.cpp)
 target_link_libraries(encfuzz-campaign PUBLIC encfuzz-conformance)
 encfuzz_unite(encfuzz-campaign)
 
@@ -44,7 +45,7 @@ foreach(name descriptor_rows dump_reader inc_reader matcher_rows names record_fo
 endforeach()
 list(TRANSFORM readers PREPEND ${PROJECT_SOURCE_DIR}/)
 target_sources(encfuzz-fuzz-readers PRIVATE ${readers})
-target_link_libraries(encfuzz-fuzz-readers PRIVATE simdjson::simdjson)
+target_link_libraries(encfuzz-fuzz-readers PRIVATE simdjson::simdjson ICU::uc)
 encfuzz_unite(encfuzz-fuzz-readers)
 target_compile_options(encfuzz-fuzz-readers PRIVATE
   -O1 -fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all)

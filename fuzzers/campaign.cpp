@@ -1,11 +1,10 @@
 #include "fuzzers/campaign.h"
 
-#include <fcntl.h>
 #include <unistd.h>
 
 #include <algorithm>
 #include <array>
-#include <set>
+#include <functional>
 
 #include "conformance/report/finding_json.h"
 #include "conformance/report/output_folder.h"
@@ -13,9 +12,8 @@
 #include "conformance/run/saved_input.h"
 #include "conformance/run/vectors/seeds.h"
 #include "fuzzers/children.h"
-#include "fuzzers/harness.h"
+#include "fuzzers/corpus_replay.h"
 #include "fuzzers/seeds.h"
-#include "tables/format/value_text.h"
 #include "tables/io/file.h"
 #include "tables/io/text.h"
 
@@ -27,9 +25,18 @@ using Clock = std::chrono::steady_clock;
 using std::chrono::seconds;
 
 constexpr std::array<std::string_view, 3> kFuzzTargets = {"encodings", "text", "operands"};
+// Places among those. Most faults are in decoders, and the first finds them fastest.
+constexpr std::array<size_t, 4> kTurns = {0, 1, 2, 0};
+constexpr int kTurnPerLoad = 5;  // A turn is this many times as long as it may spend on the corpus.
 // Each job changes fuzz target this often, and the new process starts with fresh memory.
 constexpr seconds kMaxTurn{120};
 constexpr size_t kRoom = 1 << 16;  // A disk with less is full.
+
+// libFuzzer names a file by its hash.
+bool is_libfuzzers(const fs::path& file) {
+  const std::string name = file.filename();
+  return name.size() == 40 && name.find_first_not_of("0123456789abcdef") == std::string::npos;
+}
 
 class Campaign {
  public:
@@ -56,6 +63,7 @@ class Campaign {
     ENCFUZZ_CHECK(prepare());
     ENCFUZZ_CHECK(write_seeds(installation_, setup, corpus(kFuzzTargets[0])));
     ENCFUZZ_CHECK(fuzz());
+    ENCFUZZ_CHECK(check_room());
     options_.on_status("replaying the corpus");
     ENCFUZZ_TRY(tally, replay(checker));
     tally.cases = count_cases();
@@ -88,8 +96,7 @@ class Campaign {
       std::error_code error;
       if (!fs::exists(program(kind), error))
         return bad_setup("{} is missing; build with clang and libFuzzer", program(kind).string());
-      for (const fs::path& folder :
-           {corpus(kind), faults(), work_ / "stats", work_ / "findings", work_ / kind})
+      for (const fs::path& folder : {corpus(kind), faults(), work_ / "stats", work_ / "findings"})
         ENCFUZZ_CHECK(make_folder(folder));
     }
     return {};
@@ -104,13 +111,13 @@ class Campaign {
                      exit.failure, log(exit.slot).string());
   }
 
-  std::vector<std::string> command(std::string_view kind) {
+  std::vector<std::string> command(std::string_view kind) const {
     std::vector<std::string> words = {
         program(kind),
         "--target=" + options_.setup.target,
         "--isolate",
         "--keep-going=" + faults().string(),
-        fmt::format("--findings={}/findings/{}", work_.string(), processes_++),
+        fmt::format("--findings={}/findings/{}", work_.string(), turns_),
         "-artifact_prefix=" + work_.string() + "/"};
     for (const std::string& oracle : options_.setup.choices.oracles)
       words.push_back("--oracle=" + oracle);
@@ -131,16 +138,21 @@ class Campaign {
   }
 
   Result<> start_turn(Children& children, size_t slot, Clock::time_point end) {
-    const seconds share = std::clamp(
-        seconds((options_.time.count() + 2) / std::ssize(kFuzzTargets)), seconds(1), kMaxTurn);
+    const int64_t turns = (std::ssize(kTurns) + options_.jobs - 1) / options_.jobs;
+    const seconds share =
+        std::clamp(seconds((options_.time.count() + turns - 1) / turns), seconds(1), kMaxTurn);
     const seconds length = std::min(share, std::chrono::ceil<seconds>(end - Clock::now()));
     if (length <= seconds(0) || children.interrupted()) return {};
-    const std::string_view kind = kFuzzTargets[turns_ % kFuzzTargets.size()];
+    const std::string_view kind = kFuzzTargets[kTurns[turns_ % kTurns.size()]];
     std::vector<std::string> words = command(kind);
-    words.insert(words.end(),
-                 {fmt::format("--stats={}/stats/{}", work_.string(), turns_),
-                  fmt::format("-seed={}", (Random(options_.seed, turns_).next() >> 33) + 1),
-                  fmt::format("-max_total_time={}", length.count()), fs::absolute(corpus(kind))});
+    words.insert(
+        words.end(),
+        {fmt::format("--stats={}/stats/{}", work_.string(), turns_),
+         fmt::format("-seed={}", (Random(options_.seed, turns_).next() >> 33) + 1),
+         fmt::format("--load-time={}", std::chrono::milliseconds(length).count() / kTurnPerLoad),
+         // So that each turn begins with another part of a large corpus.
+         "-prefer_small=0", "-reload=0", fmt::format("-max_total_time={}", length.count()),
+         fs::absolute(corpus(kind))});
     ++turns_;
     return children.start(slot, std::move(words), log(slot));
   }
@@ -160,47 +172,6 @@ class Campaign {
       if (!exit->failure.empty() && !children.interrupted()) return explain_failure(*exit);
       ENCFUZZ_CHECK(start_turn(children, exit->slot, end));
     }
-    return children.interrupted() ? Result<>{} : minimise_corpus(children);
-  }
-
-  // libFuzzer picks the inputs that matter into an empty folder. The others go only after that, so
-  // that a kill at any point loses nothing.
-  Result<> minimise_corpus(Children& children) {
-    options_.on_status("minimising the corpus");
-    // To merge, libFuzzer hands its arguments to a shell as they are, with no quotes. So options go
-    // by the environment, and each path by a descriptor's name.
-    std::vector<Descriptor> held;
-    const auto plain_name = [&](const fs::path& path) {
-      return fmt::format("/proc/{}/fd/{}", getpid(),
-                         held.emplace_back(open(path.c_str(), O_PATH | O_CLOEXEC)).get());
-    };
-    for (size_t slot = 0; slot < kFuzzTargets.size(); ++slot) {
-      const std::string_view kind = kFuzzTargets[slot];
-      std::string variable = std::string(kOptionsVariable) + "=";
-      for (const std::string& word : command(kind))
-        if (word.starts_with("--")) variable += escape_text(word, true) + " ";
-      std::vector<std::string> words = {"env",
-                                        variable,
-                                        plain_name(program(kind)),
-                                        "-artifact_prefix=" + plain_name(work_) + "/",
-                                        "-merge=1",
-                                        plain_name(work_ / kind),
-                                        plain_name(corpus(kind))};
-      ENCFUZZ_CHECK(children.start(slot, std::move(words), log(slot)));
-    }
-    while (children.any()) {
-      const auto exit = children.wait();
-      if (!exit || !exit->failure.empty() || children.interrupted()) continue;
-      ENCFUZZ_CHECK(check_room());
-      const std::string_view kind = kFuzzTargets[exit->slot];
-      std::error_code error;
-      // Only libFuzzer's own files, which it names by a hash, as it does their copies.
-      for (const fs::path& file : files_in(corpus(kind)))
-        if (const std::string name = file.filename();
-            name.size() == 40 && name.find_first_not_of("0123456789abcdef") == std::string::npos &&
-            !fs::exists(work_ / kind / name, error))
-          fs::remove(file, error);
-    }
     return {};
   }
 
@@ -213,32 +184,28 @@ class Campaign {
 
   // The corpus has an input for each instruction and each shape of mismatch that was met.
   Result<Tally> replay(Checker& checker) const {
-    Job job(checker);
-    std::vector<fs::path> files = files_in(faults());
-    for (const std::string_view kind : kFuzzTargets)
-      std::ranges::copy(files_in(corpus(kind)), std::back_inserter(files));
-    // An emulator runs the saved faults, and of the corpus one case of each row.
-    std::set<RowId> executed;
-    for (const fs::path& file : files) {
-      ENCFUZZ_TRY(data, read_file(file));
-      std::vector<Case> cases = cases_of(checker, parse_records(data));
-      if (file.parent_path() != faults())
-        for (Case& each : cases)
-          each.execute =
-              each.input.text.empty() &&
-              executed.insert(checker.target().decoder.decode(each.input.without_lead()).row)
-                  .second;
-      job.check(cases);
+    CorpusReplay replay(checker);
+    for (const std::string_view kind : kFuzzTargets) {
+      std::vector<fs::path> files = files_in(corpus(kind));
+      std::ranges::stable_partition(files, std::not_fn(is_libfuzzers));
+      ENCFUZZ_TRY(needless, replay.check_corpus(files));
+      // An oracle that no longer answers would make every file seem needless.
+      ENCFUZZ_CHECK(checker.setup.health());
+      std::error_code error;
+      for (const fs::path& file : needless)
+        if (is_libfuzzers(file)) fs::remove(file, error);
     }
+    for (const fs::path& file : files_in(faults())) ENCFUZZ_CHECK(replay.check_in_full(file));
+    Tally tally = replay.take_tally();
     // What a fuzz target saw need not show again.
     for (const fs::path& file : files_in(work_ / "findings")) {
       ENCFUZZ_TRY(json, read_json(file));
       ENCFUZZ_TRY(seen, reading(file, "a tally", [&]() -> Result<Tally> {
                     return tally_of(json, &checker.setup.participants);
                   }));
-      job.tally.merge(seen);
+      tally.merge(seen);
     }
-    return std::move(job.tally);
+    return tally;
   }
 
   // A signal may end a fuzz target before it has saved one, or met it.
@@ -255,7 +222,6 @@ class Campaign {
   const CampaignOptions& options_;
   fs::path work_;
   size_t turns_ = 0;
-  size_t processes_ = 0;
 };
 
 }  // namespace

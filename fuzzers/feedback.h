@@ -6,8 +6,7 @@
 
 namespace encfuzz {
 
-// Sets libFuzzer's extra counters: one for each instruction, for each class of value in each
-// layout's fields, and for each combination of verdicts and each cause.
+// Sets libFuzzer's extra counter for each of the batch's traits.
 void give_feedback(const Triaged& batch);
 
 // Has libFuzzer take these counters, of an oracle in a worker, for those of its own code.

@@ -1,16 +1,14 @@
 #include "fuzzers/harness.h"
 
 #include <algorithm>
-#include <cstdlib>
 
 #include "conformance/report/finding_json.h"
 #include "conformance/report/summary.h"
 #include "conformance/report/wording.h"
 #include "conformance/run/reproduction.h"
+#include "fuzzers/drawing.h"
 #include "fuzzers/feedback.h"
 #include "fuzzers/seeds.h"
-#include "tables/format/value_text.h"
-#include "tables/hex.h"
 #include "tables/io/file.h"
 #include "tables/io/text.h"
 
@@ -25,10 +23,7 @@ Result<HarnessOptions> HarnessOptions::parse(std::span<char* const> arguments) {
   // OSS-Fuzz passes none of ours, so a copy named PROGRAM__TARGET knows its target.
   const std::string program = std::filesystem::path(arguments[0]).filename();
   options.target = cut(program, "__").second;
-  std::vector<std::string> words(arguments.begin() + 1, arguments.end());
-  if (const char* more = std::getenv(kOptionsVariable))
-    std::ranges::transform(split(more, " "), std::back_inserter(words), unescape_text);
-  for (const std::string_view argument : words) {
+  for (const std::string_view argument : arguments.subspan(1)) {
     const auto [name, value] = cut(argument, "=");
     // OSS-Fuzz puts a bare `--` before libFuzzer's flags. It ends nothing, here or in libFuzzer.
     if (!name.starts_with("--") || argument == "--") continue;
@@ -56,6 +51,8 @@ Result<HarnessOptions> HarnessOptions::parse(std::span<char* const> arguments) {
       options.seeds = value;
     } else if (name == "--findings") {
       options.findings = value;
+    } else if (name == "--load-time" && parse_integer(value)) {
+      options.load_time.emplace(parse_integer(value).value_or(0));
     } else if (name == "--stats") {
       options.stats = value;
     } else if (argument == "--no-baseline") {
@@ -100,16 +97,27 @@ Harness::Harness(HarnessOptions options, Setup setup)
     : options_(std::move(options)),
       setup_(std::move(setup)),
       checker_(setup_),
+      decoding_(setup_, 0, Scope::decoding),
+      screen_(*setup_.target),
       exercised_(setup_.target->table.rows.size()) {
   identify_baseline(checker_, false);
   for (const auto& oracle : setup_.oracles.copies[0]) watch_coverage(oracle->coverage());
 }
 
-std::string Harness::text_of(const Encoding& bytes) {
-  const size_t reference = setup_.oracles.reference;
-  const Item& item = checker_.observer.inquiry(reference == kNone ? 0 : reference)
-                         .decode_one(bytes, ENCFUZZ_WANT_TEXT);
-  return is_valid(item) ? printable(item.text, ENCFUZZ_MAX_TEXT) : "";
+std::string Harness::draw_text(Random& random) {
+  if (texts_.empty()) {
+    const size_t reference = setup_.oracles.reference;
+    Questions decodes(checker_.observer.inquiry(reference == kNone ? 0 : reference).oracle,
+                      kProbeLane);
+    while (decodes.size() < kRecordsPerInput)
+      ask_decode(decodes.add(0), draw_encoding(target(), random), ENCFUZZ_WANT_TEXT);
+    decodes.ask(ENCFUZZ_DECODE, [&](size_t, const Item& item) {
+      texts_.push_back(is_valid(item) ? printable(item.text, ENCFUZZ_MAX_TEXT) : "");
+    });
+  }
+  std::string text = std::move(texts_.back());
+  texts_.pop_back();
+  return text;
 }
 
 Result<bool> Harness::handle(Finding finding) {
@@ -123,7 +131,10 @@ Result<bool> Harness::handle(Finding finding) {
   return true;
 }
 
-Result<> Harness::write_findings() {
+Result<> Harness::write_results() {
+  next_stats_ = std::chrono::steady_clock::now() + std::chrono::seconds(1);
+  // The counts are only for show, and a run is worth more than they are.
+  if (!options_.stats.empty()) std::ignore = write_file(options_.stats, format_stats());
   if (options_.findings.empty()) return {};
   for (size_t oracle = 0; oracle < setup_.oracles.size(); ++oracle)
     found_.unreported_deaths[setup_.oracles[oracle].label] +=
@@ -142,44 +153,57 @@ void Harness::count(const Triaged& batch) {
   }
 }
 
-Result<bool> Harness::test(std::string_view data) {
-  std::vector<Case> cases = cases_of(checker_, parse_records(data));
-  // An input of one case is a saved one, or one that is being minimised.
-  for (Case& each : cases)
-    each.execute = cases.size() == 1 ||
-                   Random(stable_hash(to_hex(each.input.bytes))).one_in(kCasesPerExecution);
-  const Triaged& batch = checker_.check(cases);
+Result<bool> Harness::check(Checker& checker, std::span<const Case> cases) {
+  if (cases.empty()) return true;
+  const Triaged& batch = checker.check(cases);
   ENCFUZZ_CHECK(setup_.health());
   give_feedback(batch);
   count(batch);
 
   Tally news;
-  for (size_t at = 0; at < batch.size(); ++at)
-    if (const Judgement& judgement = batch.judgements[at];
-        is_fault(judgement.grade) && !saved_.contains(judgement.cause->id) && !judgement.known)
+  Tally others;
+  for (size_t at = 0; at < batch.size(); ++at) {
+    const Judgement& judgement = batch.judgements[at];
+    if (is_fault(judgement.grade) && !judgement.known && !saved_.contains(judgement.cause->id)) {
       news.add_difference(batch, at, setup_.grouping());
-  const std::vector<Finding>& findings = news.findings;
-  found_.merge(news);
-  if (!findings.empty() || std::chrono::steady_clock::now() > next_stats_) {
-    write_stats();
-    ENCFUZZ_CHECK(write_findings());
+    } else if (!options_.findings.empty() && found_.find(judgement.cause->id) == nullptr) {
+      others.add_difference(batch, at, setup_.grouping());
+    }
   }
-  for (const Finding& finding : findings) {
+  found_.merge(news);
+  found_.merge(others);
+  if (!news.findings.empty() || std::chrono::steady_clock::now() > next_stats_)
+    ENCFUZZ_CHECK(write_results());
+  for (const Finding& finding : news.findings) {
     ENCFUZZ_TRY(carry_on, handle(finding));
     if (!carry_on) return false;
   }
   return true;
 }
 
+Result<bool> Harness::test(std::string_view data) {
+  if (!is_mutating_ && options_.load_time &&
+      std::chrono::steady_clock::now() > start_ + *options_.load_time)
+    return true;
+  std::vector<Case> cases = cases_of(checker_, parse_records(data));
+  // An input of one case is a saved one, or one that is being minimised.
+  const bool is_saved = cases.size() == 1;
+  const bool screens = !is_saved && (is_mutating_ || options_.load_time);
+  std::vector<Case> picked;
+  std::vector<Case> passed;
+  passed.reserve(cases.size());
+  for (Case& each : cases) {
+    const Word& word = each.input.bytes.word;
+    each.execute = is_saved || Random(word.limbs[0], word.limbs[1]).one_in(kCasesPerExecution);
+    (screen_.picks(each) || !screens ? picked : passed).push_back(std::move(each));
+  }
+  ENCFUZZ_TRY(carry_on, check(checker_, picked));
+  return carry_on ? check(decoding_, passed) : false;
+}
+
 std::string Harness::format_stats() const {
   return fmt::format("{} cases, {} of {} instructions, {} mnemonics\n", cases_,
                      std::ranges::count(exercised_, true), exercised_.size(), mnemonics_.size());
-}
-
-void Harness::write_stats() {
-  next_stats_ = std::chrono::steady_clock::now() + std::chrono::seconds(1);
-  // The counts are only for show, and a run is worth more than they are.
-  if (!options_.stats.empty()) std::ignore = write_file(options_.stats, format_stats());
 }
 
 }  // namespace encfuzz

@@ -15,11 +15,9 @@
 #include "conformance/run/conclusion.h"
 #include "conformance/run/saved_input.h"
 #include "conformance/run/setup.h"
+#include "fuzzers/screen.h"
 
 namespace encfuzz {
-
-// Further options, between spaces, each as `escape_text` gives it.
-inline constexpr const char* kOptionsVariable = "ENCFUZZ_FUZZ_OPTIONS";
 
 struct HarnessOptions : SetupOptions {
   // From `--name=value` arguments, which libFuzzer leaves alone, and from the program's name.
@@ -27,8 +25,10 @@ struct HarnessOptions : SetupOptions {
 
   std::filesystem::path keep_going;  // Save each new fault in this folder, and do not stop.
   std::filesystem::path seeds;       // Write the seeds into this folder first.
-  std::filesystem::path findings;    // Keep the new faults in this file, for a campaign's report.
+  std::filesystem::path findings;    // Keep the first cases of each cause there, for a campaign.
   std::filesystem::path stats;       // Keep the counts of cases and instructions in this file.
+  // After this long, pass over what is left of the corpus.
+  std::optional<std::chrono::milliseconds> load_time;
 };
 
 class Harness {
@@ -37,28 +37,35 @@ class Harness {
 
   // False on a new fault that should stop the run, after describing it on standard error.
   Result<bool> test(std::string_view data);
-  // The first oracle's text for an encoding; empty if it has none.
-  std::string text_of(const Encoding& bytes);
+  // Until then the inputs are files, which get every check unless this is a campaign.
+  void begin_mutating() { is_mutating_ = true; }
+  // The first oracle's text for an encoding of any row; empty if it has none.
+  std::string draw_text(Random& random);
   const Observer& observer() const { return checker_.observer; }
-  void write_stats();
+  Result<> write_results();
   std::string format_stats() const;
 
   const Target& target() const { return *setup_.target; }
 
  private:
   Harness(HarnessOptions options, Setup setup);
+  Result<bool> check(Checker& checker, std::span<const Case> cases);
   void count(const Triaged& batch);
   Result<bool> handle(Finding finding);
-  Result<> write_findings();
 
   HarnessOptions options_;
   Setup setup_;
   Checker checker_;
+  Checker decoding_;  // For the cases that the screen passes.
+  Screen screen_;
+  bool is_mutating_ = false;
+  std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
+  std::vector<std::string> texts_;  // Drawn ahead, since each call to an oracle is costly.
   std::vector<bool> exercised_;
   std::unordered_set<uint64_t> mnemonics_;  // Hashes of the first oracle's.
   uint64_t cases_ = 0;
   std::set<std::string> saved_;
-  Tally found_;  // The first cases of each new fault, and the deaths that are none.
+  Tally found_;  // The first cases of each cause, and the deaths that are none.
   std::chrono::steady_clock::time_point next_stats_;
 };
 

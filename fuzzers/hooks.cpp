@@ -3,7 +3,6 @@
 #include <vector>
 
 #include "fuzzers/harness.h"
-#include "fuzzers/seeds.h"
 
 namespace encfuzz {
 namespace {
@@ -18,7 +17,7 @@ Harness* harness = nullptr;  // Never freed: libFuzzer ends the process from wit
 // Defaults go first, so that the user's flags override them. Inputs are small and all alike, and
 // the entropic scheduler would take most of the time.
 void add_default_flags(int* count, char*** arguments) {
-  static std::vector<std::string> defaults = {"-entropic=0", "-len_control=0", "-max_len=4096"};
+  static std::vector<std::string> defaults = {"-entropic=0", "-len_control=0", "-max_len=16384"};
   static std::vector<char*> all(*arguments, *arguments + *count + 1);
   for (std::string& flag : defaults) all.insert(all.begin() + 1, flag.data());
   *count += static_cast<int>(defaults.size());
@@ -40,7 +39,7 @@ extern "C" int LLVMFuzzerInitialize(int* count, char*** arguments) {
   if (!opened) give_up(opened.error());
   harness = opened->release();
   std::atexit([] {
-    harness->write_stats();
+    std::ignore = harness->write_results();
     fmt::print(stderr, "encfuzz: {}", harness->format_stats());
   });
   add_default_flags(count, arguments);
@@ -61,6 +60,7 @@ extern "C" size_t LLVMFuzzerCustomMutator(uint8_t* data, size_t size, size_t lim
   if (limit <= size + kSavedInputMagic.size() && records.size() > 1) {
     records.erase(records.begin() + static_cast<ptrdiff_t>(random.below(records.size())));
   } else {
+    harness->begin_mutating();
     records.resize(kRecordsPerInput);
     for (Record& record : records)
       kMutator(*harness, record, record.payload.empty() || random.one_in(2), random);

@@ -7,9 +7,6 @@
 
 namespace encfuzz {
 
-// Enough to spread the cost of a call to each oracle, and of libFuzzer's own work on an input.
-inline constexpr size_t kRecordsPerInput = 16;
-
 // Writes the target's regression inputs and its known faults' witnesses as saved inputs. The
 // mutators draw every row by themselves, so seeds need only hold what is rare: a fault often has
 // another beside it.

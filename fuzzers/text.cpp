@@ -19,7 +19,7 @@ std::string draw_line(const EditedLines& lines, Random& random) {
 
 std::string fresh_line(Harness& harness, Random& random) {
   const Target& target = harness.target();
-  if (!random.one_in(8)) return harness.text_of(draw_encoding(target, random));
+  if (!random.one_in(8)) return harness.draw_text(random);
   return draw_line(lines_of_row(harness.observer(), random.below(target.table.rows.size())),
                    random);
 }

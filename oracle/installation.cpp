@@ -26,12 +26,12 @@ std::optional<fs::path> path_in(const char* variable) {
   return value != nullptr && *value != '\0' ? std::optional<fs::path>(value) : std::nullopt;
 }
 
-fs::path cache_folder() {
+std::optional<fs::path> cache_folder() {
   for (const auto& [variable, below] : {std::pair{"ENCFUZZ_CACHE_DIR", "."},
                                         {"XDG_CACHE_HOME", "encfuzz"},
                                         {"HOME", ".cache/encfuzz"}})
     if (const auto folder = path_in(variable)) return *folder / below;
-  return ".encfuzz-cache";
+  return std::nullopt;
 }
 
 }  // namespace
@@ -48,6 +48,7 @@ Installation Installation::beside_program() {
     return fs::weakly_canonical((installed ? prefix_shared : home) / name, error);
   };
   const std::optional<fs::path> corpus = path_in("ENCFUZZ_CORPUS");
+  const std::optional<fs::path> cache = cache_folder();
   return {.data = path_in("ENCFUZZ_DATA").value_or(shared("data")),
           .corpus = corpus.value_or(shared("corpus")),
           .accepted = corpus.value_or(installed ? kAcceptedFolder : shared("corpus")),
@@ -55,14 +56,17 @@ Installation Installation::beside_program() {
           .plugins = library / "oracles",
           .guests = library / "guests",
           .isolation = {library / kWorker},
-          .cache = cache_folder(),
-          .sources = shared("sources")};
+          .cache = cache.value_or(".encfuzz-cache"),
+          .sources = shared("sources"),
+          .compiled = cache ? *cache / "compiled" : ""};
 }
 
 Result<Profile> Installation::profile(std::string_view target) const {
   const bool cached =
       std::ranges::count(list_targets(cache), target) > 0 && !find_target(data, target);
-  return read_profile(cached ? cache : data, target);
+  ENCFUZZ_TRY(profile, read_profile(cached ? cache : data, target));
+  profile.compiled = compiled;
+  return std::move(profile);
 }
 
 std::vector<std::string> Installation::oracle_names() const {

@@ -25,7 +25,8 @@ struct Installation {
   Isolation isolation;
   // Targets and plugins that are made on demand. ENCFUZZ_CACHE_DIR overrides it.
   std::filesystem::path cache;
-  std::filesystem::path sources;  // Of those plugins.
+  std::filesystem::path sources;        // Of those plugins.
+  std::filesystem::path compiled = {};  // Of tables. None if the user has no folder for caches.
 
   // Of a build folder, or of a prefix that encfuzz is installed in.
   static Installation beside_program();

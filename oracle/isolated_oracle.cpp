@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "oracle/channel.h"
+#include "oracle/compiler.h"
 #include "oracle/exec/program_oracle.h"
 #include "oracle/oracle.h"
 #include "oracle/process.h"
@@ -40,6 +41,7 @@ class IsolatedOracle final : public Oracle {
 
   Result<> start(const PluginConfig& config) {
     plugin_ = config.path.string();
+    options_ = joined({{config.target}, config.options});
     memory_ = Descriptor(memfd_create("encfuzz-channel", MFD_CLOEXEC));
     if (ftruncate(memory_.get(), sizeof(Channel)) != 0) return system_failure("share memory");
     void* mapped =
@@ -136,6 +138,12 @@ class IsolatedOracle final : public Oracle {
 
   Result<std::string> description_text() override { return text_of(Channel::Request::describe); }
 
+  std::string stamp() override {
+    const std::string libraries = text_of(Channel::Request::libraries).value_or("");
+    const std::vector<std::string_view> files = split(libraries, "\n");
+    return files.empty() ? "" : stamp_of(options_, {files.begin(), files.end()});
+  }
+
   Result<std::string> text_of(Channel::Request request) {
     ask(request);
     if (const auto& error = failure()) return std::unexpected(*error);
@@ -150,6 +158,7 @@ class IsolatedOracle final : public Oracle {
 
   Isolation isolation_;
   std::string plugin_;
+  Command options_;
   Descriptor memory_;
   Descriptor bell_;
   Channel* channel_ = nullptr;

@@ -8,7 +8,7 @@
 #include "oracle/channel.h"
 #include "oracle/exec/program_oracle.h"
 #include "oracle/qemu/emulator.h"
-#include "tables/format/table_reader.h"
+#include "tables/format/compiled_table.h"
 
 namespace encfuzz {
 namespace {
@@ -141,10 +141,13 @@ void Oracle::claim_death(const Item& item) {
   if (death != deaths_.rend()) deaths_.erase(std::prev(death.base()));
 }
 
-Result<Table> Oracle::describe() {
-  ENCFUZZ_TRY(text, description_text());
-  if (text.empty()) return Table{};
-  auto description = parse_table({"the description from " + name(), text});
+Result<Table> Oracle::describe(const std::filesystem::path& compiled) {
+  const std::string key = compiled.empty() ? "" : stamp();
+  auto description =
+      compiled_table(key.empty() ? "" : compiled, key, [&](const FileNotice&) -> Result<Table> {
+        ENCFUZZ_TRY(text, description_text());
+        return text.empty() ? Table{} : parse_table({"the description from " + name(), text});
+      });
   if (description) expect(*description);
   return description;
 }

@@ -75,7 +75,8 @@ class Oracle {
 
   // The oracle's registers and opcodes, numbered as in its answers. Answers that go beyond them
   // count as broken, here and in each oracle that is given the description through `expect`.
-  Result<Table> describe();
+  // With `compiled`, it is kept in that file for as long as the build and its options stay.
+  Result<Table> describe(const std::filesystem::path& compiled = {});
   virtual void expect(const Table& description);
 
   // Null for all but `qemu`.
@@ -101,6 +102,8 @@ class Oracle {
  private:
   virtual void answer(encfuzz_stage operation, std::span<Item> items) = 0;
   virtual Result<std::string> description_text() = 0;
+  // Changes with its options and its files. Empty if it cannot tell.
+  virtual std::string stamp() { return ""; }
   const char* defect(encfuzz_stage operation, const Item& item, unsigned available) const;
 
   PluginInfo info_;

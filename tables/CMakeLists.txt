@@ -1,7 +1,16 @@
 encfuzz_sources(sources *.cpp */*.cpp */*/*.cpp)
 add_library(encfuzz-tables STATIC ${sources})
 target_link_libraries(encfuzz-tables PUBLIC fmt::fmt tomlplusplus::tomlplusplus
-  PRIVATE simdjson::simdjson LibLZMA::LibLZMA pugixml::pugixml)
+  PRIVATE simdjson::simdjson LibLZMA::LibLZMA pugixml::pugixml ICU::uc)
+
+file(GLOB readers CONFIGURE_DEPENDS *.h table.cpp type.cpp usage.cpp hex.cpp format/* io/*text.cpp)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${readers})
+foreach(reader ${readers})
+  file(MD5 ${reader} digest)
+  string(MD5 reader_digest ${reader_digest}${digest})
+endforeach()
+configure_file(format/reader_digest.h.in ${PROJECT_BINARY_DIR}/generated/tables/format/reader_digest.h)
+target_include_directories(encfuzz-tables PRIVATE ${PROJECT_BINARY_DIR}/generated)
 encfuzz_unite(encfuzz-tables)
 encfuzz_precompile(encfuzz-tables)
 

@@ -73,7 +73,7 @@ Decoder::Decoder(const Table& table, Search search) : table_(&table) {
     candidate.size = layout.size;
     candidate.first_guard = guards_.size();
     candidate.guards = layout.guards.size();
-    candidate.plain = compile_guards(layout) && compile_steps(layout);
+    candidate.plain = search == Search::tree && compile_guards(layout) && compile_steps(layout);
     by_layout.push_back(candidate);
   }
   std::vector<Candidate> all;
@@ -100,7 +100,7 @@ Decoder::Decoder(const Table& table, Search search) : table_(&table) {
       std::ranges::stable_partition(order, [&](const Candidate* each) { return rank(each) == 0; });
   std::ranges::stable_sort(fallbacks, {}, rank);
   nodes_.emplace_back();
-  candidates_.reserve(all.size() * 4);
+  candidates_.reserve((all.size() + 2) * (search == Search::tree ? 4 : 1));
   candidates_.emplace_back();  // Every empty leaf.
   if (search == Search::tree) build(0, order, 0);
   if (search == Search::list) make_leaf(0, order);

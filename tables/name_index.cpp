@@ -1,6 +1,7 @@
 #include "tables/name_index.h"
 
 #include <algorithm>
+#include <bit>
 #include <functional>
 #include <utility>
 
@@ -25,14 +26,15 @@ uint32_t NameIndex::find(std::string_view name) const {
   return slots_.empty() ? kNone : slots_[place_of(name, hash_of(name))].index;
 }
 
-void NameIndex::grow() {
-  const size_t size = std::max<size_t>(slots_.size() * 2, 16);
+void NameIndex::reserve(size_t count) {
+  const size_t size = std::bit_ceil(std::max<size_t>(count * 2, 16));
+  if (size <= slots_.size()) return;
   for (const Slot& slot : std::exchange(slots_, std::vector<Slot>(size)))
     if (slot.index != kNone) slots_[place_of({&names_[slot.start], slot.size}, slot.hash)] = slot;
 }
 
 bool NameIndex::add(std::string_view name, uint32_t index) {
-  if (count_ * 2 >= slots_.size()) grow();
+  reserve(count_ + 1);
   const uint32_t hash = hash_of(name);
   Slot& slot = slots_[place_of(name, hash)];
   if (slot.index != kNone) return false;

@@ -17,6 +17,7 @@ class NameIndex {
   uint32_t find(std::string_view name) const;
   // False if the name is taken.
   bool add(std::string_view name, uint32_t index);
+  void reserve(size_t count);
 
  private:
   struct Slot {
@@ -28,7 +29,6 @@ class NameIndex {
 
   // The slot that has the name, or else the empty one that would.
   size_t place_of(std::string_view name, uint32_t hash) const;
-  void grow();
 
   std::vector<Slot> slots_;  // A power of two of them, at most half in use.
   std::string names_;

@@ -3,14 +3,9 @@
 
 #include <vector>
 
-#include "tables/table.h"
+#include "tables/form_index.h"
 
 namespace encfuzz {
-
-struct FormId {
-  RowId row = kNoRow;
-  uint32_t form = 0;
-};
 
 struct Overlap {
   FormId first;

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <array>
 
-#include "tables/format/table_reader.h"
+#include "tables/format/compiled_table.h"
 #include "tables/hex.h"
 #include "tables/io/spelling.h"
 #include "tables/io/text.h"
@@ -333,10 +333,15 @@ Result<Profile> read_profile(const std::filesystem::path& data, std::string_view
 }
 
 Result<Table> read_target_table(const Profile& profile) {
+  const std::filesystem::path table = profile.folder / "table.tbl";
   const std::filesystem::path errata = profile.folder / "errata.tbl";
-  std::error_code error;
-  return read_table(profile.folder / "table.tbl",
-                    std::filesystem::exists(errata, error) ? errata : "");
+  return compiled_table(profile.compiled.empty() ? "" : profile.compiled / profile.name, table,
+                        [&](const FileNotice& depends_on) {
+                          depends_on(table);
+                          depends_on(errata);
+                          std::error_code error;
+                          return read_table(table, exists(errata, error) ? errata : "", depends_on);
+                        });
 }
 
 }  // namespace encfuzz

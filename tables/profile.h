@@ -95,6 +95,7 @@ struct Profile {
   std::string generation;  // Of an AMD GPU, as Mesa counts them: `gfx7` to `gfx12`, or `evergreen`.
   std::string table_base;  // The target whose table this one's is stored as changes to.
   std::filesystem::path folder;
+  std::filesystem::path compiled;  // A folder for compiled tables, if they are to be kept.
   Units units;
   const Scheme* scheme = nullptr;
   int64_t max_length = 4;

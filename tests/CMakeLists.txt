@@ -25,7 +25,7 @@ if(NOT ENCFUZZ_HAS_LIBFUZZER)
   list(FILTER end_to_end EXCLUDE REGEX ^fuzzers/)
 endif()
 encfuzz_add_tests(encfuzz-tests e2e end_to_end.cpp ${end_to_end})
-target_link_libraries(encfuzz-tests PRIVATE encfuzz-measures)
+target_link_libraries(encfuzz-tests PRIVATE encfuzz-measures encfuzz-campaign)
 get_property(fuzzers GLOBAL PROPERTY ENCFUZZ_FUZZERS)
 add_dependencies(encfuzz-tests encfuzz ${fuzzers})
 

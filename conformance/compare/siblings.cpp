@@ -14,6 +14,7 @@ namespace {
 constexpr size_t kMajority = 2;  // Times as many siblings as agree with the row, itself included.
 constexpr size_t kMaxMoreLetters = 3;  // A longer name describes a variant in other words.
 constexpr size_t kNamedSiblings = 3;
+constexpr size_t kSearchesBeforeIndex = 8;
 constexpr size_t kMaxFamily = 512;  // A larger one is no instruction's, and would take too long.
 constexpr std::string_view kTie = "tie";
 constexpr std::string_view kImplicitUses = "implicit uses";
@@ -30,6 +31,12 @@ size_t length_of_part(std::string_view text, std::string_view part) {
     for (++at; c == '#' && at < text.size() && is_decimal_digit(text[at]);) ++at;
   }
   return at;
+}
+
+bool is_subsequence(std::string_view letters, std::string_view text) {
+  for (const char c : text)
+    if (letters.starts_with(c)) letters.remove_prefix(1);
+  return letters.empty();
 }
 
 bool is_real(const Row& row) { return row.signature != kNone && !row.has(Flag::pseudo); }
@@ -129,19 +136,29 @@ std::optional<bool> has_trait(const Table& table, const Row& row, const Trait& t
 
 Families::Families(const Table& table, std::span<const Profile::Siblings> sets)
     : table_(&table), sets_(sets), by_stem_(sets.size()) {
-  for (RowId id = 0; id < table.rows.size(); ++id) {
-    const Row& row = table.rows[id];
-    for (size_t i = 0; i < sets.size(); ++i)
-      if (is_in_set(sets[i], row))
-        by_stem_[i][without_parts(row.name, sets[i].differ_in)].push_back(id);
-    if (is_real(row) && !row.mnemonic.empty()) by_mnemonic_[row.mnemonic].push_back(id);
-  }
+  for (RowId id = 0; id < table.rows.size(); ++id)
+    if (const Row& row = table.rows[id]; is_real(row) && !row.mnemonic.empty())
+      by_mnemonic_[row.mnemonic].push_back(id);
 }
 
-void Families::compare_in(const Profile::Siblings& set, const Index& index, const Row& row,
-                          std::vector<Difference>& found) const {
+// To sort every row takes as long as a dozen searches for one stem, and `repro` needs only one.
+const std::vector<RowId>& Families::family_of(size_t set, const std::string& stem) {
+  Index& index = by_stem_[set];
+  if (const auto known = index.find(stem); known != index.end()) return known->second;
+  const bool takes_all = index.size() >= kSearchesBeforeIndex;
+  if (takes_all) index.clear();
+  for (RowId id = 0; id < table_->rows.size(); ++id)
+    if (const Row& row = table_->rows[id];
+        (takes_all || is_subsequence(stem, row.name)) && is_in_set(sets_[set], row))
+      if (std::string own = without_parts(row.name, sets_[set].differ_in); takes_all || own == stem)
+        index[std::move(own)].push_back(id);
+  return index.at(stem);
+}
+
+void Families::compare_in(size_t number, const Row& row, std::vector<Difference>& found) {
+  const Profile::Siblings& set = sets_[number];
   const std::string stem = without_parts(row.name, set.differ_in);
-  const std::vector<RowId>& family = index.at(stem);
+  const std::vector<RowId>& family = family_of(number, stem);
   if (family.size() <= kMajority || family.size() > kMaxFamily) return;
   for (const Trait& trait : traits_in(*table_, set, family)) {
     const std::optional<bool> own = has_trait(*table_, row, trait);
@@ -185,11 +202,11 @@ void Families::compare_mnemonic(const Row& row, std::vector<Difference>& found) 
   }
 }
 
-std::vector<Difference> Families::oddities_of(RowId id) const {
+std::vector<Difference> Families::oddities_of(RowId id) {
   const Row& row = table_->rows[id];
   std::vector<Difference> found;
   for (size_t i = 0; i < sets_.size(); ++i)
-    if (is_in_set(sets_[i], row)) compare_in(sets_[i], by_stem_[i], row, found);
+    if (is_in_set(sets_[i], row)) compare_in(i, row, found);
   if (is_real(row) && !row.mnemonic.empty()) compare_mnemonic(row, found);
   return found;
 }

@@ -28,13 +28,13 @@ class Families {
 
   // Where a clear majority of its siblings differs from the row, and where it has the mnemonic and
   // the operands of an opcode that is named after that mnemonic.
-  std::vector<Difference> oddities_of(RowId id) const;
+  std::vector<Difference> oddities_of(RowId id);
 
  private:
   using Index = std::unordered_map<std::string, std::vector<RowId>>;
 
-  void compare_in(const Profile::Siblings& set, const Index& index, const Row& row,
-                  std::vector<Difference>& found) const;
+  const std::vector<RowId>& family_of(size_t set, const std::string& stem);
+  void compare_in(size_t number, const Row& row, std::vector<Difference>& found);
   void compare_mnemonic(const Row& row, std::vector<Difference>& found) const;
 
   const Table* table_;

@@ -17,6 +17,7 @@ Generations::Generations(const Profile& profile, const Table& table)
 
 Result<Table> Generations::table_of(const std::string& other) const {
   ENCFUZZ_TRY(profile, read_profile(profile_.folder.parent_path(), other));
+  profile.compiled = profile_.compiled;
   return read_target_table(profile);
 }
 

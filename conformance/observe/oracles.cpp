@@ -60,7 +60,13 @@ Result<OpenOracles::One> open_one(const std::string& name, const Installation& i
   if (!is_plain_name(copies[0]->name()) || !is_plain_name(copies[0]->version()))
     return bad_input("{}: a plugin's name and version may only have letters, digits and -_.+~",
                      config.path.string());
-  ENCFUZZ_TRY(description, copies[0]->describe());
+  // What a user's plugin says may depend on anything.
+  const bool is_kept = !installation.compiled.empty() && installation.has_oracle(name);
+  ENCFUZZ_TRY(
+      description,
+      copies[0]->describe(is_kept ? installation.compiled / fmt::format("{}.{}", profile.name,
+                                                                        config.path.stem().string())
+                                  : ""));
   for (const auto& copy : copies) copy->expect(description);
   OpenOracles::One one{choice.names.empty() ? "" : name, config, std::move(description),
                        std::move(copies)};

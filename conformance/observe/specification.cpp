@@ -45,7 +45,10 @@ bool is_specification(const Table& table) {
 
 Result<SpecificationSettings> read_specification_settings(const Profile& profile) {
   SpecificationSettings settings;
-  const std::filesystem::path path = profile.folder / "specifications.toml";
+  const std::string parent = profile.parent();
+  std::filesystem::path path = profile.folder / "specifications.toml";
+  if (std::error_code error; !parent.empty() && !std::filesystem::exists(path, error))
+    path = profile.folder.parent_path() / parent / path.filename();
   if (std::error_code error; profile.folder.empty() || !std::filesystem::exists(path, error))
     return settings;
   ENCFUZZ_TRY(parts, read_toml_with_includes(path));
@@ -60,6 +63,8 @@ Result<SpecificationSettings> read_specification_settings(const Profile& profile
       ENCFUZZ_CHECK(read_aliases(*aliases, settings));
     ENCFUZZ_CHECK(keys.finish());
   }
+  // A parent's own witnesses know nothing of a feature set's rows.
+  if (!parent.empty()) return settings;
   for (const std::string& name : witnesses) settings.witnesses.push_back(profile.folder / name);
   return settings;
 }
@@ -100,6 +105,7 @@ Specification::Specification(std::string its_name, Table its_table, const Target
       max_length(std::max(own.max_length, table.max_length())),
       names_opcodes(table.origin == kTableGenOrigin),
       part_bits(settings.part_bits),
+      forms_(table),
       endings_(settings.endings),
       field_orders_(settings.field_orders) {
   for (const Row& row : table.rows) {
@@ -159,12 +165,10 @@ unsigned Specification::length_in(RowId row, const Word& word) const {
 std::vector<RowId> Specification::rows_with(const Word& word) const {
   std::vector<RowId> rows;
   Operands operands;
-  const auto has_word = [&](const Form& form) {
-    return !((word ^ form.value) & form.mask & ~form.should_be).any() &&
-           table.read_operands(table.layout_of(form), word, operands) != 0;
-  };
-  for (RowId row = 0; row < table.rows.size(); ++row)
-    if (std::ranges::any_of(table.rows[row].forms, has_word)) rows.push_back(row);
+  for (const auto& [row, form] : forms_.allowing(word))
+    if ((rows.empty() || rows.back() != row) &&
+        table.read_operands(table.layout_of(table.rows[row].forms[form]), word, operands) != 0)
+      rows.push_back(row);
   return rows;
 }
 

@@ -90,6 +90,7 @@ class Specification {
   Naming naming(RowId row, const std::string& mnemonic, unsigned endings_left) const;
 
   std::vector<bool> described_;
+  FormIndex forms_;
   Globs endings_;
   std::vector<std::string> field_orders_;
   std::vector<std::vector<std::string>> mnemonics_;  // By row, its own first.

@@ -39,14 +39,15 @@ std::vector<Word> Survey::usual_candidates(RowId row) const {
   for (uint64_t index = 0; index < kSamples && !forms.empty(); ++index)
     words.push_back(specification_->generator.sample(row, kSeed, index));
   for (const Form& form : forms) {
-    for (RowId id = 0; id < own.table.rows.size() && words.size() < kMaxCandidates; ++id) {
-      for (const Form& own_form : own.table.rows[id].forms) {
-        if (((own_form.value ^ form.value) & own_form.mask & form.mask).any()) continue;
-        for (const Word& word :
-             {own.generator.plain(id, own_form), own.generator.sample(id, kSeed, 0),
-              own.generator.sample(id, kSeed, 1)})
-          words.push_back(word.with(form.mask, form.value));
-      }
+    RowId last = kNoRow;
+    for (const auto& [id, index] : own.forms().allowing(form.value, form.mask)) {
+      if (std::exchange(last, id) != id && words.size() >= kMaxCandidates) break;
+      const Form& own_form = own.table.rows[id].forms[index];
+      if (((own_form.value ^ form.value) & own_form.mask & form.mask).any()) continue;
+      for (const Word& word :
+           {own.generator.plain(id, own_form), own.generator.sample(id, kSeed, 0),
+            own.generator.sample(id, kSeed, 1)})
+        words.push_back(word.with(form.mask, form.value));
     }
   }
   return words;

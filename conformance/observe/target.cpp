@@ -195,20 +195,22 @@ bool Target::holds(const Instruction& instruction, const Encoding& bytes) const 
          are_encoded_alike(instruction.operands, again.operands);
 }
 
+const FormIndex& Target::forms() const {
+  std::call_once(indexed_, [&] { forms_ = std::make_unique<FormIndex>(table); });
+  return *forms_;
+}
+
 std::pair<RowId, const Form*> Target::nearest_form(const Word& bytes, RowId hint) const {
   const std::optional<Word> word = table.unpack(Encoding::of(bytes, kMaxBytes));
   if (!word) return {kNoRow, nullptr};
-  const auto form_of = [&](RowId row) -> const Form* {
-    for (const Form& form : table.rows[row].forms)
-      if (!((*word ^ form.value) & form.mask & ~form.should_be).any()) return &form;
-    return nullptr;
-  };
   std::pair<RowId, const Form*> nearest{kNoRow, nullptr};
   unsigned best = 0;
-  for (RowId row = 0; row < table.rows.size(); ++row) {
-    const Form* form = form_of(row);
-    const unsigned score = form == nullptr ? 0 : (form->mask.count() * 2) + (row == hint ? 2 : 1);
-    if (score > best) nearest = {row, form};
+  RowId last = kNoRow;
+  for (const auto& [row, index] : forms().allowing(*word)) {
+    if (std::exchange(last, row) == row) continue;
+    const Form& form = table.rows[row].forms[index];
+    const unsigned score = (form.mask.count() * 2) + (row == hint ? 2 : 1);
+    if (score > best) nearest = {row, &form};
     best = std::max(best, score);
   }
   return nearest;

@@ -4,6 +4,7 @@
 #include <filesystem>
 #include <map>
 #include <memory>
+#include <mutex>
 #include <set>
 #include <string_view>
 #include <utility>
@@ -14,6 +15,7 @@
 #include "oracle/installation.h"
 #include "tables/decoder.h"
 #include "tables/encoder.h"
+#include "tables/form_index.h"
 #include "tables/generator.h"
 #include "tables/profile.h"
 
@@ -46,6 +48,8 @@ struct Target {
   // Bytes from a user or a fuzzer. If they hold more than an instruction that opens a block, the
   // input is the one after it.
   Input input_of(const Encoding& bytes) const;
+  // Made when it is first needed.
+  const FormIndex& forms() const;
   // Of the forms whose fixed bits the bytes have, the one with the most, though its fields may
   // exclude them. `hint` breaks a tie.
   std::pair<RowId, const Form*> nearest_form(const Word& bytes, RowId hint) const;
@@ -122,6 +126,10 @@ struct Target {
   // For those, and for a table without encodings: a plain one of each row of the target's own.
   std::map<std::string, Encoding> own_encodings;
   std::set<std::string, std::less<>> own_features;  // All that those rows name.
+
+ private:
+  mutable std::once_flag indexed_;
+  mutable std::unique_ptr<FormIndex> forms_;
 };
 
 }  // namespace encfuzz

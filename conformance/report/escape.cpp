@@ -1,6 +1,7 @@
 #include "conformance/report/escape.h"
 
 #include <algorithm>
+#include <array>
 
 #include <fmt/format.h>
 
@@ -8,23 +9,21 @@
 
 namespace encfuzz {
 
-std::string markup_escaped(std::string_view text) {
-  std::string escaped;
-  while (!text.empty()) {
-    const char c = text[0];
-    const Character character = first_character(text);
-    if (std::string_view("&<>\"'").contains(c)) {
-      escaped += c == '&'   ? "&amp;"
-                 : c == '<' ? "&lt;"
-                 : c == '>' ? "&gt;"
-                 : c == '"' ? "&quot;"
-                            : "&#39;";
-    } else {
-      escaped +=
-          character.printable || c == '\n' || c == '\t' ? text.substr(0, character.size) : "?";
-    }
-    text.remove_prefix(character.size);
+std::string printable_lines(std::string_view text) {
+  std::string safe;
+  for (Character each; !text.empty(); text.remove_prefix(each.size)) {
+    each = first_character(text);
+    safe += each.printable || text[0] == '\n' || text[0] == '\t' ? text.substr(0, each.size) : "?";
   }
+  return safe;
+}
+
+std::string markup_escaped(std::string_view text) {
+  constexpr std::string_view marks = "&<>\"'";
+  constexpr std::array entities = {"&amp;", "&lt;", "&gt;", "&quot;", "&#39;"};
+  std::string escaped;
+  for (const char& c : printable_lines(text))
+    escaped += marks.contains(c) ? entities[marks.find(c)] : std::string_view(&c, 1);
   return escaped;
 }
 

@@ -6,7 +6,9 @@
 
 namespace encfuzz {
 
-// For HTML and XML, in text or in a quoted attribute. What is not printable becomes `?`.
+// What is not printable becomes `?`, but for tabs and the ends of lines.
+std::string printable_lines(std::string_view text);
+// The same for HTML, in text or in a quoted attribute.
 std::string markup_escaped(std::string_view text);
 // One line, also for a table's cell.
 std::string markdown_escaped(std::string_view text);

@@ -56,7 +56,7 @@ void add_oddities(const Table& table, const Profile& profile, std::vector<Differ
   const Table own = profile.folder.empty() ? Table{} : read_target_table(profile).value_or(Table{});
   std::optional<Table> completed;
   if (table.rows.size() * 2 < own.rows.size()) completed = with_lent_rows(table, own);
-  const Families families(completed ? *completed : table, profile.siblings);
+  Families families(completed ? *completed : table, profile.siblings);
   std::set<RowId> faulted;
   for (const Difference& difference : found)
     if (difference.allowance == Allowance::none) faulted.insert(difference.row);

@@ -12,7 +12,6 @@
 namespace encfuzz {
 namespace {
 
-constexpr size_t kMaxRecords = 256;
 constexpr size_t kHeaderSize = 3;  // The type, and the size in two bytes.
 constexpr size_t kMaxPayload = 0xffff;
 
@@ -43,7 +42,7 @@ std::vector<Record> parse_records(std::string_view data) {
     return {{Record::Type::bytes, std::string(data.substr(0, kMaxBytes))}};
   std::vector<Record> records;
   for (data.remove_prefix(kSavedInputMagic.size());
-       data.size() >= kHeaderSize && records.size() < kMaxRecords;) {
+       data.size() >= kHeaderSize && records.size() < kRecordsPerInput;) {
     const auto byte = [&](size_t i) -> size_t { return static_cast<uint8_t>(data[i]); };
     const size_t size = byte(1) | (byte(2) << 8);
     if (byte(0) > static_cast<size_t>(Record::Type::setting) || size > data.size() - kHeaderSize)

@@ -24,6 +24,9 @@ inline constexpr std::string_view kSavedInputMagic =
     "\xef"
     "z1";
 
+// Enough to spread the cost of a call to each oracle, and of libFuzzer's own work on an input.
+inline constexpr size_t kRecordsPerInput = 256;
+
 // Any data is an input: without the magic it is one encoding, and a record cut short ends it.
 std::vector<Record> parse_records(std::string_view data);
 // Leaves out the records that do not fit.

@@ -1,10 +1,3 @@
 # It runs the GNU assemblers that are on the PATH, and links nothing of binutils.
-find_path(ENCFUZZ_ELF_INCLUDE gelf.h)
-find_library(ENCFUZZ_ELF_LIBRARY elf)
-if(NOT ENCFUZZ_ELF_INCLUDE OR NOT ENCFUZZ_ELF_LIBRARY)
-  message(STATUS "Oracle gas: not built, for want of libelf-dev")
-  return()
-endif()
 encfuzz_add_plugin(gas oracles plugin.cpp)
-target_include_directories(plugin-gas SYSTEM PRIVATE ${ENCFUZZ_ELF_INCLUDE})
 target_link_libraries(plugin-gas PRIVATE ${ENCFUZZ_ELF_LIBRARY})

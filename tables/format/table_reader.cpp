@@ -91,7 +91,8 @@ Result<> check_keys_differ(Words words) {
 
 class TableReader {
  public:
-  explicit TableReader(Table& table) : table_(table), encodings_(table) {}
+  TableReader(Table& table, const FileNotice& on_base)
+      : table_(table), on_base_(on_base), encodings_(table) {}
 
   Result<> read(TableSource source) {
     std::vector<std::string_view> words;
@@ -187,6 +188,7 @@ class TableReader {
     ++depth_;
     for (const std::string_view file : files) {
       const std::string name = (folder / file).lexically_normal();
+      if (on_base_) on_base_(name);
       ENCFUZZ_TRY(text, read_text_file(name));
       const Result<> done = read({name, text});
       line_ = line;
@@ -463,6 +465,7 @@ class TableReader {
   }
 
   Table& table_;
+  const FileNotice& on_base_;
   EncodingReader encodings_;
   NameIndex classes_;
   NameIndex signatures_;
@@ -481,21 +484,22 @@ class TableReader {
 
 }  // namespace
 
-Result<Table> parse_table(TableSource source, TableSource errata) {
+Result<Table> parse_table(TableSource source, TableSource errata, const FileNotice& on_base) {
   Table table;
   // Rows are large, and moving them as the vector grows shows in the time to start.
   table.rows.reserve(std::min(source.text.size() / kBytesPerRow, kMaxRowsReserved));
-  TableReader reader(table);
+  TableReader reader(table, on_base);
   ENCFUZZ_CHECK(reader.read(source));
   if (!errata.name.empty()) ENCFUZZ_CHECK(reader.read(errata));
   return table;
 }
 
-Result<Table> read_table(const std::filesystem::path& path, const std::filesystem::path& errata) {
+Result<Table> read_table(const std::filesystem::path& path, const std::filesystem::path& errata,
+                         const FileNotice& on_base) {
   ENCFUZZ_TRY(text, read_text_file(path));
-  if (errata.empty()) return parse_table({path.native(), text});
+  if (errata.empty()) return parse_table({path.native(), text}, {}, on_base);
   ENCFUZZ_TRY(corrections, read_text_file(errata));
-  return parse_table({path.native(), text}, {errata.native(), corrections});
+  return parse_table({path.native(), text}, {errata.native(), corrections}, on_base);
 }
 
 }  // namespace encfuzz

@@ -2,6 +2,8 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
+#include <string>
 #include <string_view>
 
 #include "tables/result.h"
@@ -18,10 +20,14 @@ struct TableSource {
   std::string_view text;
 };
 
+// Is told the name of each base's file, before that is read.
+using FileNotice = std::function<void(const std::string&)>;
+
 // `errata` may use what `source` defines, and replace its rows.
-Result<Table> parse_table(TableSource source, TableSource errata = {});
+Result<Table> parse_table(TableSource source, TableSource errata = {},
+                          const FileNotice& on_base = {});
 
 Result<Table> read_table(const std::filesystem::path& path,
-                         const std::filesystem::path& errata = {});
+                         const std::filesystem::path& errata = {}, const FileNotice& on_base = {});
 
 }  // namespace encfuzz

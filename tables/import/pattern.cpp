@@ -123,8 +123,8 @@ Result<> PatternTable::add(const Pattern& pattern) {
 
   Row row{.name = name, .usage = pattern.usage, .line = pattern.line};
   row.usage.category = lower_case(as_word(row.usage.category));
-  for (unsigned copy = 2; table_.row_index.find(row.name) != kNone; ++copy)
-    row.name = fmt::format("{}#{}", name, copy);
+  while (table_.row_index.find(row.name) != kNone)
+    row.name = fmt::format("{}#{}", name, ++copies_[name] + 1);
   std::vector<std::string> mnemonics;
   for (const std::string& mnemonic : pattern.mnemonics)
     if (std::string word = lower_case(as_word(mnemonic)); std::ranges::count(mnemonics, word) == 0)

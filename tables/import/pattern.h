@@ -71,6 +71,7 @@ class PatternTable {
   uint32_t layout_for(const Pattern& pattern, const std::string& name);
 
   Table table_;
+  std::map<std::string, unsigned> copies_;  // Of each name that was taken.
   std::map<unsigned, uint32_t> types_;
   std::map<std::string, uint32_t> layouts_;
 };

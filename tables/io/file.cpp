@@ -2,6 +2,8 @@
 
 #include <fcntl.h>
 #include <sys/file.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -11,9 +13,8 @@
 #include <memory>
 #include <random>
 #include <system_error>
-
-#include <sys/stat.h>
 #include <tuple>
+
 #include "tables/io/plain_text.h"
 
 namespace encfuzz {
@@ -80,6 +81,21 @@ Result<std::string> read_file(const std::filesystem::path& path, size_t limit) {
 Result<std::string> read_text_file(const std::filesystem::path& path, size_t limit) {
   ENCFUZZ_TRY(bytes, read_file(path, limit));
   return plain_text(path, std::move(bytes));
+}
+
+MappedFile::MappedFile(const std::filesystem::path& path) {
+  const File file(std::fopen(path.c_str(), "rbe"), &std::fclose);
+  struct stat status{};
+  if (!file || fstat(fileno(file.get()), &status) != 0) return;
+  void* start =
+      mmap(nullptr, status.st_size, PROT_READ, MAP_PRIVATE | MAP_POPULATE, fileno(file.get()), 0);
+  if (start == MAP_FAILED) return;
+  start_ = start;
+  size_ = status.st_size;
+}
+
+MappedFile::~MappedFile() {
+  if (start_ != nullptr) munmap(start_, size_);
 }
 
 std::vector<std::filesystem::path> files_in(const std::filesystem::path& folder) {

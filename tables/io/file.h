@@ -16,6 +16,21 @@ Result<std::string> read_file(const std::filesystem::path& path, size_t limit = 
 // As read_file, in the one form that plain_text gives.
 Result<std::string> read_text_file(const std::filesystem::path& path, size_t limit = kMaxFileSize);
 
+// A whole file, mapped into memory. One that cannot be read has no bytes.
+class MappedFile {
+ public:
+  explicit MappedFile(const std::filesystem::path& path);
+  MappedFile(const MappedFile&) = delete;
+  MappedFile& operator=(const MappedFile&) = delete;
+  ~MappedFile();
+
+  std::string_view bytes() const { return {static_cast<const char*>(start_), size_}; }
+
+ private:
+  void* start_ = nullptr;
+  size_t size_ = 0;
+};
+
 // The regular files in a folder, sorted; none if it cannot be read. Drafts of write_file are left
 // out.
 std::vector<std::filesystem::path> files_in(const std::filesystem::path& folder);

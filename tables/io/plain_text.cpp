@@ -1,63 +1,38 @@
 #include "tables/io/plain_text.h"
 
-#include <iconv.h>
+#include <unicode/ucnv.h>
+#include <unicode/unistr.h>
 
 #include <algorithm>
-#include <array>
 
 #include "tables/io/text.h"
 
 namespace encfuzz {
-namespace {
 
-using namespace std::string_view_literals;
-
-constexpr size_t kMaxCharacterSize = 4;
-
-struct Mark {
-  std::string_view bytes;
-  const char* encoding;
-};
-// UTF-32's begins with UTF-16's, and every text with the last.
-constexpr std::array<Mark, 6> kMarks = {{{"\xff\xfe\0\0"sv, "UTF-32LE"},
-                                         {"\0\0\xfe\xff"sv, "UTF-32BE"},
-                                         {"\xff\xfe", "UTF-16LE"},
-                                         {"\xfe\xff", "UTF-16BE"},
-                                         {"\xef\xbb\xbf", "UTF-8"},
-                                         {"", "UTF-8"}}};
-
-bool may_become_a_mark(std::string_view bytes) {
-  return std::ranges::any_of(kMarks, [&](const Mark& mark) {
-    return mark.bytes.size() > bytes.size() && mark.bytes.starts_with(bytes);
-  });
+void TextDecoder::read_mark(std::string& bytes) {
+  UErrorCode status = U_ZERO_ERROR;
+  int32_t size = 0;
+  encoding_ =
+      ucnv_detectUnicodeSignature(bytes.data(), static_cast<int32_t>(bytes.size()), &size, &status);
+  bytes.erase(0, size);
+  // UTF-8 stays as it is, so that a byte that is none harms only where it matters.
+  if (encoding_ == nullptr || encoding_ == std::string_view("UTF-8")) return;
+  converter_ = {ucnv_open(encoding_, &status), ucnv_close};
+  ucnv_setToUCallBack(converter_.get(), UCNV_TO_U_CALLBACK_STOP, nullptr, nullptr, nullptr,
+                      &status);
 }
 
-}  // namespace
-
-Result<> TextDecoder::read_mark(std::string& bytes) {
-  const Mark& mark = *std::ranges::find_if(
-      kMarks, [&](const Mark& each) { return bytes.starts_with(each.bytes); });
-  bytes.erase(0, mark.bytes.size());
-  encoding_ = mark.encoding;
-  if (encoding_ == "UTF-8"sv) return {};
-  iconv_t converter = iconv_open("UTF-8", encoding_);
-  if (reinterpret_cast<intptr_t>(converter) == -1)
-    return bad_setup("{}: this system's iconv cannot read {}; save it as UTF-8", name_, encoding_);
-  converter_ = {converter, iconv_close};
-  return {};
-}
-
-// What iconv does not take is held.
-void TextDecoder::convert(std::string& bytes) {
-  std::string text(bytes.size() / 2 * 3, '\0');
-  char* from = bytes.data();
-  char* to = text.data();
-  size_t unread = bytes.size();
-  size_t room = text.size();
-  iconv(converter_.get(), &from, &unread, &to, &room);
-  held_.assign(from, std::min(unread, kMaxCharacterSize));
-  text.resize(text.size() - room);
-  bytes = std::move(text);
+// Up to the first damage, if there is any.
+bool TextDecoder::convert(std::string& bytes, bool last) {
+  UErrorCode status = U_ZERO_ERROR;
+  std::u16string units(bytes.size() + 2, 0);
+  const char* from = bytes.data();
+  char16_t* to = units.data();
+  ucnv_toUnicode(converter_.get(), &to, to + units.size(), &from, from + bytes.size(), nullptr,
+                 static_cast<UBool>(last), &status);
+  bytes.clear();
+  icu::UnicodeString(units.data(), static_cast<int32_t>(to - units.data())).toUTF8String(bytes);
+  return U_SUCCESS(status) != 0;
 }
 
 void TextDecoder::unify_line_ends(std::string& text) {
@@ -90,16 +65,17 @@ Result<> TextDecoder::check_lines(std::string_view text) {
 }
 
 Result<std::string> TextDecoder::decode(std::string bytes, bool last) {
-  bytes.insert(0, std::exchange(held_, {}));
-  if (encoding_ == nullptr && !last && may_become_a_mark(bytes)) {
-    held_ = std::move(bytes);
-    return "";
+  if (!started_) {
+    bytes.insert(0, std::exchange(held_, {}));
+    // A mark has up to four bytes, and no line's end among them.
+    started_ = last || bytes.size() >= 4 || bytes.contains('\n');
+    if (!started_) return std::exchange(held_, bytes);
+    read_mark(bytes);
   }
-  if (encoding_ == nullptr) ENCFUZZ_CHECK(read_mark(bytes));
-  if (converter_) convert(bytes);
+  const bool is_whole = !converter_ || convert(bytes, last);
   unify_line_ends(bytes);
   ENCFUZZ_CHECK(check_lines(bytes));
-  if (held_.size() >= (last ? 1 : kMaxCharacterSize))
+  if (!is_whole)
     return bad_input("{}:{}: it begins as {}, but is damaged or cut short here; save it as UTF-8",
                      name_, line_, encoding_);
   return bytes;

@@ -8,6 +8,8 @@
 
 #include "tables/result.h"
 
+struct UConverter;
+
 namespace encfuzz {
 
 // JSON is exempt, since llvm-tblgen writes all of it on one line.
@@ -24,15 +26,16 @@ class TextDecoder {
   Result<std::string> decode(std::string bytes, bool last);
 
  private:
-  Result<> read_mark(std::string& bytes);
-  void convert(std::string& bytes);
+  void read_mark(std::string& bytes);
+  bool convert(std::string& bytes, bool last);
   void unify_line_ends(std::string& text);
   Result<> check_lines(std::string_view text);
 
   std::string name_;
   std::string held_;
-  std::unique_ptr<void, int (*)(void*)> converter_{nullptr, nullptr};  // iconv's.
-  const char* encoding_ = nullptr;  // Once the mark has been looked for.
+  bool started_ = false;
+  const char* encoding_ = nullptr;
+  std::shared_ptr<UConverter> converter_;
   bool after_return_ = false;
   char first_ = 0;  // The first character that is not blank.
   size_t line_ = 1;

@@ -2,22 +2,16 @@
 
 #include <fnmatch.h>
 #include <simdjson.h>
+#include <unicode/uchar.h>
+#include <unicode/utf8.h>
 
 #include <algorithm>
-#include <bit>
 #include <cctype>
 #include <charconv>
 #include <cstring>
 
 namespace encfuzz {
 namespace {
-
-bool is_printable_code(char32_t code) {
-  const bool reorders = (code >= 0x202a && code <= 0x202e) || (code >= 0x2066 && code <= 0x2069) ||
-                        code == 0x61c || code == 0x200e || code == 0x200f;
-  const bool breaks = code == 0x2028 || code == 0x2029;
-  return code >= 0xa0 && !reorders && !breaks && code != 0xfffe && code != 0xffff;
-}
 
 char printable_ascii(char c) {
   if (c == '\t' || c == '\n') return ' ';
@@ -91,6 +85,13 @@ bool matches_glob(const std::string& pattern, const std::string& text) {
   // fnmatch is slow to start, and most patterns differ before their first special character.
   const size_t plain = std::strcspn(pattern.c_str(), "*?[\\");
   if (text.compare(0, plain, pattern, 0, plain) != 0) return false;
+  if (plain == pattern.size()) return text.size() == plain;
+  // Nor can a text match without the plain piece after a first star.
+  if (pattern[plain] == '*') {
+    const char* const piece = pattern.c_str() + plain + 1;
+    if (*piece == '\0') return true;
+    if (text.find(piece, plain, std::strcspn(piece, "*?[\\")) == std::string::npos) return false;
+  }
   return fnmatch(pattern.c_str(), text.c_str(), 0) == 0;
 }
 
@@ -102,13 +103,12 @@ bool matches_any_glob(std::span<const std::string> patterns, const std::string& 
 bool is_utf8(std::string_view text) { return simdjson::validate_utf8(text.data(), text.size()); }
 
 Character first_character(std::string_view text) {
-  const auto lead = static_cast<uint8_t>(text[0]);
-  const size_t size = std::countl_one(lead);
-  if (size == 0) return {1, lead >= ' ' && lead <= '~'};
-  if (!is_utf8(text.substr(0, size)) || size > 4) return {};
-  char32_t code = lead & (0x7f >> size);
-  for (const char c : text.substr(1, size - 1)) code = (code << 6) | (c & 0x3f);
-  return {size, is_printable_code(code)};
+  size_t size = 0;
+  UChar32 code = 0;
+  U8_NEXT(reinterpret_cast<const uint8_t*>(text.data()), size, text.size(), code);
+  if (code < 0) return {};
+  return {size, (U_GET_GC_MASK(code) & (U_GC_CC_MASK | U_GC_ZL_MASK | U_GC_ZP_MASK)) == 0 &&
+                    u_hasBinaryProperty(code, UCHAR_BIDI_CONTROL) == 0 && U_IS_UNICODE_CHAR(code)};
 }
 
 void append_printable(std::string& to, std::string_view text, size_t limit) {

@@ -85,5 +85,27 @@ TEST(ReportedCrash, OnAMissingLiteralIsFoundUnaided) {
         {});
 }
 
+TEST(ReportedCrash, OfHexagonsDecoderIsFoundUnaided) {
+  if (!installation().has_oracle("llvm-19")) GTEST_SKIP() << "not checked without LLVM 19";
+  expect_found({"", "hexagon", "", "00c08e6d", "Y4_crswap10", "llvm-19", "an answer or a refusal",
+                "dies of SIGSEGV"},
+               {.oracles = {"llvm-19"}});
+}
+
+TEST(ReportedFaults, OfX86sOtherModesAreFoundUnaided) {
+  if (!has_capstone_5() || !has_origin_llvm())
+    GTEST_SKIP() << "not checked without the versions that have the faults";
+  for (const auto& [target, opcode, summary] :
+       {std::tuple{"x86-32", "CALLpcrel16",
+                   "^Capstone prints 66e8.* its target there is 0x.{1,4}($| )"},
+        {"x86-32", "JMP_1", "^Capstone prints 66eb.* its target there is 0x.{1,4}($| )"},
+        {"x86-16", "PUSH32i8", "`data32 push .*`data32` is ignored"}}) {
+    std::vector<std::string> summaries;
+    for (const Finding& finding : Bench(target).check({.only = {opcode}}).findings)
+      if (is_fault(finding.grade)) summaries.push_back(finding.words.summary);
+    EXPECT_THAT(summaries, testing::Contains(testing::ContainsRegex(summary)));
+  }
+}
+
 }  // namespace
 }  // namespace encfuzz

@@ -17,7 +17,7 @@ std::vector<std::string> oddities_in(const std::string& rows, Profile::Siblings 
                                         "operands plain defs=1 reg:R reg:R\n"
                                         "operands tied defs=1 reg:R reg:R:tied=0\n" +
                                             rows}));
-  const Families families(table, {&set, 1});
+  Families families(table, {&set, 1});
   std::vector<std::string> all;
   for (RowId row = 0; row < table.rows.size(); ++row)
     for (const Difference& each : families.oddities_of(row))

@@ -65,6 +65,21 @@ TEST(Targets, DialectsHideSpellingsAndNothingElse) {
   }
 }
 
+TEST(Targets, HexagonsPacketsGoThroughEachStageWhole) {
+  if (!has_origin_llvm()) GTEST_SKIP() << "not checked with another version of LLVM";
+  Bench bench("hexagon");
+  Checker checker(bench);
+  // One instruction, one with a constant extender, and a duplex.
+  for (const auto& [bytes, text] : {std::pair{"10c012b0", "r16 = add(r18,#0)"},
+                                    {"0140000010c012b0", "r16 = add(r18,##64)"},
+                                    {"11300030", "r1 = r1"}}) {
+    const Observations& seen = checker.check_afresh({.bytes = hex(bytes)}).seen;
+    EXPECT_THAT(seen.decoded(0, 0).text, testing::HasSubstr(text));
+    EXPECT_EQ(seen.answers[0].encoded[0].bytes, hex(bytes)) << text;
+    EXPECT_EQ(seen.answers[0].assembled[0].bytes.size, hex(bytes).size) << text;
+  }
+}
+
 TEST(Targets, ThePageOnAddingOneWorksWhenFollowed) {
   std::string script =
       "set -e; mkdir -p tables/data corpus\n"

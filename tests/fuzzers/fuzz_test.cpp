@@ -16,7 +16,7 @@ TEST(Fuzz, SavesAnInputThatReproExplains) {
   ASSERT_EQ(run("encfuzz table show riscv64 'ADD*' >" + scratch / "t.tbl").status, 0);
   for (const char* name : {"encodings", "operands"}) {
     const Ran ran =
-        run(fmt::format("encfuzz-fuzz-{} --target=riscv64 {} -seed=1 -runs=20000 && exit 9; "
+        run(fmt::format("encfuzz-fuzz-{} --target=riscv64 {} -seed=1 -runs=2000 && exit 9; "
                         "encfuzz repro riscv64 crash-* {}",
                         name, options, options));
     EXPECT_EQ(ran.status, 1) << ran.err;
@@ -39,7 +39,7 @@ TEST(Fuzz, PassesOverKnownFaults) {
 TEST(Fuzz, TextFindsTheTruncatedLdrdOffset) {
   const Ran ran = run(
       "encfuzz table show thumb t2LDRD_POST >t.tbl; encfuzz-fuzz-text --target=thumb --table=t.tbl "
-      "--oracle=llvm --no-baseline -seed=1 -runs=1000");
+      "--oracle=llvm --no-baseline -seed=1 -runs=100");
   EXPECT_NE(ran.status, 0);
   EXPECT_THAT(ran.err, testing::ContainsRegex("silently assembles `ldrd [^`]*` as `ldrd "));
 }
@@ -103,7 +103,7 @@ TEST(OssFuzz, TheTargetsRunOnTheirSeedsFromAMovedFolderWithoutArguments) {
 TEST(Fuzz, ExercisesNearlyEveryInstructionFromAnEmptyCorpus) {
   const Ran ran =
       run("encfuzz-fuzz-encodings --target=aarch64 --keep-going=faults --stats=stats -seed=1 "
-          "-runs=8000; cut -d ' ' -f 3 stats");
+          "-runs=500; cut -d ' ' -f 3 stats");
   EXPECT_GE(std::stoi(ran.out), 7491 * 99 / 100) << ran.err;
 }
 

@@ -12,7 +12,6 @@ namespace {
 // A large program repeats a few instructions, and the mutator varies operands by itself.
 constexpr size_t kSeedsPerRow = 8;
 constexpr size_t kSeedsWithoutRow = 1024;
-constexpr size_t kRecordsPerInput = 16;
 
 }  // namespace
 
