@@ -12,6 +12,8 @@ using Words = std::vector<std::string>;
 
 Words target_names(const Installation& installation, std::string_view typed) {
   Words targets = list_targets(installation.data);
+  if (!typed.contains('+'))
+    std::erase_if(targets, [](const std::string& name) { return name.contains('+'); });
   // An alias is offered only where no name fits, to keep the list short.
   if (std::ranges::any_of(targets, [&](const auto& name) { return name.starts_with(typed); }))
     return targets;

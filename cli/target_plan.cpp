@@ -43,6 +43,12 @@ Result<> add_feature_sets(const Installation& installation, const std::string& p
     if (arguments.oracles.empty() && tested.empty() && lacks_it(std::string(kLlvm))) continue;
     std::vector<std::string> oracles = arguments.oracles;
     std::erase_if(oracles, lacks_it);
+    // Beside a user's tool that cannot take it, LLVM is only the reference.
+    const auto is_users = [&](const std::string& oracle) {
+      return !installation.has_oracle(oracle);
+    };
+    if (std::ranges::any_of(arguments.oracles, is_users) && std::ranges::none_of(oracles, is_users))
+      continue;
     if (oracles.empty() == arguments.oracles.empty() && std::ranges::none_of(tested, lacks_it))
       plan.push_back({name, std::move(only), std::move(oracles), true});
   }

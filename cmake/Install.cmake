@@ -16,7 +16,7 @@ install(DIRECTORY tables/data corpus DESTINATION ${ENCFUZZ_SHARED_DIR} COMPONENT
 # For `llvm:PREFIX` and `capstone:PREFIX`.
 install(DIRECTORY oracle/llvm oracle/capstone DESTINATION ${ENCFUZZ_SHARED_DIR}/sources/oracle
   COMPONENT runtime PATTERN CMakeLists.txt EXCLUDE PATTERN bare_decoder.* EXCLUDE)
-install(FILES oracle/encfuzz_oracle.h oracle/fact_macros.h oracle/own_streams.h
+install(FILES oracle/encfuzz_oracle.h oracle/fact_macros.h oracle/hex_marks.h oracle/own_streams.h
   oracle/plugin_support.h oracle/process.h
   DESTINATION ${ENCFUZZ_SHARED_DIR}/sources/oracle COMPONENT runtime)
 

@@ -18,7 +18,7 @@ constexpr uint64_t kCasesPerExecution = 256;
 
 Result<HarnessOptions> HarnessOptions::parse(std::span<char* const> arguments) {
   HarnessOptions options;
-  options.in_process = true;
+  options.in_process = !kNeedsWorkers;
   options.may_lack_feature = true;
   // OSS-Fuzz passes none of ours, so a copy named PROGRAM__TARGET knows its target.
   const std::string program = std::filesystem::path(arguments[0]).filename();

@@ -71,7 +71,10 @@ class Harness {
 
 // Gives one record a new value. `fresh` asks for one that owes nothing to the old.
 using Mutator = void (*)(Harness& harness, Record& record, bool fresh, Random& random);
-// Each fuzz target defines it.
+// Each fuzz target defines these.
 extern const Mutator kMutator;
+// A printer may die on operands that nothing can encode. That is no fault, and must not end the
+// run.
+extern const bool kNeedsWorkers;
 
 }  // namespace encfuzz

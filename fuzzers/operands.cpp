@@ -41,5 +41,6 @@ void mutate(Harness& harness, Record& record, bool fresh, Random& random) {
 }  // namespace
 
 const Mutator kMutator = mutate;
+const bool kNeedsWorkers = true;
 
 }  // namespace encfuzz

@@ -17,10 +17,10 @@ bool Screen::picks(const Case& each) {
   if (!input.is_plain_bytes() || !input.setting.is_usual()) return true;
   const Table& table = target_.table;
   const Instruction ours = target_.decoder.decode(input.bytes);
-  // The first mark is the form's. Then each field has one for its layout, and one for its row.
+  // The first mark is the row's. Then each field has one for its layout, and one for its row.
   const uint64_t form = (uint64_t{ours.row} << 16) + ours.form;
   std::array<size_t, kMaxOperands + 1> classes;
-  classes[0] = Random(form).below(kMarks);
+  classes[0] = kMarks + std::min<size_t>(ours.row, table.rows.size());
   std::array<size_t, kMaxOperands> values;
   size_t count = 0;
   if (ours.valid()) {

@@ -13,7 +13,8 @@ namespace encfuzz {
 // a value that it has not picked for that row's field.
 class Screen {
  public:
-  explicit Screen(const Target& target) : target_(target) {}
+  explicit Screen(const Target& target)
+      : target_(target), picked_(kMarks + target.table.rows.size() + 1) {}
 
   bool picks(const Case& each);
 
@@ -21,7 +22,7 @@ class Screen {
   static constexpr size_t kMarks = size_t{1} << 24;
 
   const Target& target_;
-  std::vector<bool> picked_ = std::vector<bool>(kMarks);  // By a hash.
+  std::vector<bool> picked_;  // By a hash, and then by row.
   size_t passed_ = 0;  // The cases that it did not pick, less those that have paid for a pick.
 };
 

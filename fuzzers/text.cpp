@@ -64,5 +64,6 @@ void mutate(Harness& harness, Record& record, bool fresh, Random& random) {
 }  // namespace
 
 const Mutator kMutator = mutate;
+const bool kNeedsWorkers = false;
 
 }  // namespace encfuzz

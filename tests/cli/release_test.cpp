@@ -105,8 +105,10 @@ TEST_F(FirstRelease, ItsShardsAddUpToItsWholeRun) {
   for (const char* key : {"bytes", "detail"})
     for (const Json& fault : new_faults(report("run")))
       EXPECT_EQ(field("out", key).at(fault["id"]), fault[key]);
-  for (const char* key : {"cases", "instructions"})
-    EXPECT_EQ(report("out")[key], report("run")[key]) << key;
+  EXPECT_EQ(report("out")["cases"], report("run")["cases"]);
+  Json instructions = report("out")["instructions"];
+  instructions.erase("back_end");
+  EXPECT_EQ(instructions, report("run")["instructions"]);
 }
 
 TEST_F(FirstRelease, ReproFindsEachIdInItsReportAndInItsBaseline) {

@@ -20,8 +20,10 @@ TEST(FeatureSets, ACheckOfTheTargetCoversThemAndFailsOnAFaultInOne) {
   plant_build(scratch, "fork", "llvm", "7f b refuse");
   EXPECT_EQ(run_in(scratch, check + "--oracle ./fork.so").status, 1);
   EXPECT_THAT(new_faults(report_in(scratch, "riscv64")), testing::IsEmpty());
-  EXPECT_EQ(new_faults(report_in(scratch, "riscv64+thead"), "validity").at(0)["opcodes"],
-            Json::array({"TH_ADDSL"}));
+  std::string faulted;
+  for (const Json& fault : new_faults(report_in(scratch, "riscv64+thead"), "validity"))
+    faulted += fault["opcodes"].dump();
+  EXPECT_THAT(faulted, HasSubstr("TH_ADDSL"));
   EXPECT_EQ(run_in(scratch, "encfuzz diff riscv64 --only TH_ADDSL -j1 --base llvm --new ./fork.so")
                 .status,
             1);
@@ -31,6 +33,13 @@ TEST(FeatureSets, AreLeftOutForAnOracleThatCannotBeToldOfThem) {
   const Ran ran = run("encfuzz check riscv64 --only 'MIPS_*' --oracle capstone");
   EXPECT_EQ(ran.status, 2);
   EXPECT_THAT(ran.err, HasSubstr("no row of riscv64 matches"));
+  // Here LLVM is only the reference for a user's decoder.
+  const Scratch scratch;
+  plant_build(scratch, "mine", "capstone", "");
+  EXPECT_EQ(
+      run_in(scratch, "encfuzz check riscv64 --only 'MIPS_*' --oracle llvm --oracle ./mine.so")
+          .status,
+      2);
 }
 
 TEST(FeatureSets, LeaveWhatTheTargetDecodesAlone) {

@@ -219,15 +219,13 @@ TEST_F(FlawedOracle, ThatRefusesAllOfAPartialRowHasAFaultAndSomeOfItANote) {
   EXPECT_EQ(refusals("fault"), 1);
 }
 
-TEST_F(FlawedOracle, ThatAcceptsWhatTheTableNeitherHasNorOmitsHasAFault) {
-  const Ran ran = with(
-      "", fmt::format("mkdir data; cp -r {}/{{riscv64,families}} data; "
-                      "sed -i '/^row XORI /d' data/riscv64/table.tbl; export ENCFUZZ_DATA=data; "
-                      "encfuzz repro riscv64 13451500 --oracle llvm >&2; echo $?; "
-                      "printf 'XORI\\tleft out\\n' >>data/riscv64/omitted.tsv; "
-                      "encfuzz repro riscv64 13451500 --oracle llvm >&2; echo $?",
-                      installation().data.string()));
-  EXPECT_EQ(ran.out, "1\n0\n") << ran.err;
+// Nothing is lifted for a table of the user's.
+TEST_F(FlawedOracle, ThatAcceptsWhatACompleteTableLacksHasAFault) {
+  const Ran ran =
+      with("",
+           "{ encfuzz table show riscv64 | sed '/^row XORI /d'; echo covers all; } >t.tbl; "
+           "encfuzz repro riscv64 13451500 --oracle llvm --table t.tbl");
+  EXPECT_EQ(ran.status, 1) << ran.out << ran.err;
 }
 
 TEST_F(FlawedOracle, OrARunThatComparesNothingIsAnError) {
@@ -243,8 +241,8 @@ TEST_F(FlawedOracle, OrARunThatComparesNothingIsAnError) {
       {"table lint header.tbl", "header.tbl: the table has no rows"},
       {"replay riscv64 notes.txt", "no file has a vector for riscv64"},
       {"fuzz nvptx --oracle llvm", "nvptx cannot be fuzzed"},
-      {"check riscv64 --only ADD --only ADDD", "no row of riscv64 matches ADDD"},
-      {"check riscv32 riscv64 --only ADD --only ADDD", "matches ADDD"},
+      {"check riscv64 --only ADD --only ADDDD", "no row of riscv64 matches ADDDD"},
+      {"check riscv32 riscv64 --only ADD --only ADDDD", "matches ADDDD"},
       {"check gfx900 --oracle llvm --oracle capstone", "cannot check gfx900"},
       {"check gfx900 r600 --oracle llvm --oracle capstone", "cannot check r600"},
   };

@@ -42,8 +42,9 @@ TEST_F(Page, OpensWithEachOraclesCountsAndWhatIsNew) {
   check_five_rows();
   const std::string capstone = on("riscv64", "return shown('.opening .oracle')[1].textContent;");
   EXPECT_THAT(capstone, HasSubstr("1 conform, 4 have a fault"));
-  // The cases also reach two neighbours that it lacks, and two with faults. The table has 1305 rows.
-  EXPECT_THAT(capstone, HasSubstr("3 are of extensions that it lacks, 1297 were not checked"));
+  // The cases also reach four neighbours that it lacks, and two with faults. The table has 1305
+  // rows.
+  EXPECT_THAT(capstone, HasSubstr("5 are of extensions that it lacks, 1295 were not checked"));
   EXPECT_THAT(capstone, HasSubstr("rv64gc.tbl confirms 1"));
   EXPECT_THAT(capstone, HasSubstr("By extension"));
   EXPECT_THAT(on("riscv64", "return $('.opening .verdict.new h2').textContent;"),

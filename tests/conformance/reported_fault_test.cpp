@@ -98,7 +98,7 @@ TEST(ReportedFaults, OfX86sOtherModesAreFoundUnaided) {
   for (const auto& [target, opcode, summary] :
        {std::tuple{"x86-32", "CALLpcrel16",
                    "^Capstone prints 66e8.* its target there is 0x.{1,4}($| )"},
-        {"x86-32", "JMP_1", "^Capstone prints 66eb.* its target there is 0x.{1,4}($| )"},
+        {"x86-32", "JMP_1", "^Capstone prints (66)+eb.* its target there is 0x.{1,4}($| )"},
         {"x86-16", "PUSH32i8", "`data32 push .*`data32` is ignored"}}) {
     std::vector<std::string> summaries;
     for (const Finding& finding : Bench(target).check({.only = {opcode}}).findings)

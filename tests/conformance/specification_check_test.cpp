@@ -49,7 +49,7 @@ GOOD,add,32,0xfe00707f,0x33,rd:7:5 rs1:15:5 rs2:20:5
 ATOMIC,amoadd.w,32,0xf800707f,0x202f,rd:7:5 rs1:15:5 rs2:20:5 rl:25:1 aq:26:1
 ROUNDED,fadd.s,32,0xfe00007f,0x53,rd:7:5 rm:12:3 rs1:15:5 rs2:20:5
 NAMELESS,,32,0xfe00707f,0x7033,rd:7:5 rs1:15:5 rs2:20:5
-QUAD,fadd.q,32,0xfe00007f,0x06000053,rd:7:5 rm:12:3 rs1:15:5 rs2:20:5,q
+CUSTOM,my.add,32,0xfe00707f,0x0000000b,rd:7:5 rs1:15:5 rs2:20:5,xmine
 )";
 
 TEST(Specification, ConfirmsTrueRowsAndNotesAMissingExtension) {
@@ -60,7 +60,7 @@ TEST(Specification, ConfirmsTrueRowsAndNotesAMissingExtension) {
   for (const char* name : {"GOOD", "ATOMIC", "ROUNDED", "NAMELESS"})
     EXPECT_EQ(checked.verdict(name), "confirmed: ") << name;
   EXPECT_EQ(checked.row("NAMELESS")["not_checked"], Json::array({"mnemonic"}));
-  EXPECT_EQ(checked.verdict("QUAD"), "not checked: refuses an instruction [q]");
+  EXPECT_EQ(checked.verdict("CUSTOM"), "not checked: refuses an instruction [xmine]");
 }
 
 TEST(Specification, ContradictsEachKindOfWrongRow) {

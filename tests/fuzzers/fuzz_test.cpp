@@ -66,12 +66,13 @@ TEST(Campaign, CarriesOnAfterCrashesAndSavesEachFaultOnce) {
 // The exit codes of ci/fuzz on t.tbl before and after its faults are accepted.
 Ran fuzz_then_accept(const std::string& make_table, const std::string& oracle) {
   return run(fmt::format(
-      "{} >t.tbl; echo 'format = 1' >known.toml; export ENCFUZZ=encfuzz ENCFUZZ_CACHE=cache; "
+      "{} >t.tbl; cp {}/riscv64/llvm-22.baseline.toml known.toml; export ENCFUZZ=encfuzz "
+      "ENCFUZZ_CACHE=cache; "
       "fuzz() {{ {} $1 riscv64 -- --table t.tbl --oracle {} --baseline known.toml -j1 --seed 1 "
       ">&2; "
       "echo $?; }}; fuzz 4; encfuzz baseline --baseline known.toml >&2; fuzz 1; "
       "ls cache",
-      make_table, source_path("ci/fuzz").string(), oracle));
+      make_table, installation().corpus.string(), source_path("ci/fuzz").string(), oracle));
 }
 
 TEST(CiFuzz, FailsOnAnOracleFaultOfTwoFieldsUntilItIsAccepted) {

@@ -170,15 +170,29 @@ TEST_P(CommittedTable, IsWholeAndSoundAndWrittenAsItReads) {
   if (counted.contains(GetParam())) {
     EXPECT_GE(table.rows.size() * 100, counted.at(GetParam()) * 97);
   }
-  EXPECT_LT(std::ranges::count_if(table.rows, &Row::partial) * 200, table.rows.size());
+  // LLVM cuts the negative offsets of six compact branches to 32 bits, which no type can say.
+  EXPECT_LE(std::ranges::count_if(table.rows, &Row::partial),
+            GetParam() == "micromips+r6" ? 6 : table.rows.size() / 200);
   // A lifted table keeps LLVM's descriptors, with their contradictions.
   std::map<std::string, std::vector<std::string>> contradictory = {
-      {"bpf", {"LD_imm64", "LD_pseudo"}}, {"mips32", {"JALR_HB"}}};
+      {"bpf", {"LD_imm64", "LD_pseudo"}},
+      {"mips32", {"JALR_HB"}},
+      {"mips32r6", {"JALR_HB"}},
+      {"mips64", {"JALR_HB64"}},
+      {"mips64+octeon", {"JALR_HB64"}},
+      {"mips64+r6", {"JALR_HB64"}},
+      {"micromips+r6", {"JALRC_HB_MMR6"}},
+      {"hexagon",
+       {"L4_return_map_to_raw_f", "L4_return_map_to_raw_fnew_pnt", "L4_return_map_to_raw_fnew_pt",
+        "L4_return_map_to_raw_t", "L4_return_map_to_raw_tnew_pnt", "L4_return_map_to_raw_tnew_pt",
+        "L6_return_map_to_raw", "S6_allocframe_to_raw"}}};
   std::set<std::string> faulted;
   for (const Difference& difference : lint(table)) {
     if (!is_fault(difference.facts().grade) || difference.allowance != Allowance::none) continue;
-    // An address list lengthens an AMDGPU image instruction, and a rule says so.
-    if (difference.sort == Sort::declared_size && difference.opcode.contains("_nsa_")) continue;
+    // Rules say that an address list lengthens an AMDGPU image instruction, and a packet Hexagon's.
+    if (difference.sort == Sort::declared_size &&
+        (difference.opcode.contains("_nsa_") || GetParam() == "hexagon"))
+      continue;
     EXPECT_EQ(difference.kind(), Kind::descriptor) << difference.opcode;
     faulted.insert(difference.opcode);
   }

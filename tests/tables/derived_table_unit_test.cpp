@@ -68,7 +68,7 @@ TEST(DerivedTable, ReadsBackWholeWhateverTheChanges) {
   scratch.write("wide/table.tbl", kWideRows);
   Random random(3);
   for (int round = 0; round < 60; ++round) {
-    std::string rows = std::string(cut(kNarrowRows, "row").first);
+    std::string rows = std::string(cut(kNarrowRows, "\nrow").first) + "\n";
     for (const char name : {'A', 'B', 'C', 'D', 'E', 'F'})
       if (!random.one_in(6))
         rows += fmt::format("row {} {:c} {}\n", name, name - 'A' + 'a',
@@ -87,12 +87,13 @@ TEST(DerivedTable, NamesTheFileAndTheLineOfAMistake) {
   scratch.write("wide/table.tbl", kWideRows);
   scratch.write("bad/table.tbl", "encfuzz-table 1\nrow\n");
   for (const auto& [lines, message] : std::vector<std::pair<std::string, const char*>>{
-           {"base ../wide table.tbl\ndrop Z", "own/table.tbl:3: cannot drop Z"},
-           {"base ../wide table.tbl\nlikewise others", "own/table.tbl:3: 'likewise' needs a row"},
+           {"base ../wide table.tbl\ndrop Z", "own/table.tbl:4: cannot drop Z"},
+           {"base ../wide table.tbl\nlikewise others", "own/table.tbl:4: 'likewise' needs a row"},
            {"base ../none table.tbl", "none/table.tbl: cannot read it"},
            {"base ../bad table.tbl", "bad/table.tbl:2:"},
-           {"base . table.tbl", "own/table.tbl:2:"}}) {
-    const auto table = read_table(scratch.write("own/table.tbl", "encfuzz-table 2\n" + lines));
+           {"base . table.tbl", "own/table.tbl:3:"}}) {
+    const auto table = read_table(
+        scratch.write("own/table.tbl", "encfuzz-table 2\nunits 1 little low-first\n" + lines));
     EXPECT_THAT(table ? "" : table.error().message, HasSubstr(message));
   }
 }

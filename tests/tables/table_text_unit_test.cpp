@@ -81,7 +81,7 @@ TEST(TableText, NumbersEachRegisterOfARange) {
 TEST(TableText, RefusesOtherFilesAndLaterFormats) {
   EXPECT_THAT(parse_table({"t", "hello\n"}).error().message, HasSubstr("t:1: not a table"));
   EXPECT_THAT(parse_table({"t", ""}).error().message, HasSubstr("empty"));
-  EXPECT_THAT(parse_table({"t", "encfuzz-table 2"}).error().message, HasSubstr("format 2"));
+  EXPECT_THAT(parse_table({"t", "encfuzz-table 3"}).error().message, HasSubstr("format 3"));
 }
 
 TEST(TableText, OnlyAnErratumMayReplaceARow) {

@@ -127,6 +127,8 @@ TEST(X86, PacksWhatItUnpacks) {
     const x86::Mode mode = x86::kModes[i % x86::kModes.size()];
     const auto first = x86::unpack(Encoding::of(random.word(), kMaxBytes), mode);
     if (!first || first->word.bytes()[0] == x86::kLockPrefix) continue;
+    // Only 64-bit mode has the registers that XOP's R and X would name.
+    if (mode != x86::Mode::bits64 && (x86::kR.in(first->word) || x86::kX.in(first->word))) continue;
     const Encoding bytes = x86::pack(first->word, mode);
     const auto second = x86::unpack(bytes, mode);
     ASSERT_TRUE(second && second->word == first->word) << to_hex(bytes);
