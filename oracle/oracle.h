@@ -60,7 +60,6 @@ class Oracle {
   };
   void add_death(const Death& death) { deaths_.push_back(death); }
   void claim_death(const Item& item);
-  bool has_deaths() const { return !deaths_.empty(); }
   std::vector<Death> take_deaths() { return std::exchange(deaths_, {}); }
 
   // How many of its workers were killed from outside since the last call.

@@ -32,9 +32,6 @@ inline constexpr std::array<std::string_view, 14> kAspectNames = {
 // What an oracle is set against.
 enum class Against : uint8_t { itself, table, oracle, witness, vector };
 
-inline constexpr std::array<std::string_view, 5> kAgainstNames = {"itself", "table", "oracle",
-                                                                  "witness", "vector"};
-
 enum class Sort : uint8_t {
   // Within one answer.
   death,
@@ -204,9 +201,6 @@ constexpr std::optional<SeenEffect::Sort> lacked_effect(Sort sort) {
 }
 
 constexpr bool is_of_detail(Sort sort) { return sort >= Sort::flag && sort <= Sort::unaccessed; }
-constexpr bool is_of_setting(Sort sort) {
-  return sort >= Sort::target && sort <= Sort::syntax_meaning;
-}
 
 // Whether two sides read the same bytes differently, which a third could decide.
 constexpr bool is_between_decodes(Sort sort) {

@@ -93,18 +93,6 @@ void find_nearest(Checker& checker, const Input& input, Reproduction& result) {
 
 }  // namespace
 
-bool Reproduction::has_kind(Kind kind) const {
-  return std::ranges::any_of(
-      findings, [&](const Finding& finding) { return (finding.kinds & bit_of(kind)) != 0; });
-}
-
-bool Reproduction::is_about_assembly() const {
-  return has_kind(Kind::reassemble) || has_kind(Kind::assemble) ||
-         std::ranges::any_of(findings, [](const Finding& finding) {
-           return finding.example().difference.stage == ENCFUZZ_ASSEMBLE;
-         });
-}
-
 Input minimise(Checker& checker, Input input, const std::string& id) {
   const auto opcode_in = [&](const Triaged& batch) -> std::optional<std::string> {
     const std::optional<size_t> at = find_cause(batch, id);

@@ -16,12 +16,6 @@ struct Subject {
 };
 
 struct Reproduction {
-  // Without any that nobody read.
-  Encoding shown_bytes() const {
-    return findings.empty() ? input.bytes : findings[0].input().bytes;
-  }
-  bool has_kind(Kind kind) const;
-  bool is_about_assembly() const;
   bool has_fault() const { return !findings.empty() && is_fault(findings[0].grade); }
 
   Input input;

@@ -111,32 +111,27 @@ Character first_character(std::string_view text) {
                     u_hasBinaryProperty(code, UCHAR_BIDI_CONTROL) == 0 && U_IS_UNICODE_CHAR(code)};
 }
 
-void append_printable(std::string& to, std::string_view text, size_t limit) {
+std::string printable(std::string_view text, size_t limit) {
   constexpr std::string_view dots = "...";
-  const size_t start = to.size();
+  std::string safe;
   uint8_t seen = 0;
   for (const char c : text.substr(0, limit)) seen |= c;
   if (seen < 0x80) {
-    to.append(text.substr(0, limit));
-    std::transform(to.begin() + start, to.end(), to.begin() + start, printable_ascii);
+    safe.append(text.substr(0, limit));
+    std::ranges::transform(safe, safe.begin(), printable_ascii);
     if (text.size() > limit && limit > dots.size())
-      to.replace(to.size() - dots.size(), dots.size(), dots);
-    return;
+      safe.replace(safe.size() - dots.size(), dots.size(), dots);
+    return safe;
   }
-  size_t before_dots = start;
+  size_t before_dots = 0;
   for (size_t count = 0; count < limit && !text.empty(); ++count) {
-    if (count + dots.size() == limit) before_dots = to.size();
+    if (count + dots.size() == limit) before_dots = safe.size();
     const Character character = first_character(text);
-    if (character.printable) to.append(text.substr(0, character.size));
-    if (!character.printable) to += printable_ascii(text[0]);
+    if (character.printable) safe.append(text.substr(0, character.size));
+    if (!character.printable) safe += printable_ascii(text[0]);
     text.remove_prefix(character.size);
   }
-  if (!text.empty() && limit > dots.size()) to.replace(before_dots, to.size(), dots);
-}
-
-std::string printable(std::string_view text, size_t limit) {
-  std::string safe;
-  append_printable(safe, text, limit);
+  if (!text.empty() && limit > dots.size()) safe.replace(before_dots, safe.size(), dots);
   return safe;
 }
 

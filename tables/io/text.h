@@ -48,6 +48,5 @@ Character first_character(std::string_view text);
 
 // Text from a file or an oracle, safe for one line of a terminal and cut to `limit` characters.
 std::string printable(std::string_view text, size_t limit = 200);
-void append_printable(std::string& to, std::string_view text, size_t limit);
 
 }  // namespace encfuzz
