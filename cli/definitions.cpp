@@ -118,7 +118,7 @@ class Definitions {
     add_value(diff, "--base", "ORACLE", arguments.base, "The build before the change")->required();
     add_value(diff, "--new", "ORACLE", arguments.changed, "The build after it")->required();
     add_cases(diff, arguments);
-    add_common_options(diff, arguments);
+    add_shared_options(diff, arguments);
     add_value(
         diff, "--oracle", "ORACLE", arguments.oracles,
         "One to say which build is likelier right; repeat for more (default: llvm or capstone)");

@@ -133,7 +133,7 @@ inline void add_since(CLI::App& command, RunArguments& arguments) {
 }
 
 // All but those for baselines.
-inline void add_common_options(CLI::App& command, RunArguments& arguments) {
+inline void add_shared_options(CLI::App& command, RunArguments& arguments) {
   add_value(command, "-o,--out", "DIR", arguments.out,
             "Where the results go, in a folder for each target (default: encfuzz-out)");
   add_seed(command, arguments.seed);
@@ -145,7 +145,7 @@ inline void add_common_options(CLI::App& command, RunArguments& arguments) {
 }
 
 inline void add_run_options(CLI::App& command, RunArguments& arguments) {
-  add_common_options(command, arguments);
+  add_shared_options(command, arguments);
   add_oracles(command, arguments.oracles);
   add_baseline_choice(command, arguments.baseline);
 }

@@ -10,7 +10,7 @@ namespace encfuzz {
 struct Overlap {
   FormId first;
   FormId second;
-  Encoding witness;  // Both accept it.
+  Encoding bytes;  // Both accept them.
 };
 
 // Every overlapping pair, whether or not a fallback declares it. If `chosen` is not empty, one of

@@ -62,7 +62,7 @@ class Linter {
     return table_.origin_version == kEmitter || is_never_decoded(table_, row);
   }
 
-  // Whether two such rows are other instructions of the same processors, and no mere twins.
+  // Whether two such rows are other instructions of the same processors, and no mere copies.
   bool are_rivals(const Row& first, const Row& second) const {
     const auto predicates = [&](const Row& row) {
       const auto match = first_matches_.find(row.name);
@@ -109,7 +109,7 @@ class Linter {
                    .expected = {.datum = Datum::of(source_of(*other)),
                                 .opcode = label_of(table_, *other)},
                    .allowance = *allowance,
-                   .input = {.bytes = overlap.witness}});
+                   .input = {.bytes = overlap.bytes}});
   }
 
   void check_form(const Row& row, const Form& form) {

@@ -151,7 +151,7 @@ Result<Oracles> Oracles::open(const Installation& installation, const Target& ta
   return of(std::move(opened), target);
 }
 
-bool Oracles::has_twins() const {
+bool Oracles::repeats_series() const {
   return std::ranges::any_of(facts, [&](const Identity& oracle) {
     return std::ranges::count(facts, oracle.series(), &Identity::series) > 1;
   });

@@ -131,7 +131,7 @@ struct Oracles {
   }
 
   // Two builds of one series cannot share a process, which would load one library for both.
-  bool has_twins() const;
+  bool repeats_series() const;
 
   // The first failure of any oracle, after which a run's results are void.
   Result<> health() const;

@@ -60,7 +60,7 @@ struct Setup {
   Result<> health() const;
   // Whether all its oracles can be loaded into one process.
   bool fits_one_process() const {
-    return older == nullptr && !oracles.has_twins() &&
+    return older == nullptr && !oracles.repeats_series() &&
            std::ranges::none_of(oracles.configs, [](const PluginConfig& config) {
              return config.instrumentation.needs_worker || !config.command.empty();
            });

@@ -43,7 +43,7 @@ class Search {
       walk();
     }
     for (const auto& [opcode, length, clean] : seen_) {
-      if (result_.witnesses.contains(opcode)) {
+      if (result_.exemplars.contains(opcode)) {
         result_.obstacles.erase(opcode);
       } else {
         result_.obstacles[opcode] = "it decodes only with a soft failure or an invalid operand";
@@ -73,7 +73,7 @@ class Search {
     for (Finds& each : finds) {
       for (auto& [key, observation] : each) {
         if (!seen_.insert(key).second) continue;
-        if (observation.clean()) result_.witnesses[observation.opcode].push_back(observation);
+        if (observation.clean()) result_.exemplars[observation.opcode].push_back(observation);
         frontier_.push_back(std::move(observation));
       }
     }
@@ -116,7 +116,7 @@ class Search {
     for (uint32_t opcode = 0; opcode < description_.rows.size(); ++opcode)
       if (const Row& row = description_.rows[opcode];
           wanted_.opcodes[opcode] && !row.has(Flag::pseudo) && row.signature != kNone &&
-          !result_.witnesses.contains(opcode) && !unencodable_.contains(opcode))
+          !result_.exemplars.contains(opcode) && !unencodable_.contains(opcode))
         missing.push_back(opcode);
     std::vector<std::string> obstacles(missing.size());
     const size_t batches = (missing.size() + kOpcodesPerBatch - 1) / kOpcodesPerBatch;

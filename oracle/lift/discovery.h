@@ -1,4 +1,4 @@
-// Finds a witness, an encoding that decodes cleanly, for as many opcodes as it can.
+// Finds an exemplar, an encoding that decodes cleanly, for as many opcodes as it can.
 #pragma once
 
 #include <map>
@@ -11,7 +11,7 @@
 namespace encfuzz {
 
 struct Discovery {
-  std::map<uint32_t, std::vector<Observation>> witnesses;  // By opcode; one for each length.
+  std::map<uint32_t, std::vector<Observation>> exemplars;  // By opcode; one for each length.
   std::map<uint32_t, std::string> obstacles;               // Why other real opcodes have none.
 };
 

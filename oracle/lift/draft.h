@@ -22,7 +22,7 @@ struct DraftForm {
   Word should_be;
   std::vector<DraftField> fields;
   std::vector<Constraint> guards;
-  Word witness;
+  Word exemplar;
   bool loose = false;  // It also accepts encodings of other rows, which no guard could tell apart.
 };
 

@@ -52,7 +52,7 @@ class EncoderFit {
   std::optional<DraftForm> run() {
     base_ = encode(kNone, std::array{Value::imm(0)})[0];
     if (base_.size == 0 || base_.size > kMaxBytes - kLiteralSize) return std::nullopt;
-    DraftForm form{.size = base_.size, .witness = base_.word};
+    DraftForm form{.size = base_.size, .exemplar = base_.word};
     form.fields.resize(plain_.size());
     for (size_t i = 0; i < plain_.size(); ++i) {
       form.fields[i].type.entries = {plain_[i]};

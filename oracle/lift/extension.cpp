@@ -59,7 +59,7 @@ void settle_overlaps(Specimen& specimen, Table& table) {
   for (Overlap& overlap : overlaps) {
     bool yields = form(overlap.first).fallback > form(overlap.second).fallback;
     if (table.rows[overlap.first.row].inherited != table.rows[overlap.second.row].inherited)
-      specimen.probers[0].each({&overlap.witness.word, 1}, [&](const Word&, const Item& item) {
+      specimen.probers[0].each({&overlap.bytes.word, 1}, [&](const Word&, const Item& item) {
         yields = is_decoded(item) && specimen.description->rows[item.opcode].name ==
                                          table.rows[overlap.second.row].name;
       });

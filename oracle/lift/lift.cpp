@@ -46,8 +46,8 @@ class Lifter {
     progress_("finding an encoding of each opcode");
     Discovery discovery = discover(probers_, description_, wanted_);
     std::set<uint32_t> opcodes;
-    for (auto& [opcode, witnesses] : discovery.witnesses) {
-      evidence_[opcode].witnesses = std::move(witnesses);
+    for (auto& [opcode, exemplars] : discovery.exemplars) {
+      evidence_[opcode].exemplars = std::move(exemplars);
       opcodes.insert(opcode);
     }
     fit(opcodes);
@@ -230,10 +230,10 @@ class Lifter {
   // Returns the opcodes that are worth fitting again.
   std::set<uint32_t> take_evidence(const std::vector<Miss>& misses) {
     std::set<uint32_t> opcodes;
-    std::map<uint32_t, size_t> witnesses;
+    std::map<uint32_t, size_t> exemplars;
     for (const Miss& miss : misses) {
       const uint32_t actual = miss.seen.clean() ? miss.seen.opcode : kNone;
-      if (actual != kNone && wanted_.opcodes[actual] && witnesses[actual]++ < kEvidencePerRefit) {
+      if (actual != kNone && wanted_.opcodes[actual] && exemplars[actual]++ < kEvidencePerRefit) {
         evidence_[actual].missed.push_back(miss.seen);
         opcodes.insert(actual);
       }

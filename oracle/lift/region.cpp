@@ -74,10 +74,10 @@ Region::Region(Prober& prober, const Table& description, const Observation& seed
   }
 }
 
-bool Region::adopt(const Word& witness, bool special) {
-  const Word strange = (witness ^ points_[0].word) & ~free_ & Word::of_size(size_);
+bool Region::adopt(const Word& exemplar, bool special) {
+  const Word strange = (exemplar ^ points_[0].word) & ~free_ & Word::of_size(size_);
   if (strange.count() > kMaxAdoptedDistance) return false;
-  const Point point = probe({&witness, 1})[0];
+  const Point point = probe({&exemplar, 1})[0];
   if (!point.inside()) return point.place == Point::Place::unclear;
   free_ |= strange;
   fragile_ |= strange;

@@ -1,4 +1,4 @@
-// The encodings around a witness that keep its opcode, size and number of operands: what one form
+// The encodings around an exemplar that keep its opcode, size and number of operands: what one form
 // is to describe.
 #pragma once
 
@@ -44,9 +44,9 @@ class Region {
   // Explores around `seed`.
   Region(Prober& prober, const Table& description, const Observation& seed);
 
-  // Takes in a further witness if it lies in or next to the region. A `special` one showed that an
+  // Takes in a further exemplar if it lies in or next to the region. A `special` one showed that an
   // earlier fit was too narrow, so every value that fails elsewhere is tried beside it as well.
-  bool adopt(const Word& witness, bool special);
+  bool adopt(const Word& exemplar, bool special);
 
   std::vector<Point> probe(std::span<const Word> words);
   // Flips each bit of `base`, and learns from it. Returns the bits that lead out of the region.
@@ -78,7 +78,7 @@ class Region {
     }
   }
 
-  // Varied words inside the region, the special witnesses first.
+  // Varied words inside the region, the special exemplars first.
   std::vector<Word> contexts();
 
   unsigned size() const { return size_; }

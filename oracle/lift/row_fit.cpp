@@ -16,9 +16,9 @@ DraftForm fit_form(Region& region, const Evidence& evidence) {
   DraftForm form;
   form.size = region.size();
   form.literal_inside = region.literal_inside();
-  form.witness = region.points()[0].word;
+  form.exemplar = region.points()[0].word;
   form.mask = Word::of_size(form.size) & ~region.free_bits();
-  form.value = form.witness & form.mask;
+  form.value = form.exemplar & form.mask;
   form.should_be = region.should_be_bits();
   form.fields = operands.fields();
   form.guards = std::move(guards.guards);
@@ -31,23 +31,23 @@ DraftForm fit_form(Region& region, const Evidence& evidence) {
 
 std::vector<DraftForm> fit_row(Prober& prober, const Table& description, const Evidence& evidence) {
   struct Pending {
-    const Observation* witness;
+    const Observation* exemplar;
     bool special;
   };
   std::vector<Pending> pending;
-  pending.reserve(evidence.witnesses.size() + evidence.missed.size());
-  for (const Observation& witness : evidence.witnesses) pending.push_back({&witness, false});
-  for (const Observation& witness : evidence.missed) pending.push_back({&witness, true});
-  // A longer witness may be a shorter form with a literal.
-  std::ranges::stable_sort(pending, {}, [](const Pending& each) { return each.witness->length; });
+  pending.reserve(evidence.exemplars.size() + evidence.missed.size());
+  for (const Observation& exemplar : evidence.exemplars) pending.push_back({&exemplar, false});
+  for (const Observation& exemplar : evidence.missed) pending.push_back({&exemplar, true});
+  // A longer exemplar may be a shorter form with a literal.
+  std::ranges::stable_sort(pending, {}, [](const Pending& each) { return each.exemplar->length; });
 
   std::vector<DraftForm> forms;
   while (!pending.empty() && forms.size() < kMaxForms) {
-    Region region(prober, description, *pending[0].witness);
+    Region region(prober, description, *pending[0].exemplar);
     pending.erase(pending.begin());
     if (region.points().empty()) continue;
     std::erase_if(pending, [&](const Pending& each) {
-      return region.adopt(each.witness->word, each.special);
+      return region.adopt(each.exemplar->word, each.special);
     });
     forms.push_back(fit_form(region, evidence));
   }

@@ -9,8 +9,8 @@
 namespace encfuzz {
 
 struct Evidence {
-  std::vector<Observation> witnesses;
-  std::vector<Observation> missed;  // Witnesses that an earlier fit did not predict.
+  std::vector<Observation> exemplars;
+  std::vector<Observation> missed;  // Exemplars that an earlier fit did not predict.
   std::vector<Word> strays;         // Words that an earlier fit claimed, but are not this opcode's.
 };
 

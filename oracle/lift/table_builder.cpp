@@ -62,7 +62,7 @@ class Builder {
       Form& form = table_.rows[row].forms[index];
       form.fallback =
           std::max(form.fallback, table_.rows[winner.row].forms[winner.form].fallback + 1);
-      if (precedence.first) form.example = (*drafts_[row])[index].witness;
+      if (precedence.first) form.example = (*drafts_[row])[index].exemplar;
     }
     return std::move(table_);
   }

@@ -91,13 +91,13 @@ class FormFit {
 
   std::optional<DraftForm> run() {
     form_.size = kImmediateOffset + group_.immediate;
-    form_.witness = block_.word_of(
+    form_.exemplar = block_.word_of(
         std::ranges::min(group_.members, {}, [](uint32_t value) { return std::popcount(value); }));
-    if (group_.immediate > kMaxImmediate || !block_.probe(id_, {&form_.witness, 1})[0].inside)
+    if (group_.immediate > kMaxImmediate || !block_.probe(id_, {&form_.exemplar, 1})[0].inside)
       return std::nullopt;
     fit_selector();
     fix_other_bits();
-    form_.value = form_.witness & form_.mask;
+    form_.value = form_.exemplar & form_.mask;
     scatter();
     for (size_t operand = 0; operand < sightings_[0].operands.size(); ++operand)
       fit_operand(operand);
@@ -141,12 +141,12 @@ class FormFit {
     std::vector<Word> words;
     for (const uint8_t bit :
          (Word::of_size(8) & ~form_.mask & ~block_.selector().mask()).positions())
-      words.push_back(form_.witness.flipped(bit));
+      words.push_back(form_.exemplar.flipped(bit));
     // A bit that needs a REX prefix is not at fault if the prefix is.
     const std::vector<Sighting> sightings = block_.probe(id_, words);
     for (size_t i = 0; i < words.size(); ++i)
       if (!sightings[i].inside && !block_.probe(id_, std::array{in_group(words[i], {})})[0].inside)
-        form_.mask |= words[i] ^ form_.witness;
+        form_.mask |= words[i] ^ form_.exemplar;
   }
 
   // The word with its selector bits, other than `kept`, changed to those of a member if need be.
@@ -164,14 +164,14 @@ class FormFit {
 
   void scatter() {
     Random random(group_.opcode);
-    std::vector<Word> words = {form_.witness};
+    std::vector<Word> words = {form_.exemplar};
     for (size_t i = 0; i < kSightings; ++i) {
       Word word = block_.selector().put(random.word(), random.pick(group_.members));
       if (i % 8 != 0) word.limbs[0] &= ~mask_of(kBareSib);
       if (i % 4 != 1) word.limbs[0] &= ~mask_of(kBaseless, kDisplacement32);
       if (i % 2 == 0) set_displacement(word, static_cast<int8_t>(displacement_of(word)));
       // These would bring a prefix that the member does not have.
-      if (kKind.get(form_.witness) == kLegacy)
+      if (kKind.get(form_.exemplar) == kLegacy)
         word.limbs[0] &= ~((kRex2.in(word) ? 0 : mask_of(kR4, kX4, kB4)) |
                            (kRex.in(word) ? 0 : mask_of(kR, kX, kB)));
       words.push_back(without_idle_base(word.with(form_.mask, form_.value)));
@@ -221,7 +221,7 @@ class FormFit {
     std::vector<Word> words;
     words.reserve(raws.size());
     // A 16-bit address has no scale.
-    Word context = form_.witness;
+    Word context = form_.exemplar;
     if (kMemory.in(context) && !kOtherAddress.in(form_.mask))
       kOtherAddress.set(context, block_.mode() == Mode::bits16 ? 1 : kOtherAddress.get(context));
     for (const uint64_t raw : raws)
@@ -259,7 +259,7 @@ class FormFit {
     }
     Word open = Word::of_size(form_.size) & ~form_.mask;
     // Only EVEX extends a register with X. Elsewhere it would seem to, by bringing a REX prefix.
-    if (kKind.get(form_.witness) != kEvex && block_.addressing() != Addressing::memory)
+    if (kKind.get(form_.exemplar) != kEvex && block_.addressing() != Addressing::memory)
       kX.set(open, 0);
     const auto* source = std::ranges::find_if(
         kSources, [&](const Word& bits) { return is_function_of(bits & open, operand); });
