@@ -4,7 +4,6 @@
 
 #include <algorithm>
 
-#include "tables/import/tablegen/names.h"
 #include "tables/io/text.h"
 
 namespace encfuzz {
@@ -57,7 +56,7 @@ std::vector<std::string_view> names_in(std::string_view text) {
       ++at;
     } else if (text[at] == '$') {
       const std::string_view rest = text.substr(at + (text[at + 1] == '{' ? 2 : 1));
-      const auto* end = std::ranges::find_if_not(rest, tablegen::is_name_character);
+      const auto* end = std::ranges::find_if_not(rest, is_name_character);
       if (end != rest.begin()) names.emplace_back(rest.begin(), end);
     }
   }
@@ -99,7 +98,7 @@ uint64_t variable_bits(const Type& type) {
 
 bool is_anonymous(std::string_view name) {
   const auto [before, number] = cut(name, "anonymous_");
-  return before.size() < name.size() && !number.empty() && tablegen::is_digit(number[0]);
+  return before.size() < name.size() && !number.empty() && is_digit(number[0]);
 }
 
 std::string label_of(const Table& table, const Row& row) {

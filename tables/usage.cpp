@@ -3,7 +3,6 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
-#include <cctype>
 
 #include "tables/io/text.h"
 #include "tables/value.h"
@@ -13,11 +12,6 @@ namespace {
 
 constexpr int64_t kWordBits = 32;
 constexpr int64_t kMaxAccessBits = 1 << 16;
-
-bool is_identifier(std::string_view text) {
-  return !text.empty() && std::isdigit(static_cast<unsigned char>(text[0])) == 0 &&
-         std::ranges::all_of(text, [](unsigned char c) { return std::isalnum(c) || c == '_'; });
-}
 
 std::optional<Access> parse_access(std::string_view text) {
   Access access;

@@ -5,6 +5,7 @@
 #include "conformance/compare/effects.h"
 #include "conformance/compare/messages.h"
 #include "conformance/observe/facts.h"
+#include "tables/io/text.h"
 
 namespace encfuzz {
 namespace {

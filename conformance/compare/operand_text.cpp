@@ -1,6 +1,8 @@
 #include "conformance/compare/operand_text.h"
 #include <fmt/format.h>
 
+#include "tables/io/text.h"
+
 namespace encfuzz {
 namespace {
 
@@ -137,7 +139,7 @@ bool is_named(const Piece& piece, std::string_view word) {
   const auto is = [&](std::string_view name) {
     size_t at = 0;
     for (const unsigned char c : word) {
-      if (std::isalnum(c) == 0 && c != '_') continue;
+      if (!is_name_character(c)) continue;
       if (at == name.size() || name[at] != std::tolower(c)) return false;
       ++at;
     }

@@ -3,7 +3,6 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
-#include <cctype>
 #include <set>
 
 #include "tables/io/text.h"
@@ -20,15 +19,13 @@ constexpr std::string_view kTie = "tie";
 constexpr std::string_view kImplicitUses = "implicit uses";
 constexpr std::string_view kImplicitDefs = "implicit defs";
 
-bool is_decimal_digit(char c) { return c >= '0' && c <= '9'; }
-
 // How much of the text's beginning the part is, or 0.
 size_t length_of_part(std::string_view text, std::string_view part) {
   size_t at = 0;
   for (const char c : part) {
     if (c == '$') return at == text.size() ? at : 0;
-    if (at == text.size() || (c == '#' ? !is_decimal_digit(text[at]) : c != text[at])) return 0;
-    for (++at; c == '#' && at < text.size() && is_decimal_digit(text[at]);) ++at;
+    if (at == text.size() || (c == '#' ? !is_digit(text[at]) : c != text[at])) return 0;
+    for (++at; c == '#' && at < text.size() && is_digit(text[at]);) ++at;
   }
   return at;
 }
@@ -67,12 +64,6 @@ std::set<Trait> traits_in(const Table& table, const Profile::Siblings& set,
   return traits;
 }
 
-std::string letters_and_digits(std::string_view text) {
-  std::string plain = lower_case(text);
-  std::erase_if(plain, [](unsigned char c) { return std::isalnum(c) == 0; });
-  return plain;
-}
-
 // Many instructions have two opcodes, and a mnemonic may lack a type that tells two apart. But then
 // each name has the mnemonic, perhaps with a size in it, or they differ in their endings too.
 bool is_other_instruction(const Row& row, const Row& twin) {
@@ -83,8 +74,8 @@ bool is_other_instruction(const Row& row, const Row& twin) {
       name.size() > other.size() + kMaxMoreLetters || name.contains(mnemonic))
     return false;
   if (name.size() == other.size()) return true;
-  std::erase_if(mnemonic, is_decimal_digit);
-  std::erase_if(name, is_decimal_digit);
+  std::erase_if(mnemonic, is_digit);
+  std::erase_if(name, is_digit);
   return !name.contains(mnemonic);
 }
 
@@ -102,7 +93,7 @@ bool has_same_operands(const Table& table, const Row& a, const Row& b) {
 
 std::string beginning_of(std::string name) {
   name.resize(std::min(name.size(), name.find('_', name.find('_') + 1)));
-  std::erase_if(name, is_decimal_digit);
+  std::erase_if(name, is_digit);
   return name;
 }
 

@@ -25,7 +25,7 @@ std::string_view take_label(std::string_view& statement) {
 }
 
 void add_label(std::string_view name, Line& line) {
-  const bool is_local = std::ranges::all_of(name, [](char c) { return c >= '0' && c <= '9'; });
+  const bool is_local = std::ranges::all_of(name, is_digit);
   const char* direction = line.instructions == 0 ? "b" : "f";
   line.labels.try_emplace(lower_case(name) + (is_local ? direction : ""), line.instructions, 0);
 }

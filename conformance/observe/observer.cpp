@@ -176,7 +176,7 @@ void Observer::cross(size_t oracle, std::span<const CrossQuestion> questions) {
   Questions lines(judge.oracle, kFirstLane);
   for (const auto& [index, text] : questions) {
     // Capitals throughout are a printer's style, and some assemblers know no register in them.
-    const bool shouts = std::ranges::none_of(text, [](char c) { return c >= 'a' && c <= 'z'; });
+    const bool shouts = std::ranges::none_of(text, is_lower);
     ask_assemble(lines.add(index), judge.statement(index, shouts ? lower_case(text) : text));
   }
   Questions decodes(judge.oracle, kSecondLane);

@@ -14,7 +14,6 @@
 namespace encfuzz {
 namespace {
 
-bool is_digit(char c) { return c >= '0' && c <= '9'; }
 char folded(char c) { return c >= 'A' && c <= 'Z' ? static_cast<char>(c | 0x20) : c; }
 bool is_blank(char c) { return c == ' ' || c == '\t'; }
 

@@ -94,8 +94,7 @@ bool has_registers(const Transcript& ran, std::string_view key,
                    std::span<const std::string> names) {
   return std::ranges::any_of(values_of(ran, key), [&](std::string list) {
     // A table's names have no marks: `st0` for `st(0)`.
-    std::erase_if(list,
-                  [](unsigned char c) { return std::isalnum(c) == 0 && c != '_' && c != ' '; });
+    std::erase_if(list, [](char c) { return !is_name_character(c) && c != ' '; });
     return std::ranges::equal(split(list, " "), names);
   });
 }

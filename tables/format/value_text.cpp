@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <array>
-#include <cctype>
 #include <optional>
 
 #include "tables/io/text.h"
@@ -13,8 +12,6 @@ namespace {
 constexpr int64_t kMaxRun = int64_t{1} << kMaxLookupBits;
 constexpr std::array<std::string_view, kLiteralModes> kLiteralNames = {
     "literal", "literal-signed", "literal-high", "literal-16", "literal-64"};
-
-bool is_digit(char c) { return c >= '0' && c <= '9'; }
 
 // A register name as its numbers and the text around them: D4_D5 is "D#_D#" with 4 and 5.
 struct NumberedName {
@@ -70,8 +67,7 @@ Result<Value> parse_entry(std::string_view text, Registers& registers) {
     if (id && static_cast<uint64_t>(*id) < registers.size()) return Value::reg(*id);
     return bad_input("{} is not the number of a declared register", printable(text, 40));
   }
-  const auto is_name_character = [](unsigned char c) { return std::isalnum(c) != 0 || c == '_'; };
-  if (text.empty() || is_digit(text[0]) || !std::ranges::all_of(text, is_name_character))
+  if (!is_identifier(text))
     return bad_input("'{}' is neither a number nor a register name", printable(text, 40));
   return Value::reg(registers.intern(text));
 }

@@ -1,7 +1,6 @@
 #include "tables/import/pattern_list.h"
 
 #include <algorithm>
-#include <cctype>
 #include <filesystem>
 #include <numeric>
 
@@ -58,20 +57,14 @@ struct Header {
   std::string_view rest;  // The text below it.
 };
 
-std::string heading_of(std::string_view cell) {
-  std::string heading = lower_case(cell);
-  std::erase_if(heading, [](unsigned char c) { return std::isalnum(c) == 0; });
-  return heading;
-}
-
 Header read_header(std::string_view text, char separator, uint32_t lines_above) {
   Header header{.record = take_record(text, separator, lines_above), .separator = separator};
   const std::vector<std::string>& cells = header.record.cells;
   for (size_t i = 0; i < cells.size(); ++i) {
-    const std::string heading = heading_of(cells[i]);
+    const std::string heading = letters_and_digits(cells[i]);
     for (size_t column = 0; column < kHeadings.size(); ++column) {
       std::optional<size_t>& place = header.places[column];
-      if (place && heading == heading_of(cells[*place])) header.repeated = heading;
+      if (place && heading == letters_and_digits(cells[*place])) header.repeated = heading;
       if (!place && std::ranges::count(split(kHeadings[column], " "), heading) > 0) place = i;
     }
   }

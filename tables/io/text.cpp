@@ -56,6 +56,16 @@ std::string upper_case(std::string_view text) {
   return raised;
 }
 
+std::string letters_and_digits(std::string_view text) {
+  std::string plain = lower_case(text);
+  std::erase_if(plain, [](unsigned char c) { return std::isalnum(c) == 0; });
+  return plain;
+}
+
+bool is_identifier(std::string_view text) {
+  return !text.empty() && !is_digit(text[0]) && std::ranges::all_of(text, is_name_character);
+}
+
 std::optional<int64_t> parse_integer(std::string_view text) {
   const bool negative = text.starts_with('-');
   if (negative || text.starts_with('+')) text.remove_prefix(1);

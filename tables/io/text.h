@@ -19,6 +19,16 @@ std::pair<std::string_view, std::string_view> cut(std::string_view text,
 std::string_view trim(std::string_view text);
 std::string lower_case(std::string_view text);
 std::string upper_case(std::string_view text);
+// In lower case, without any other character.
+std::string letters_and_digits(std::string_view text);
+
+constexpr bool is_digit(char c) { return c >= '0' && c <= '9'; }
+constexpr bool is_lower(char c) { return c >= 'a' && c <= 'z'; }
+constexpr bool is_name_character(char c) {
+  return is_digit(c) || is_lower(c) || (c >= 'A' && c <= 'Z') || c == '_';
+}
+// As in C.
+bool is_identifier(std::string_view text);
 
 // Decimal or 0x hex with an optional sign. Values from 2^63 up wrap to negative ones.
 std::optional<int64_t> parse_integer(std::string_view text);

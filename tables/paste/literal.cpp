@@ -2,7 +2,6 @@
 // value, so only what is known not to is passed over.
 #include <algorithm>
 #include <array>
-#include <cctype>
 #include <charconv>
 
 #include "tables/io/text.h"
@@ -14,7 +13,6 @@ namespace {
 
 using Lexemes = std::span<const std::string_view>;
 
-bool is_word_character(char c) { return std::isalnum(static_cast<uint8_t>(c)) != 0 || c == '_'; }
 bool is_quote(char c) { return c == '"' || c == '\''; }
 bool is_string(std::string_view lexeme) { return is_quote(lexeme.back()); }
 bool is_among(std::string_view word, std::string_view words) {
@@ -35,7 +33,7 @@ Result<std::vector<std::string_view>> lexemes_of(std::string_view text) {
     }
     const size_t start = text[0] == '-' || text[0] == '#' ? 1 : 0;
     size_t end =
-        std::find_if_not(text.begin() + start, text.end(), is_word_character) - text.begin();
+        std::find_if_not(text.begin() + start, text.end(), is_name_character) - text.begin();
     if (end < text.size() && is_quote(text[end])) {
       const char quote = text[end++];
       while (end < text.size() && text[end] != quote) end += text[end] == '\\' ? 2 : 1;
@@ -258,8 +256,8 @@ unsigned take_declaration(Lexemes& lexemes) {
   const auto end = std::ranges::find_if(lexemes, [](std::string_view lexeme) {
     return lexeme == "=" || lexeme == "{" || is_string(lexeme);
   });
-  if (end == lexemes.end() || is_string(*end) || !is_word_character(lexemes[0][0]) ||
-      std::isdigit(static_cast<uint8_t>(lexemes[0][0])) != 0)
+  if (end == lexemes.end() || is_string(*end) || !is_name_character(lexemes[0][0]) ||
+      is_digit(lexemes[0][0]))
     return 0;
   unsigned size = 0;
   for (const std::string_view lexeme : Lexemes(lexemes.begin(), end))
@@ -288,7 +286,7 @@ Result<Pasted> read_expression(std::string_view text, const Units& units) {
                                                 (lexemes[0] == "{" && lexemes.back() == "}"));
   const Lexemes inside = bracketed ? lexemes.subspan(1, lexemes.size() - 2) : lexemes;
   const bool is_flat = std::ranges::all_of(inside, [](std::string_view lexeme) {
-    return lexeme == "," || lexeme == ";" || is_string(lexeme) || is_word_character(lexeme.back());
+    return lexeme == "," || lexeme == ";" || is_string(lexeme) || is_name_character(lexeme.back());
   });
   // Numbers need brackets or a type to tell them from assembly such as `r1 = 0x10`.
   const bool is_tuple = std::ranges::count(all, "(") > 0 && std::ranges::count(inside, ",") > 0;

@@ -178,8 +178,7 @@ Result<> read_capstone_yaml(TableSource source, const Profile& profile, VectorFi
       return bad_input("{}:{}: the test case's input needs a list of bytes", source.name,
                        vector.line);
     // Some tests name the architecture alone: `arch: "arm"`.
-    std::string arch = yaml.words(yaml.member(input, "arch"));
-    std::ranges::transform(arch, arch.begin(), [](uint8_t c) { return std::toupper(c); });
+    std::string arch = upper_case(yaml.words(yaml.member(input, "arch")));
     if (!arch.starts_with("CS_ARCH_")) arch.insert(0, "CS_ARCH_");
     if (!is_for_target(fmt::format("{} {}", arch, yaml.words(yaml.member(input, "options"))),
                        profile, file))

@@ -91,8 +91,7 @@ bool is_unlabelled_encoding(std::string_view before, std::string_view list) {
 
 bool has_numbers(std::string_view code) {
   return std::ranges::any_of(split(code, "[], \t"), [](std::string_view word) {
-    return std::isdigit(static_cast<uint8_t>(word[0])) != 0 ||
-           (word.size() % 2 == 0 && is_hex(word));
+    return is_digit(word[0]) || (word.size() % 2 == 0 && is_hex(word));
   });
 }
 

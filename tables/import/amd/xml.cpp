@@ -1,7 +1,6 @@
 #include "tables/import/amd/xml.h"
 
 #include <algorithm>
-#include <cctype>
 
 #include "tables/import/pattern.h"
 #include "tables/io/text.h"
@@ -41,9 +40,7 @@ Result<Element> XmlFile::child(Element parent, const char* name) const {
 Result<std::string> XmlFile::identifier(Element parent, const char* name) const {
   ENCFUZZ_TRY(element, child(parent, name));
   std::string text = element.child_value();
-  const auto fits = [](unsigned char c) { return std::isalnum(c) != 0 || c == '_'; };
-  if (text.empty() || std::isdigit(static_cast<unsigned char>(text[0])) != 0 ||
-      !std::ranges::all_of(text, fits))
+  if (!is_identifier(text))
     return fail(element, fmt::format("<{}> is '{}', which is not a name", name, text));
   return text;
 }

@@ -12,7 +12,7 @@ constexpr size_t kMaxNesting = 64;
 constexpr std::string_view kOpening = "([{";
 constexpr std::string_view kClosing = ")]}";
 
-bool is_word_character(unsigned char c) { return std::isalnum(c) != 0 || c == '_' || c == '.'; }
+bool is_word_character(char c) { return is_name_character(c) || c == '.'; }
 bool is_quote(char c) { return c == '"' || c == '\''; }
 bool opens(const Token& token) { return kOpening.contains(token.text[0]); }
 bool closes(const Token& token) { return kClosing.contains(token.text[0]); }

@@ -13,13 +13,7 @@ namespace encfuzz::tablegen {
 // Bounds what a damaged count can allocate. LLVM's longest lists have a few hundred.
 inline constexpr uint32_t kMaxDeclaredOperands = 1024;
 
-constexpr bool is_digit(char c) { return c >= '0' && c <= '9'; }
-constexpr bool is_lower(char c) { return c >= 'a' && c <= 'z'; }
-constexpr bool is_name_character(char c) {
-  return is_digit(c) || is_lower(c) || (c >= 'A' && c <= 'Z') || c == '_';
-}
 bool is_number(std::string_view text);
-bool is_identifier(std::string_view text);
 // Whether the table format can hold `text` as a mnemonic, a feature or a token.
 bool is_one_word(std::string_view text);
 

@@ -8,6 +8,7 @@
 
 #include "tables/definition.h"
 #include "tables/import/tablegen/names.h"
+#include "tables/io/text.h"
 
 namespace encfuzz::tablegen {
 namespace {
