@@ -12,10 +12,7 @@ namespace {
 void trim_input(const Observations& seen, Difference& difference) {
   const size_t index = *difference.index;
   const Input& source = seen.cases[index].input;
-  unsigned length = seen.ours[index].valid() ? seen.ours[index].length : 0;
-  for (size_t oracle = 0; oracle < seen.oracles.size(); ++oracle)
-    if (const Item& item = seen.decoded(oracle, index); is_decoded(item))
-      length = std::max<unsigned>(length, item.length);
+  const unsigned length = seen.longest_reading(index);
   const bool whole =
       length == 0 || seen.decoded(difference.oracle, index).status == ENCFUZZ_CRASHED;
   if (source.text.empty())

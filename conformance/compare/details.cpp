@@ -205,11 +205,8 @@ void DetailComparer::compare(const Observations& seen, size_t oracle,
   std::vector<std::optional<size_t>> sound(seen.cases.size());
   for (size_t i = 0; i < seen.cases.size(); ++i) {
     const Item& item = seen.decoded(oracle, i);
-    const size_t reference = seen.oracles.reference;
-    const bool is_instruction = seen.in_block(i)
-                                    ? reference != kNone && is_valid(seen.decoded(reference, i))
-                                    : seen.ours[i].valid();
-    if (!is_instruction || !is_valid(item) || !has_text(item) || seen.facts(oracle, i).empty())
+    if (!seen.is_instruction(i) || !is_valid(item) || !has_text(item) ||
+        seen.facts(oracle, i).empty())
       continue;
     out.ran(i, oracle, Kind::detail);
     const size_t before = out.differences.size();

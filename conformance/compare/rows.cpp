@@ -26,8 +26,8 @@ void compare_rows(const Observations& seen, size_t oracle, Comparison& out) {
   const OracleFacts& facts = seen.oracles[oracle];
   const Table& table = seen.target.table;
   for (size_t i = 0; i < seen.cases.size() && facts.has_opcodes(); ++i) {
-    const RowId id = seen.ours[i].valid() ? seen.ours[i].row : seen.cases[i].row;
-    if (!seen.cases[i].whole_row || id == kNoRow || table.rows[id].signature == kNone) continue;
+    const RowId id = seen.whole_row_of(i);
+    if (id == kNoRow || table.rows[id].signature == kNone) continue;
     const Row& ours = table.rows[id];
     if (facts.opcode_of_row[id] == kNone) {
       out.add(i, oracle, Sort::no_such_opcode).relation = Relation::missing;
@@ -44,7 +44,7 @@ void compare_rows(const Observations& seen, size_t oracle, Comparison& out) {
       set_data(difference, Datum::of(each.first), Datum::of(each.second));
     }
     const RowId pseudo = pseudo_of(facts.description, theirs, seen.target.profile.opcode_suffixes);
-    if (pseudo == kNoRow || (!seen.target.foreign.empty() && seen.target.foreign[id])) continue;
+    if (pseudo == kNoRow || seen.target.is_foreign(id)) continue;
     for (Difference& difference :
          compare_with_pseudo(facts.description, theirs, facts.description.rows[pseudo])) {
       difference.oracle = oracle;

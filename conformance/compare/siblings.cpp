@@ -207,10 +207,8 @@ void compare_siblings(const Observations& seen, size_t oracle, std::optional<Fam
   const OracleFacts& facts = seen.oracles[oracle];
   const Target& target = seen.target;
   for (size_t i = 0; i < seen.cases.size() && facts.has_opcodes(); ++i) {
-    const RowId id = seen.ours[i].valid() ? seen.ours[i].row : seen.cases[i].row;
-    if (!seen.cases[i].whole_row || id == kNoRow || facts.opcode_of_row[id] == kNone ||
-        (!target.foreign.empty() && target.foreign[id]))
-      continue;
+    const RowId id = seen.whole_row_of(i);
+    if (id == kNoRow || facts.opcode_of_row[id] == kNone || target.is_foreign(id)) continue;
     if (!families) families.emplace(facts.description, target.profile.siblings);
     for (Difference& difference : families->oddities_of(facts.opcode_of_row[id])) {
       // Without encodings, nothing makes two opcodes with one text two instructions.

@@ -8,15 +8,6 @@
 namespace encfuzz {
 namespace {
 
-// The most that anyone reads, or 0 if nobody takes the bytes for an instruction.
-unsigned longest_reading(const Observations& seen, size_t index) {
-  unsigned length = seen.ours[index].valid() ? seen.ours[index].length : 0;
-  for (size_t oracle = 0; oracle < seen.oracles.size(); ++oracle)
-    if (const Item& item = seen.decoded(oracle, index); is_decoded(item))
-      length = std::max<unsigned>(length, item.length);
-  return length;
-}
-
 // A row that has only a descriptor is run by its encoding in the target's own table.
 std::optional<Executed> plan_bare_row(const Observations& seen, std::span<const Inquiry> all,
                                       size_t index) {
@@ -36,7 +27,7 @@ std::optional<Executed> plan_execution(const Observations& seen, std::span<const
                                        size_t index) {
   const Input& input = seen.cases[index].input;
   if (input.bytes.size == 0 && input.text.empty()) return plan_bare_row(seen, all, index);
-  const unsigned length = input.is_plain_bytes() ? longest_reading(seen, index) : 0;
+  const unsigned length = input.is_plain_bytes() ? seen.longest_reading(index) : 0;
   if (length == 0) return std::nullopt;
   Executed executed{{}, index, seen.ours[index].row, Encoding::of(input.bytes.word, length)};
   if (seen.oracles.reference != kNone)

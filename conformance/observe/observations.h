@@ -261,6 +261,27 @@ struct Observations : Sources {
     return Encoding::of(input.bytes.word, input.lead + decoded(oracle, index).length);
   }
 
+  // The most that anyone reads, or 0 if nobody takes the bytes for an instruction.
+  unsigned longest_reading(size_t index) const {
+    unsigned length = ours[index].valid() ? ours[index].length : 0;
+    for (size_t oracle = 0; oracle < oracles.size(); ++oracle)
+      if (const Item& item = decoded(oracle, index); is_decoded(item))
+        length = std::max<unsigned>(length, item.length);
+    return length;
+  }
+
+  // By the table, or in a block by the reference.
+  bool is_instruction(size_t index) const {
+    if (!in_block(index)) return ours[index].valid();
+    return oracles.reference != kNone && is_valid(decoded(oracles.reference, index));
+  }
+
+  // The row that the case stands for as a whole, or kNoRow.
+  RowId whole_row_of(size_t index) const {
+    if (!cases[index].whole_row) return kNoRow;
+    return ours[index].valid() ? ours[index].row : cases[index].row;
+  }
+
   // The table's row for the case, or else the reference's.
   RowId row_of(size_t index) const {
     if (ours[index].valid() || oracles.reference == kNone) return ours[index].row;

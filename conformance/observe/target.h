@@ -91,6 +91,7 @@ struct Target {
   }
   // The first edition of the checks that had the row.
   uint8_t edition_of(RowId row) const;
+  bool is_foreign(RowId row) const { return !foreign.empty() && foreign[row]; }
   bool is_left_out(RowId row) const { return row < left_out.size() && left_out[row]; }
   // Of a row that has forms.
   Encoding plain_encoding(RowId row) const {

@@ -105,9 +105,7 @@ void label_rows(const Target& target, std::span<const RowId> asked,
   report.rows.resize(table.rows.size());
   for (RowId id = 0; id < table.rows.size(); ++id) {
     const Row& row = table.rows[id];
-    if (row.has(Flag::pseudo) || target.is_parents(id) ||
-        (!target.foreign.empty() && target.foreign[id]))
-      continue;
+    if (row.has(Flag::pseudo) || target.is_parents(id) || target.is_foreign(id)) continue;
     std::vector<std::string> features = row.features;
     std::erase_if(features, [&](const std::string& name) {
       return matches_any_glob(target.profile.fixed_features, name);

@@ -94,12 +94,9 @@ bool is_on_valid_instruction(const Triaged& batch, const ByCase& by_case, size_t
   const size_t index = *batch[at].index;
   const Case& each = seen.cases[index];
   if (each.input.bytes.size == 0) return each.input.text.empty();
-  const size_t reference = seen.oracles.reference;
-  const bool described = seen.in_block(index)
-                             ? reference != kNone && is_valid(seen.decoded(reference, index))
-                             : seen.ours[index].valid();
-  if (!described)
+  if (!seen.is_instruction(index))
     return batch[at].sort == Sort::witness_refusal || batch[at].sort == Sort::assembled_acceptance;
+  const size_t reference = seen.oracles.reference;
   // Where the budget left the text unassembled, only the plain case is known to be sound.
   if (reference != kNone && !each.assemble && seen.oracles[reference].can(ENCFUZZ_ASSEMBLE))
     return false;
