@@ -14,10 +14,13 @@ namespace fs = std::filesystem;
 class BaselineFiles {
  public:
   BaselineFiles(const Installation& installation, const Report& report, const fs::path& named) {
-    if (!named.empty()) files_.push_back({.path = named, .earlier = named});
+    if (!named.empty()) {
+      files_.push_back({.path = named, .earlier = named});
+      return;
+    }
     for (const Identity& oracle : report.participants.oracles)
       if (const std::string series = oracle.series();
-          named.empty() && std::ranges::count(files_, series, &File::series) == 0)
+          std::ranges::count(files_, series, &File::series) == 0)
         files_.push_back({series,
                           baseline_path(installation.accepted, report.target, series),
                           find_baseline(installation, report.target, series),
@@ -29,7 +32,7 @@ class BaselineFiles {
   Result<BaselineContent> read() {
     BaselineContent all;
     for (File& file : files_) {
-      if (std::error_code error; !fs::exists(file.earlier, error)) continue;
+      if (!path_exists(file.earlier)) continue;
       ENCFUZZ_TRY(stored, read_baseline(file.earlier));
       const auto take = [&](auto& records, auto& into) {
         for (const auto& record : records) file.places.insert(record.place);
@@ -99,9 +102,8 @@ void drop_shipped(const Installation& installation, const BaselineContent& own, 
            });
   });
   std::erase_if(report.answered, [&](const Verdict::Answered& answered) {
-    std::error_code error;
     return answered.finding.empty() && answered.without.empty() &&
-           fs::exists(find_baseline(installation, report.target, answered.oracle), error);
+           path_exists(find_baseline(installation, report.target, answered.oracle));
   });
 }
 
@@ -122,9 +124,8 @@ Result<> update(const Installation& installation, Report report,
   ENCFUZZ_TRY(table, load_table(installation, {report.target, {}}));
   if (arguments.with_corpus) drop_shipped(installation, content, report);
   for (const Identity& oracle : report.participants.oracles)
-    if (std::error_code error;
-        !arguments.with_corpus ||
-        !fs::exists(find_baseline(installation, report.target, oracle.series()), error))
+    if (!arguments.with_corpus ||
+        !path_exists(find_baseline(installation, report.target, oracle.series())))
       record_checks(report, oracle, content);
   record_run(report, arguments, content.runs);
   const Accepted accepted = accept(report, table, arguments, content.entries, content.runs);

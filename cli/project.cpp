@@ -2,6 +2,7 @@
 
 #include "oracle/oracle_name.h"
 #include "oracle/program.h"
+#include "tables/io/file.h"
 #include "tables/io/text.h"
 #include "tables/io/toml_file.h"
 
@@ -56,9 +57,8 @@ Result<> apply_to_run(const Project& project, const std::string& target, RunArgu
 Result<Project> Project::find(const Installation& installation, const ProjectChoice& choice) {
   const bool trusted = !choice.file.empty();
   Project project{.file = trusted ? choice.file : kProjectFile};
-  std::error_code error;
-  if (choice.none || (!trusted && !fs::exists(project.file, error))) return Project{};
-  if (trusted && fs::is_directory(project.file, error)) project.file /= kProjectFile;
+  if (choice.none || (!trusted && !path_exists(project.file))) return Project{};
+  if (trusted && is_folder(project.file)) project.file /= kProjectFile;
   ENCFUZZ_TRY(table, read_toml(project.file, true));
   table.erase("format");
   for (const char* key : {"targets", "oracles", "rules", "without"})

@@ -167,10 +167,9 @@ Result<Origin> find_origin(const Installation& installation, const ReproArgument
                                         arguments.features},
                             .baseline = arguments.baseline}};
   const std::string& first = arguments.input[0];
-  std::error_code error;
   if (arguments.text) return origin;
-  if (fs::exists(first, error)) {
-    const fs::path folder = fs::is_directory(first, error) ? fs::path(first) / "" : fs::path(first);
+  if (path_exists(first)) {
+    const fs::path folder = is_folder(first) ? fs::path(first) / "" : fs::path(first);
     if (folder.parent_path().filename() != "faults") return origin;
     if (const auto report = read_report(folder.parent_path().parent_path() / "report.json"))
       ENCFUZZ_CHECK(take_choices(installation, *report, first, origin.options.choices));
@@ -178,7 +177,7 @@ Result<Origin> find_origin(const Installation& installation, const ReproArgument
   }
   if (arguments.input.size() > 1 || !is_finding_id(first)) return origin;
   const fs::path report_file = report_path(arguments.out, arguments.target);
-  if (fs::exists(report_file, error)) {
+  if (path_exists(report_file)) {
     ENCFUZZ_TRY(report, read_report(report_file));
     if (const auto found = std::ranges::find(report.findings, first, &Finding::id);
         found != report.findings.end()) {
@@ -203,12 +202,11 @@ Result<std::vector<Subject>> find_subjects(const ReproArguments& arguments, Chec
       return bad_input("--text takes from 1 to {} bytes of assembly", ENCFUZZ_MAX_TEXT - 2);
     return std::vector{Subject{.input = {.text = text}}};
   }
-  std::error_code error;
   std::vector<fs::path> files;
   for (const std::string& name : arguments.input) {
-    if (fs::is_regular_file(name, error)) files.emplace_back(name);
+    if (is_file(name)) files.emplace_back(name);
     std::ranges::copy(files_in(name), std::back_inserter(files));
-    if (!files.empty() && !fs::exists(name, error)) return bad_input("{}: no such file", name);
+    if (!files.empty() && !path_exists(name)) return bad_input("{}: no such file", name);
   }
   std::ranges::sort(files);
   std::vector<Subject> subjects;

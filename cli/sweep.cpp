@@ -2,6 +2,7 @@
 #include "cli/results.h"
 #include "cli/status_line.h"
 #include "conformance/report/finding_json.h"
+#include "tables/io/file.h"
 
 namespace encfuzz {
 namespace {
@@ -14,7 +15,7 @@ Result<Tally> sweep_with_checkpoints(const RunPlan& plan, Setup& setup, const Sh
                                      const std::filesystem::path& checkpoint) {
   std::pair<Tally, uint64_t> state;
   auto& [tally, resumed] = state;
-  if (std::error_code error; std::filesystem::exists(checkpoint, error)) {
+  if (path_exists(checkpoint)) {
     const auto damaged = [](const Error& cause) {
       return bad_input("{}; remove it to begin again", cause.message);
     };

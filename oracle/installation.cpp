@@ -9,6 +9,7 @@
 #include "oracle/oracle_name.h"
 #include "oracle/plugin_builder.h"
 #include "oracle/qemu/emulator.h"
+#include "tables/io/file.h"
 #include "tables/io/spelling.h"
 #include "tables/io/text.h"
 
@@ -41,8 +42,8 @@ Installation Installation::beside_program() {
   const fs::path home = fs::read_symlink("/proc/self/exe", error).parent_path();
   const fs::path prefix_library = (home / ENCFUZZ_WAY_TO_LIBRARY).lexically_normal();
   const fs::path prefix_shared = (home / ENCFUZZ_WAY_TO_SHARED).lexically_normal();
-  const bool installed = !fs::exists(home / kWorker, error) &&
-                         (fs::exists(prefix_library, error) || fs::exists(prefix_shared, error));
+  const bool installed =
+      !path_exists(home / kWorker) && (path_exists(prefix_library) || path_exists(prefix_shared));
   const fs::path library = installed ? prefix_library : home;
   const auto shared = [&](const char* name) {
     return fs::weakly_canonical((installed ? prefix_shared : home) / name, error);
@@ -74,7 +75,7 @@ std::vector<std::string> Installation::oracle_names() const {
   std::error_code error;
   for (const auto& entry : fs::directory_iterator(plugins, error))
     if (entry.path().extension() == ".so") names.push_back(entry.path().stem());
-  if (fs::exists(guests / kSandbox, error)) names.emplace_back(kQemu);
+  if (path_exists(guests / kSandbox)) names.emplace_back(kQemu);
   std::ranges::sort(names);
   return names;
 }
@@ -136,7 +137,7 @@ Result<PluginConfig> Installation::configure(const std::string& oracle,
   }
   if (config.label.empty() && config.path.parent_path() == plugins)
     config.label = config.path.stem();
-  if (std::error_code error; !fs::is_regular_file(config.path, error)) {
+  if (!is_file(config.path)) {
     if (name.form == OracleName::Form::plugin)
       return bad_input("unknown oracle: there is no plugin at {}", name.value);
     const std::vector<std::string> names = oracle_names();

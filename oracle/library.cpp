@@ -49,7 +49,7 @@ std::string llvm_commit(const Arguments& flags) {
 
 Result<> find_llvm(FoundLibrary& library) {
   const std::string config = library.prefix / "bin/llvm-config";
-  if (std::error_code error; !fs::exists(config, error))
+  if (!path_exists(config))
     return bad_input("it has no bin/llvm-config; in a build folder, build the target llvm-config");
   ENCFUZZ_TRY(version, run_program({config, "--version"}));
   if (parse_integer(cut(version, ".").first).value_or(0) < kOldestLlvm)
@@ -59,8 +59,7 @@ Result<> find_llvm(FoundLibrary& library) {
   ENCFUZZ_TRY(flags, run_program({config, "--cppflags"}));
   library.compile_flags = paths_of(flags, "-");
   if (std::ranges::none_of(library.compile_flags, [](const std::string& flag) {
-        std::error_code error;
-        return fs::exists(fs::path(flag.substr(2)) / "llvm/MC/MCInst.h", error);
+        return path_exists(fs::path(flag.substr(2)) / "llvm/MC/MCInst.h");
       }))
     return bad_input("it lacks the header llvm/MC/MCInst.h; install LLVM's development files");
   library.commit = llvm_commit(library.compile_flags);
@@ -98,7 +97,7 @@ std::string commit_of(const fs::path& sources, const fs::path& built) {
     return std::string(trim(run_program(words).value_or("")));
   };
   std::error_code error;
-  if (!fs::exists(sources / ".git", error)) return "";
+  if (!path_exists(sources / ".git")) return "";
   const fs::file_time_type moved =
       fs::last_write_time(sources / git({"rev-parse", "--git-path", "logs/HEAD"}), error);
   if (error || moved > fs::last_write_time(built, error)) return "";
@@ -115,7 +114,7 @@ std::vector<fs::path> library_files(const fs::path& prefix, const std::string& s
   std::vector<fs::path> files;
   for (const fs::path& folder : folders)
     for (const std::string& name : {stem + ".so", stem + ".a"})
-      if (fs::exists(folder / name, error)) files.push_back(folder / name);
+      if (path_exists(folder / name)) files.push_back(folder / name);
   return files;
 }
 
@@ -134,7 +133,7 @@ Result<> find_capstone(FoundLibrary& library) {
       cut(cut(cache, "\nCMAKE_HOME_DIRECTORY:INTERNAL=").second, "\n").first;
   std::error_code error;
   const auto has_header = [&](const fs::path& root) {
-    return fs::exists(root / "include/capstone/capstone.h", error);
+    return path_exists(root / "include/capstone/capstone.h");
   };
   const fs::path sources = has_header(prefix) || home.empty() ? prefix : fs::path(home);
   if (!has_header(sources))
@@ -174,7 +173,7 @@ Result<FoundLibrary> find_library(std::string_view family, const fs::path& prefi
   std::error_code error;
   FoundLibrary library{.family = std::string(family),
                        .prefix = fs::weakly_canonical(prefix, error)};
-  if (!fs::is_directory(library.prefix, error)) return bad_input("there is no such folder");
+  if (!is_folder(library.prefix)) return bad_input("there is no such folder");
   library.prefix = fs::absolute(library.prefix);
   ENCFUZZ_CHECK(family == kLlvm    ? find_llvm(library)
                 : family == kZydis ? find_zydis(library)

@@ -5,6 +5,7 @@
 #include <filesystem>
 
 #include "oracle/identity.h"
+#include "tables/io/file.h"
 #include "tables/io/text.h"
 
 namespace encfuzz {
@@ -17,14 +18,12 @@ bool is_plain_name(std::string_view text) {
 
 OracleName OracleName::parse(std::string_view text) {
   // A file's name may have any of the marks.
-  const auto is_file = [&] {
-    std::error_code error;
-    return (text.contains('/') || text.ends_with(".so")) &&
-           std::filesystem::is_regular_file(text, error);
+  const auto names_file = [&] {
+    return (text.contains('/') || text.ends_with(".so")) && is_file(text);
   };
   OracleName name;
   if (const auto [label, rest] = cut(text, "=");
-      !rest.empty() && is_plain_name(label) && !is_file()) {
+      !rest.empty() && is_plain_name(label) && !names_file()) {
     name.label = label;
     text = rest;
   }
@@ -34,7 +33,7 @@ OracleName OracleName::parse(std::string_view text) {
     name.value = trim(cut(text, ":").second);
   } else if (const auto [family, prefix] = cut(text, ":");
              text.contains(':') && (family == kLlvm || family == kCapstone || family == kQemu) &&
-             !is_file()) {
+             !names_file()) {
     name.form = Form::prefix;
     name.family = family;
     name.value = prefix;

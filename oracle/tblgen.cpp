@@ -42,9 +42,8 @@ Result<std::string> find_tblgen(const std::vector<fs::path>& includes, std::stri
 
 std::vector<fs::path> include_folders(const fs::path& source, const TblgenOptions& options) {
   std::vector<fs::path> folders = {source.has_parent_path() ? source.parent_path() : "."};
-  std::error_code error;
   if (const fs::path root = folders[0] / "../../..";
-      fs::exists(root / "include/llvm/Target/Target.td", error)) {
+      path_exists(root / "include/llvm/Target/Target.td")) {
     folders.push_back(root / "include");
     folders.push_back(folders[0] / "..");
   }

@@ -35,7 +35,7 @@ Result<StockTool> Tools::find_stock(const std::string& tool) const {
   std::error_code error;
   for (const fs::path& path : {home_ / "bin" / tool, home_ / tool, home_ / tool / tool,
                                home_ / "build" / tool, home_ / "suite" / tool / tool}) {
-    if (home_.empty() || !fs::is_regular_file(path, error)) continue;
+    if (home_.empty() || !is_file(path)) continue;
     const std::string folder = fs::absolute(path, error).parent_path();
     if (typed_) return StockTool{path, folder};
     const std::string numbered = tool + "-" + std::string(cut(oracle_.version, ".").first);

@@ -7,6 +7,7 @@
 
 #include "tables/format/compiled_table.h"
 #include "tables/hex.h"
+#include "tables/io/file.h"
 #include "tables/io/spelling.h"
 #include "tables/io/text.h"
 #include "tables/io/toml_file.h"
@@ -284,8 +285,7 @@ std::vector<std::string> list_targets(const std::filesystem::path& data) {
   std::vector<std::string> names;
   std::error_code error;
   for (const auto& entry : std::filesystem::directory_iterator(data, error))
-    if (std::filesystem::exists(entry.path() / "profile.toml", error))
-      names.push_back(entry.path().filename());
+    if (path_exists(entry.path() / "profile.toml")) names.push_back(entry.path().filename());
   std::ranges::sort(names);
   return names;
 }
@@ -339,8 +339,7 @@ Result<Table> read_target_table(const Profile& profile) {
                         [&](const FileNotice& depends_on) {
                           depends_on(table);
                           depends_on(errata);
-                          std::error_code error;
-                          return read_table(table, exists(errata, error) ? errata : "", depends_on);
+                          return read_table(table, path_exists(errata) ? errata : "", depends_on);
                         });
 }
 

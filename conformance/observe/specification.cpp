@@ -4,6 +4,7 @@
 
 #include "tables/definition.h"
 #include "tables/import/pattern.h"
+#include "tables/io/file.h"
 #include "tables/io/text.h"
 #include "tables/io/toml_file.h"
 
@@ -47,10 +48,9 @@ Result<SpecificationSettings> read_specification_settings(const Profile& profile
   SpecificationSettings settings;
   const std::string parent = profile.parent();
   std::filesystem::path path = profile.folder / "specifications.toml";
-  if (std::error_code error; !parent.empty() && !std::filesystem::exists(path, error))
+  if (!parent.empty() && !path_exists(path))
     path = profile.folder.parent_path() / parent / path.filename();
-  if (std::error_code error; profile.folder.empty() || !std::filesystem::exists(path, error))
-    return settings;
+  if (profile.folder.empty() || !path_exists(path)) return settings;
   ENCFUZZ_TRY(parts, read_toml_with_includes(path));
   std::vector<std::string> witnesses;
   for (const toml::table& part : parts) {

@@ -16,7 +16,7 @@ namespace {
 
 Result<> read_omissions(const std::filesystem::path& folder, Target& target) {
   const std::filesystem::path path = folder / "omitted.tsv";
-  if (std::error_code error; !std::filesystem::exists(path, error)) return {};
+  if (!path_exists(path)) return {};
   ENCFUZZ_TRY(text, read_text_file(path));
   target.lists_omissions = true;
   for (const std::string_view line : split(text, "\n")) {

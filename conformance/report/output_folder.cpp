@@ -44,8 +44,7 @@ constexpr std::array<std::pair<const char*, std::string_view>, 12> kBeginnings =
 bool is_own_file(const fs::path& path) {
   const auto* known = std::ranges::find_if(
       kBeginnings, [&](const auto& each) { return matches_glob(each.first, path.filename()); });
-  if (std::error_code error; known == kBeginnings.end() || !fs::is_regular_file(path, error))
-    return false;
+  if (known == kBeginnings.end() || !is_file(path)) return false;
   std::string start(known->second.size(), '\0');
   start.resize(
       std::ifstream(path, std::ios::binary).read(start.data(), std::ssize(start)).gcount());
@@ -83,8 +82,7 @@ Result<> clear_earlier_campaigns(const fs::path& folder, const fs::path& corpus)
   std::error_code error;
   bool running = false;
   for (const auto& entry : fs::directory_iterator(folder, error)) {
-    if (!matches_glob("work-[0-9]*", entry.path().filename()) ||
-        !fs::is_directory(entry.path() / "stats", error))
+    if (!matches_glob("work-[0-9]*", entry.path().filename()) || !is_folder(entry.path() / "stats"))
       continue;
     const FolderLock lock(entry.path());
     if (lock.take()) {

@@ -294,12 +294,11 @@ Result<> write_report(const std::filesystem::path& out, const Report& report, co
 Result<std::vector<std::filesystem::path>> find_reports(const std::filesystem::path& run) {
   namespace fs = std::filesystem;
   std::error_code error;
-  if (fs::is_regular_file(run, error)) return std::vector{run};
+  if (is_file(run)) return std::vector{run};
   std::vector<fs::path> paths;
-  if (fs::is_regular_file(run / "report.json", error)) paths.push_back(run / "report.json");
+  if (is_file(run / "report.json")) paths.push_back(run / "report.json");
   for (const auto& entry : fs::directory_iterator(run, error))
-    if (fs::is_regular_file(entry.path() / "report.json", error))
-      paths.push_back(entry.path() / "report.json");
+    if (is_file(entry.path() / "report.json")) paths.push_back(entry.path() / "report.json");
   if (paths.empty())
     return bad_input("{}: holds no report.json; give the --out folder of a run", run.string());
   std::ranges::sort(paths);

@@ -94,7 +94,7 @@ RunPlan plan_of(const Json& json, const fs::path& shard) {
     const std::string start = paths.value("start", "");
     const fs::path there = (shard.parent_path() / start / typed).lexically_normal();
     std::error_code error;
-    return typed.empty() || start.empty() || !fs::exists(there, error) ||
+    return typed.empty() || start.empty() || !path_exists(there) ||
                    fs::equivalent(there, typed, error)
                ? typed
                : there;

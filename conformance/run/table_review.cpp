@@ -33,9 +33,8 @@ struct Loaded {
 
 // A build's folder may have a target's name, and so may the folder of a report.
 bool holds_table(const fs::path& path) {
-  std::error_code error;
   const auto outputs = tablegen::find_outputs(path);
-  return fs::is_regular_file(path, error) || !outputs || !outputs->empty();
+  return is_file(path) || !outputs || !outputs->empty();
 }
 
 // For each side, at the same time.
@@ -72,7 +71,6 @@ class Reviewer {
 
  private:
   void classify(Source& source) {
-    std::error_code error;
     source.is_td = lower_case(fs::path(source.name).extension().string()) == ".td";
     const auto [target, oracle] = cut(source.name, "@");
     if (installation_.has_oracle(source.name) ||
@@ -80,7 +78,7 @@ class Reviewer {
       source.oracle = source.name;
     } else if (oracle.empty()
                    ? installation_.profile(target).has_value() && !holds_table(source.name)
-                   : !fs::exists(source.name, error)) {
+                   : !path_exists(source.name)) {
       source.target = target;
       source.oracle = oracle;
     }
@@ -88,14 +86,12 @@ class Reviewer {
   }
 
   Result<> prepare(Source& source) const {
-    std::error_code error;
     if (source.is_td) {
       const std::string series =
           installation_.identity_of(std::string(kLlvm)).value_or(Identity{}).series();
       ENCFUZZ_CHECK(source.run.run(source.name, options_.tblgen, cut(series, "-").second));
       source.back_ends[""] = source.run.outputs;
-    } else if (source.target.empty() && source.oracle.empty() &&
-               fs::is_directory(source.name, error)) {
+    } else if (source.target.empty() && source.oracle.empty() && is_folder(source.name)) {
       ENCFUZZ_TRY(found, tablegen::find_outputs(source.name));
       source.back_ends = std::move(found);
     }
@@ -252,10 +248,9 @@ Result<TableReview> review_tables(const Installation& installation,
 
 Result<Table> load_named_table(const Installation& installation, const std::string& name,
                                const std::optional<Units>& units) {
-  std::error_code error;
   const Result<Profile> profile = installation.profile(name);
   if (holds_table(name) || name.contains('/') ||
-      (!profile && (name.contains('.') || fs::is_directory(name, error))))
+      (!profile && (name.contains('.') || is_folder(name))))
     return import_table(name, units);
   if (!profile) return std::unexpected(profile.error());
   return read_target_table(*profile);

@@ -5,6 +5,7 @@
 #include "conformance/observe/specification.h"
 #include "conformance/triage/fixes.h"
 #include "conformance/triage/triage.h"
+#include "tables/io/file.h"
 
 namespace encfuzz {
 namespace {
@@ -61,7 +62,7 @@ Result<Baseline> Baseline::load(const Installation& installation, const Sources&
   const bool with_corpus = options.file.empty() || options.with_corpus;
   for (const std::string& name : with_corpus ? series : std::set<std::string>{}) {
     const auto path = find_baseline(installation, target, name);
-    if (std::error_code error; std::filesystem::exists(path, error)) {
+    if (path_exists(path)) {
       files.push_back(path);
     } else {
       baseline.missing_.push_back(name);
@@ -74,8 +75,7 @@ Result<Baseline> Baseline::load(const Installation& installation, const Sources&
   for (const OracleFacts& oracle : sources.oracles.facts)
     if (oracle.is_program() && baseline.runs_.contains(oracle.series()))
       baseline.runs_[oracle.series()] = {.checks = kAllKinds, .edition = kEdition};
-  if (std::error_code error;
-      !options.file.empty() && (!with_corpus || std::filesystem::exists(options.file, error)))
+  if (!options.file.empty() && (!with_corpus || path_exists(options.file)))
     files.push_back(options.file);
   for (const std::filesystem::path& file : files) {
     ENCFUZZ_TRY(content, read_baseline(file));

@@ -268,7 +268,7 @@ Result<> write_baseline(const std::filesystem::path& path, const BaselineContent
   });
 
   std::vector<std::pair<std::filesystem::path, std::string>> files;
-  if (std::error_code error; std::filesystem::exists(earlier, error)) {
+  if (path_exists(earlier)) {
     ENCFUZZ_TRY(parts, read_toml_with_includes(earlier));
     for (const toml::table& part : parts) {
       const std::filesystem::path file = *part.source().path;
@@ -301,10 +301,7 @@ std::filesystem::path baseline_path(const std::filesystem::path& corpus, std::st
 std::filesystem::path find_baseline(const Installation& installation, std::string_view target,
                                     std::string_view series) {
   const std::filesystem::path accepted = baseline_path(installation.accepted, target, series);
-  std::error_code error;
-  return std::filesystem::exists(accepted, error)
-             ? accepted
-             : baseline_path(installation.corpus, target, series);
+  return path_exists(accepted) ? accepted : baseline_path(installation.corpus, target, series);
 }
 
 }  // namespace encfuzz

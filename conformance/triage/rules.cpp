@@ -6,6 +6,7 @@
 #include <ranges>
 #include <sstream>
 
+#include "tables/io/file.h"
 #include "tables/io/toml_file.h"
 #include "tables/random.h"
 
@@ -184,8 +185,7 @@ uint64_t fingerprint_with(uint64_t before, toml::table part) {
 
 Result<Rules> read_rules(const Profile& profile, std::span<const std::string> own) {
   std::vector<std::filesystem::path> paths(own.begin(), own.end());
-  if (std::error_code error;
-      !profile.folder.empty() && std::filesystem::exists(profile.folder / "rules.toml", error))
+  if (!profile.folder.empty() && path_exists(profile.folder / "rules.toml"))
     paths.push_back(profile.folder / "rules.toml");
   std::vector<toml::table> parts;
   for (size_t at = 0; at < paths.size(); ++at) {

@@ -47,8 +47,7 @@ class ProgramOracle final : public Oracle {
   Result<std::string> digest() override {
     uint64_t hash = stable_hash(config_.command);
     for (const std::string_view word : split(config_.command, " \t'\";&|"))
-      if (std::error_code error; std::filesystem::is_regular_file(word, error))
-        hash = Random(hash, stable_hash(read_file(word).value_or(""))).next();
+      if (is_file(word)) hash = Random(hash, stable_hash(read_file(word).value_or(""))).next();
     return fmt::format("{:016x}", hash);
   }
 

@@ -110,7 +110,7 @@ std::string format_coverage(const Coverage& coverage) {
 Result<std::optional<Coverage>> read_coverage(const Installation& installation,
                                               const std::string& back_end) {
   const std::filesystem::path path = installation.data / "back-ends" / (back_end + ".tsv");
-  if (std::error_code error; !std::filesystem::exists(path, error)) return std::nullopt;
+  if (!path_exists(path)) return std::nullopt;
   ENCFUZZ_TRY(text, read_text_file(path));
   const std::vector<std::string_view> lines = split(text, "\n");
   const auto opcodes = lines.size() < 2 ? std::nullopt : parse_integer(cut(lines[1], "\t").second);

@@ -110,7 +110,7 @@ Result<> write_settings(const fs::path& folder, const LlvmTarget& wanted,
   const auto include = [&](const char* file) {
     return fmt::format("include = [{}]\n", toml_string(relative->folder / file));
   };
-  if (std::error_code error; relative && fs::exists(relative->folder / "rules.toml", error))
+  if (relative && path_exists(relative->folder / "rules.toml"))
     ENCFUZZ_CHECK(write_file(folder / "rules.toml", "format = 1\n" + include("rules.toml")));
   return write_file(folder / "profile.toml",
                     fmt::format("format = 1\ndescription = \"{0} {1} {2}\"\n{3}\n[oracle.llvm]\n"
@@ -121,12 +121,11 @@ Result<> write_settings(const fs::path& folder, const LlvmTarget& wanted,
 
 // File by file, to leave a user's errata there. The profile makes it a target, and so comes last.
 Result<> install(const fs::path& draft, const fs::path& folder) {
-  if (std::error_code error; fs::exists(folder / "table.tbl", error))
+  if (path_exists(folder / "table.tbl"))
     return bad_input("{} was not lifted by encfuzz; move it away", (folder / "table.tbl").string());
   ENCFUZZ_CHECK(make_folder(folder));
   for (const char* file : {"omitted.tsv", "rules.toml", "table.tbl", "profile.toml"})
-    if (std::error_code error; fs::exists(draft / file, error))
-      fs::rename(draft / file, folder / file);
+    if (path_exists(draft / file)) fs::rename(draft / file, folder / file);
   return {};
 }
 

@@ -9,6 +9,7 @@
 #include "tables/format/table_reader.h"
 #include "tables/format/table_writer.h"
 #include "tables/format/value_text.h"
+#include "tables/io/file.h"
 #include "tables/io/text.h"
 
 namespace encfuzz {
@@ -156,8 +157,7 @@ Result<std::string> format_derived(const Table& whole, const TableBase& base) {
   for (const auto& [model, row] : models)
     rows += format_row(both.rows[written.emplace_back(row)], both) + "\n  likewise others\n";
 
-  std::error_code error;
-  return opening(whole, base.shown, std::filesystem::exists(base.folder / "errata.tbl", error)) +
+  return opening(whole, base.shown, path_exists(base.folder / "errata.tbl")) +
          format_drops(dropped) + new_declarations(both, written, under) + rows;
 }
 

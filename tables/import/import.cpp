@@ -15,6 +15,7 @@
 #include "tables/import/tablegen/outputs.h"
 #include "tables/import/tablegen/tablegen.h"
 #include "tables/import/unpack.h"
+#include "tables/io/file.h"
 #include "tables/io/text.h"
 
 namespace encfuzz {
@@ -55,7 +56,7 @@ Result<Table> import_folder(const fs::path& folder, const std::optional<Units>& 
                             const Profile* target) {
   std::error_code error;
   for (const char* name : {"Instructions.json", "Instructions.json.xz"})
-    if (fs::is_regular_file(folder / name, error)) return import_file(folder / name, units, target);
+    if (is_file(folder / name)) return import_file(folder / name, units, target);
   if (is_riscv_opcodes(folder)) return read_riscv_opcodes(folder);
   ENCFUZZ_TRY(back_ends, tablegen::find_outputs(folder));
   if (back_ends.empty() && is_mesa_folder(folder)) return read_mesa_folder(folder, target);
@@ -75,9 +76,7 @@ Result<Table> import_folder(const fs::path& folder, const std::optional<Units>& 
 
 Result<Table> import_path(const fs::path& path, const std::optional<Units>& units,
                           const Profile* target) {
-  std::error_code error;
-  return fs::is_directory(path, error) ? import_folder(path, units, target)
-                                       : import_file(path, units, target);
+  return is_folder(path) ? import_folder(path, units, target) : import_file(path, units, target);
 }
 
 }  // namespace

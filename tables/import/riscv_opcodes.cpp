@@ -27,10 +27,9 @@ bool is_extension_file(const fs::path& path) {
 
 // Older checkouts keep the files at the top.
 std::vector<fs::path> extension_files(const fs::path& path) {
-  std::error_code error;
   std::vector<fs::path> files{path};
-  if (fs::is_directory(path, error))
-    files = files_in(fs::is_directory(path / "extensions", error) ? path / "extensions" : path);
+  if (is_folder(path))
+    files = files_in(is_folder(path / "extensions") ? path / "extensions" : path);
   std::erase_if(files, std::not_fn(is_extension_file));
   return files;
 }
@@ -100,10 +99,9 @@ class Checkout {
   }
 
   Result<> read_fields() {
-    std::error_code error;
     for (const char* up : {".", "..", "../.."}) {
       const fs::path file = (folder_ / up / kFieldsFile).lexically_normal();
-      if (!fs::exists(file, error)) continue;
+      if (!path_exists(file)) continue;
       return for_each_line(file, [&](std::string_view line, uint32_t) -> Result<> {
         const std::vector<std::string_view> cells = split(line, ",;\" \t");
         const auto bits = cells.size() == 3 ? parse_range(cells[1], cells[2]) : std::nullopt;
@@ -177,10 +175,9 @@ class Checkout {
   // Defines an instruction of a file that is not among those read.
   Result<> fetch(std::string_view key, const fs::path& importer) {
     const auto [extension, name] = cut(key, "::");
-    std::error_code error;
     for (const char* folder : {".", "..", "unratified"}) {
       const fs::path file = folder_ / folder / extension;
-      if (!is_extension_file(extension) || !fs::exists(file, error)) continue;
+      if (!is_extension_file(extension) || !path_exists(file)) continue;
       ENCFUZZ_CHECK(for_each_line(file, [&](std::string_view line, uint32_t number) {
         const std::vector<std::string_view> words = split(line, " \t");
         return words[0] == name ? define(std::string(key), words, importer, number) : Result<>{};

@@ -54,6 +54,21 @@ bool copy_mode(const std::filesystem::path& earlier, int draft) {
 
 }  // namespace
 
+bool path_exists(const std::filesystem::path& path) {
+  std::error_code error;
+  return std::filesystem::exists(path, error);
+}
+
+bool is_file(const std::filesystem::path& path) {
+  std::error_code error;
+  return std::filesystem::is_regular_file(path, error);
+}
+
+bool is_folder(const std::filesystem::path& path) {
+  std::error_code error;
+  return std::filesystem::is_directory(path, error);
+}
+
 Result<std::string> read_file(const std::filesystem::path& path, size_t limit) {
   const File file(std::fopen(path.c_str(), "rbe"), &std::fclose);
   if (!file) return bad_input("{}: cannot read it: {}", path.string(), last_error());

@@ -12,6 +12,11 @@ namespace encfuzz {
 
 inline constexpr size_t kMaxFileSize = size_t{1} << 30;
 
+// These follow links, and are false for what cannot be looked at.
+bool path_exists(const std::filesystem::path& path);
+bool is_file(const std::filesystem::path& path);
+bool is_folder(const std::filesystem::path& path);
+
 Result<std::string> read_file(const std::filesystem::path& path, size_t limit = kMaxFileSize);
 // As read_file, in the one form that plain_text gives.
 Result<std::string> read_text_file(const std::filesystem::path& path, size_t limit = kMaxFileSize);

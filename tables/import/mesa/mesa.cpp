@@ -22,18 +22,17 @@ constexpr std::string_view kR600File = "src/gallium/drivers/r600/r600_isa.c";
 // The file in the checkout that `inside` is in, or an empty path.
 fs::path find_above(const fs::path& inside, std::string_view file) {
   std::error_code error;
-  if (fs::is_regular_file(inside / file, error)) return inside / file;
+  if (is_file(inside / file)) return inside / file;
   for (fs::path above = fs::canonical(inside, error); above.has_relative_path();) {
     above = above.parent_path();
-    if (fs::is_regular_file(above / file, error)) return above / file;
+    if (is_file(above / file)) return above / file;
   }
   return {};
 }
 
 fs::path find_list(const fs::path& folder, std::string_view file) {
-  std::error_code error;
   const fs::path here = folder / fs::path(file).filename();
-  return fs::is_regular_file(here, error) ? here : find_above(folder, file);
+  return is_file(here) ? here : find_above(folder, file);
 }
 
 std::string version_of(const fs::path& list, std::string_view place) {
