@@ -58,10 +58,9 @@ struct OracleFacts : Identity {
   std::vector<uint32_t> opcode_of_row;
   std::vector<RegisterId> table_register;  // By the oracle's number.
   std::vector<RegisterId> own_register;    // By the table's.
-  // Of a user's tool: the features of which it refuses nearly every row, with their numbers of
-  // rows.
-  std::map<std::string, size_t> lacked_features;
-  std::vector<std::string> lacked_by_row;
+  // Of a user's tool: the features of which it refuses nearly every row, though it once had them.
+  std::vector<std::string> lacked_features;
+  std::vector<std::string> lacked_by_row;  // Only those that it never had. It may be empty.
 
  private:
   std::vector<std::vector<bool>> class_members_;

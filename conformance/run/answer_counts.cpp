@@ -46,7 +46,7 @@ void count_answers(Checker& checker, bool few_samples, Report& report) {
   report.rows.resize(target.table.rows.size());
   for (size_t oracle = 0; oracle < std::min(setup.oracles.size(), sizeof(uint64_t)); ++oracle) {
     Verdict::Answered answered{.oracle = setup.oracles[oracle].series(),
-                               .lacks = setup.lacks[oracle],
+                               .lacks = setup.oracles[oracle].lacked_features,
                                .without = setup.choices.without};
     const BaselineRun* before = setup.baseline.run_of(answered.oracle);
     // The earlier run may have had an answer for each row that only this one leaves out.

@@ -164,8 +164,7 @@ void list_gaps(const Setup& setup, Report& report) {
     gaps.added_rows += setup.target->is_added(row) ? 1 : 0;
   }
   for (const OracleFacts& oracle : setup.oracles.facts)
-    for (RowId row = 0; row < setup.target->table.rows.size() && !oracle.lacked_features.empty();
-         ++row)
+    for (RowId row = 0; row < oracle.lacked_by_row.size(); ++row)
       if (const std::string_view feature = oracle.lacked_feature_of(row);
           !feature.empty() && !setup.target->is_left_out(row))
         ++gaps.lacked_rows[{oracle.label, std::string(feature)}];

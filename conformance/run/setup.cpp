@@ -91,20 +91,19 @@ bool needs_reference(const OpenOracles& opened) {
 void excuse_lacked_features(Setup& setup) {
   for (size_t oracle = 0; oracle < setup.oracles.size(); ++oracle) {
     OracleFacts& facts = setup.oracles.facts[oracle];
-    facts.lacked_features = find_lacked_features(*setup.target, setup.oracles, oracle);
-    std::ranges::copy(std::views::keys(facts.lacked_features),
-                      std::back_inserter(setup.lacks.emplace_back()));
+    auto excused = find_lacked_features(*setup.target, setup.oracles, oracle);
+    std::ranges::copy(std::views::keys(excused), std::back_inserter(facts.lacked_features));
     const BaselineRun* run = setup.baseline.run_of(facts.series());
     const size_t older =
         oracle == setup.changed ? setup.older->oracles.named(setup.choices.since) : kNone;
-    std::erase_if(facts.lacked_features, [&](const auto& lacked) {
+    std::erase_if(excused, [&](const auto& lacked) {
       if (older != kNone)
-        return !setup.older->oracles[older].lacked_features.contains(lacked.first);
+        return std::ranges::count(setup.older->oracles[older].lacked_features, lacked.first) == 0;
       return run != nullptr && !run->rows.empty() &&
              std::ranges::count(run->lacks, lacked.first) == 0 &&
              !names_feature(run->without, lacked.first);
     });
-    facts.lacked_by_row = widest_by_row(*setup.target, facts.lacked_features);
+    facts.lacked_by_row = widest_by_row(*setup.target, excused);
   }
 }
 

@@ -80,8 +80,6 @@ struct Setup {
   Participants participants;
   Choices choices;
   Baseline baseline;
-  // By oracle: all the features that it lacks, though it once had them.
-  std::vector<std::vector<std::string>> lacks;
 
   // With `since`: the same, but with that build in place of the last oracle.
   std::unique_ptr<Setup> older;
