@@ -27,6 +27,19 @@ Result<> read_omissions(const std::filesystem::path& folder, Target& target) {
   return {};
 }
 
+std::vector<std::string> find_extensions(const Target& target, RowId row) {
+  const Table& table = target.table;
+  std::vector<std::string> names = table.rows[row].features;
+  const std::string parts = table.scheme == nullptr || table.rows[row].forms.empty()
+                                ? ""
+                                : " " + table.scheme->describe(target.plain_encoding(row)) + " ";
+  for (const Profile::Extension& extension : target.profile.extensions)
+    if (matches_any_glob(extension.opcodes, table.rows[row].name) ||
+        matches_any_glob(extension.encodings, parts))
+      names.push_back(extension.name);
+  return names;
+}
+
 }  // namespace
 
 bool is_earlier_release(std::string_view version, std::string_view other) {
@@ -168,16 +181,13 @@ Instruction Target::decode_as(RowId row, const Encoding& bytes) const {
   return decoder.decode(bytes);
 }
 
-std::vector<std::string> Target::extensions_of(RowId row) const {
-  std::vector<std::string> names = table.rows[row].features;
-  const std::string parts = table.scheme == nullptr || table.rows[row].forms.empty()
-                                ? ""
-                                : " " + table.scheme->describe(plain_encoding(row)) + " ";
-  for (const Profile::Extension& extension : profile.extensions)
-    if (matches_any_glob(extension.opcodes, table.rows[row].name) ||
-        matches_any_glob(extension.encodings, parts))
-      names.push_back(extension.name);
-  return names;
+const std::vector<std::string>& Target::extensions_of(RowId row) const {
+  std::call_once(has_extensions_, [&] {
+    extensions_.reserve(table.rows.size());
+    for (RowId id = 0; id < table.rows.size(); ++id)
+      extensions_.push_back(find_extensions(*this, id));
+  });
+  return extensions_[row];
 }
 
 uint8_t Target::edition_of(RowId row) const {

@@ -82,7 +82,7 @@ struct Target {
   // The row of which the bytes are the beginning and no more, or kNoRow.
   RowId row_cut_to(const Encoding& bytes) const;
   // The row's features, and the profile's extensions that it is of.
-  std::vector<std::string> extensions_of(RowId row) const;
+  const std::vector<std::string>& extensions_of(RowId row) const;
   // Of a feature set: whether it leaves the row to its parent.
   bool is_parents(RowId row) const { return is_feature_set && table.rows[row].shared; }
   // Whether the row was lifted for this run.
@@ -131,6 +131,8 @@ struct Target {
  private:
   mutable std::once_flag indexed_;
   mutable std::unique_ptr<FormIndex> forms_;
+  mutable std::once_flag has_extensions_;
+  mutable std::vector<std::vector<std::string>> extensions_;  // By row.
 };
 
 }  // namespace encfuzz
