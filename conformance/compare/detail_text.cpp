@@ -197,9 +197,7 @@ class DetailMatch {
     if (fact.key == ENCFUZZ_FACT_REAL || token.type == Token::Type::real) {
       const double own = fact.key == ENCFUZZ_FACT_REAL ? std::bit_cast<double>(fact.value)
                                                        : static_cast<double>(fact.value);
-      const double printed =
-          token.type == Token::Type::real ? token.real : static_cast<double>(token.integer);
-      return std::abs(own - printed) <= 1e-6 * std::abs(own);
+      return std::abs(own - token.as_real()) <= 1e-6 * std::abs(own);
     }
     if (fact.value == token.integer) return true;
     if (piece.negated && is_subtracted(fact) && wrapping_add(fact.value, token.integer) == 0)

@@ -64,9 +64,7 @@ struct FormVersion {
     std::string text;
     for (const Guard& guard : layout().guards) {
       text += fmt::format("{}bits {} in", text.empty() ? "" : " and ", bits_of(guard.bits));
-      for (const ValueSet::Range& range : table.sets[guard.set].values.ranges())
-        text += range.first == range.last ? fmt::format(" {}", range.first)
-                                          : fmt::format(" {}..{}", range.first, range.last);
+      text += format_set(table.sets[guard.set].values);
     }
     return text;
   }

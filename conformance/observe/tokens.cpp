@@ -99,12 +99,9 @@ bool same_token(const Token& a, const Token& b) {
   // Minus zero is an encoding of its own on some targets.
   if (a.type == Token::Type::integer && b.type == Token::Type::integer)
     return a.integer == b.integer && (a.integer != 0 || (a.text[0] == '-') == (b.text[0] == '-'));
-  const auto value = [](const Token& token) {
-    return token.type == Token::Type::real ? token.real : static_cast<double>(token.integer);
-  };
   // Printers round to as few as seven digits. A digit that both print must be the same.
-  const double gap = std::abs(value(a) - value(b));
-  return gap == 0 || (gap <= 1e-6 * std::abs(value(a)) &&
+  const double gap = std::abs(a.as_real() - b.as_real());
+  return gap == 0 || (gap <= 1e-6 * std::abs(a.as_real()) &&
                       gap <= 0.6 * std::max(last_place(a.text), last_place(b.text)));
 }
 

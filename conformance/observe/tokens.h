@@ -17,6 +17,7 @@ struct Token {
   double real = 0;
 
   bool is_number() const { return type == Type::integer || type == Type::real; }
+  double as_real() const { return type == Type::real ? real : static_cast<double>(integer); }
 };
 
 // The tokens view `text`. `#` is dropped, and a sign belongs to its number.

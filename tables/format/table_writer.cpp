@@ -47,14 +47,6 @@ std::string format_type(const Type& type, const Registers& registers) {
       type.entries.size() == 1 && offset == 0 ? "" : " plus " + format_entries(type, registers));
 }
 
-std::string format_set(const ValueSet& values) {
-  std::string text;
-  for (const ValueSet::Range& range : values.ranges())
-    text += range.first == range.last ? fmt::format(" {}", range.first)
-                                      : fmt::format(" {}..{}", range.first, range.last);
-  return text;
-}
-
 // Words break where the role of the bits changes, and long runs of one character take a count.
 std::string format_pattern(const Form& form, const Table& table) {
   const Layout& layout = table.layout_of(form);
@@ -212,6 +204,14 @@ std::string format_declaration(const Signature& signature, const Table& table) {
 
 std::string format_declaration(const Type& type, const Table& table) {
   return fmt::format("type {} {}", type.name, format_type(type, table.registers));
+}
+
+std::string format_set(const ValueSet& values) {
+  std::string text;
+  for (const ValueSet::Range& range : values.ranges())
+    text += range.first == range.last ? fmt::format(" {}", range.first)
+                                      : fmt::format(" {}..{}", range.first, range.last);
+  return text;
 }
 
 std::string format_declaration(const NamedSet& set, const Table& /*table*/) {

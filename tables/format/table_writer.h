@@ -14,6 +14,8 @@ std::string format_table(const Table& table);
 
 // Bit ranges in the manual's numbering, the most significant first: `31,7,30:25`.
 std::string format_bits(const BitField& bits, const Units& units, unsigned size);
+// Each range after a space: ` 0..12 14`.
+std::string format_set(const ValueSet& values);
 std::vector<std::string> hint_names(uint32_t flags);
 std::string format_match(const Match& match);
 
