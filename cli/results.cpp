@@ -5,7 +5,6 @@
 #include "conformance/report/notices.h"
 #include "conformance/report/render.h"
 #include "conformance/report/summary.h"
-#include "tables/io/file.h"
 #include "tables/io/text.h"
 
 namespace encfuzz {

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cstdlib>
-#include <filesystem>
 
 #include "oracle/identity.h"
 #include "tables/io/file.h"

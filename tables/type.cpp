@@ -1,7 +1,6 @@
 #include "tables/type.h"
 
 #include <algorithm>
-#include <array>
 #include <bit>
 
 #include "tables/word.h"

@@ -2,8 +2,6 @@
 
 #include <fmt/ranges.h>
 
-#include <algorithm>
-
 #include "tables/io/text.h"
 #include "tables/value.h"
 

@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "conformance/compare/effects.h"
-#include "conformance/compare/messages.h"
 #include "conformance/observe/facts.h"
 #include "tables/io/text.h"
 

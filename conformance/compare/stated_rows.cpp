@@ -7,7 +7,6 @@
 #include "conformance/compare/usages.h"
 #include "conformance/observe/reading.h"
 #include "tables/format/table_writer.h"
-#include "tables/format/value_text.h"
 #include "tables/io/text.h"
 
 namespace encfuzz {

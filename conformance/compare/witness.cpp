@@ -1,12 +1,10 @@
 // validity, length and decode: an oracle reads bytes as a specification does.
-#include <fmt/ranges.h>
 
 #include <algorithm>
 
 #include "conformance/compare/comparison.h"
 #include "conformance/observe/reading.h"
 #include "tables/format/table_writer.h"
-#include "tables/format/value_text.h"
 
 namespace encfuzz {
 namespace {

@@ -1,6 +1,5 @@
 // Has an oracle encode, print and assemble what was decoded, and read the result again.
 #include "conformance/observe/questions.h"
-#include "tables/operand_sets.h"
 
 namespace encfuzz {
 namespace {

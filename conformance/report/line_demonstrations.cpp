@@ -1,5 +1,4 @@
 // Shows what llvm-mc or GNU as makes of a text.
-#include <fmt/ranges.h>
 #include <utility>
 
 #include "conformance/observe/line.h"

@@ -1,7 +1,6 @@
 // Shows a finding of an `exec:` program by piping its one question into it.
 #include "conformance/report/demonstration.h"
 #include "oracle/exec/protocol.h"
-#include "tables/format/value_text.h"
 #include "tables/hex.h"
 #include "tables/io/text.h"
 

@@ -1,7 +1,5 @@
 #include "oracle/qemu/situations.h"
 
-#include <algorithm>
-
 #include "oracle/qemu/guest/protocol.h"
 #include "tables/random.h"
 

@@ -1,7 +1,6 @@
 // The lines that disassemblers print. Their columns tell an address and a mnemonic from the bytes,
 // since either may look like hex.
 #include <algorithm>
-#include <cctype>
 
 #include "tables/io/text.h"
 #include "tables/paste/comment.h"

@@ -1,7 +1,6 @@
 #include "oracle/lift/x86/lift.h"
 
 #include <algorithm>
-#include <bit>
 
 #include "oracle/lift/annotation.h"
 #include "oracle/lift/table_builder.h"

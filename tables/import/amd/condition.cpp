@@ -1,7 +1,5 @@
 #include "tables/import/amd/condition.h"
 
-#include <algorithm>
-
 #include "tables/io/text.h"
 
 namespace encfuzz::amd {

@@ -1,7 +1,5 @@
 #include "tables/import/mesa/spelling.h"
 
-#include <algorithm>
-
 #include "tables/io/text.h"
 
 namespace encfuzz::mesa {

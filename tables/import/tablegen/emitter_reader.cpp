@@ -6,7 +6,6 @@
 #include <utility>
 
 #include "tables/definition.h"
-#include "tables/import/tablegen/names.h"
 #include "tables/import/tablegen/record_forms.h"
 #include "tables/io/text.h"
 
