@@ -73,7 +73,7 @@ Result<Project> Project::find(const Installation& installation, const ProjectCho
   keys.get("without", project.without);
   keys.get("baseline", baseline);
 
-  const fs::path folder = (project.file.lexically_normal()).parent_path();
+  const fs::path folder = project.file.lexically_normal().parent_path();
   for (std::string& target : project.targets) {
     target = find_target(installation.data, target).value_or(target);
     if (const Result<Profile> profile = installation.profile(target); !profile)

@@ -132,7 +132,7 @@ Result<> find_capstone(FoundLibrary& library) {
   const std::string_view home =
       cut(cut(cache, "\nCMAKE_HOME_DIRECTORY:INTERNAL=").second, "\n").first;
   std::error_code error;
-  const auto has_header = [&](const fs::path& root) {
+  const auto has_header = [](const fs::path& root) {
     return path_exists(root / "include/capstone/capstone.h");
   };
   const fs::path sources = has_header(prefix) || home.empty() ? prefix : fs::path(home);

@@ -85,7 +85,7 @@ std::vector<fs::path> find_diffs(const fs::path& run) {
   std::vector<fs::path> paths = {run.filename() == "diff.json" ? run : run / "diff.json"};
   for (const auto& entry : fs::directory_iterator(run, error))
     paths.push_back(entry.path() / "diff.json");
-  std::erase_if(paths, [&](const fs::path& path) { return !is_file(path); });
+  std::erase_if(paths, [](const fs::path& path) { return !is_file(path); });
   std::ranges::sort(paths);
   return paths;
 }

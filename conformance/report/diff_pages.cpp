@@ -5,9 +5,8 @@
 #include "conformance/report/diff_report.h"
 #include "conformance/report/escape.h"
 #include "conformance/report/page.h"
-#include "conformance/report/sentences.h"
+#include "conformance/report/summary.h"
 #include "conformance/report/wording.h"
-#include "tables/hex.h"
 #include "tables/io/text.h"
 
 namespace encfuzz {
@@ -42,9 +41,7 @@ std::string diff_extent(const DiffReport& report) {
 std::vector<std::string> particulars_of(const ChangeLine& line) {
   std::vector<std::string> lines;
   if (line.input.bytes.size > 0 || !line.input.text.empty())
-    lines.push_back("input: " + (line.input.text.empty()
-                                     ? to_hex(line.input.bytes) + setting_phrase(line.input.setting)
-                                     : line.input.text));
+    lines.push_back("input: " + input_text(line.input));
   lines.insert(lines.end(), {"before: " + line.before, "after: " + line.after});
   if (!line.evidence.empty()) lines.push_back("why: " + line.evidence);
   if (!line.repeatable)

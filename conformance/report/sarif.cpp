@@ -33,7 +33,7 @@ Json result_of(const Report& report, const Finding& finding) {
       {"properties",
        {{"target", report.target},
         {"severity", name_of(finding.grade)},
-        {"input", input_text(finding)}}}};
+        {"input", input_text(finding.input())}}}};
   if (finding.known)
     result["suppressions"].push_back({{"kind", "external"}, {"justification", finding.comment}});
   return result;

@@ -64,16 +64,14 @@ std::string_view level_of(const Finding& finding) {
   return finding.known ? "known" : "new";
 }
 
-std::string input_text(const Finding& finding) {
-  return finding.input().text.empty()
-             ? to_hex(finding.input().bytes) + setting_phrase(finding.input().setting)
-             : finding.input().text;
+std::string input_text(const Input& input) {
+  return input.text.empty() ? to_hex(input.bytes) + setting_phrase(input.setting) : input.text;
 }
 
 std::vector<std::string> particulars_of(const Finding& finding) {
   const Wording& words = finding.words;
   std::vector<std::string> lines = {
-      fmt::format("input: {} {}", input_text(finding), finding.opcode())};
+      fmt::format("input: {} {}", input_text(finding.input()), finding.opcode())};
   // A report of release 0.1.0 has the two sides only in one sentence.
   if (words.expected.empty() && words.actual.empty()) {
     lines.push_back(words.detail);
