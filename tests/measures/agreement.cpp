@@ -27,6 +27,8 @@ Agreement measure_agreement(const Target& target, Oracles& oracles, Source sourc
     std::vector<Instruction> expected;
     prober.each(words, [&](const Word& word, const Item& item) {
       const Instruction ours = target.decoder.decode(Encoding::of(word, target.max_length));
+      // A packet of several instructions has no row.
+      if (is_valid(item) && oracle.row_of(item).name == "BUNDLE" && !ours.valid()) return;
       ++(is_valid(item) ? result.clean : result.others);
       if (!is_valid(item) && ours.valid()) ++result.others_accepted;
       if (!ours.valid() || !agrees(item, ours) || ours.length != item.length) return;

@@ -78,12 +78,12 @@ TEST(Isolation, NoStatePassesFromAnItBlockToTheNextCase) {
 
 TEST(Isolation, AWorkerKilledFromOutsideIsNoFinding) {
   const Ran ran =
-      run("encfuzz check riscv64 --oracle llvm --samples 2048 -j1 & main=$!; "
+      run("encfuzz check loongarch64 --oracle llvm -j1 & main=$!; "
           "until worker=$(pgrep -P \"$(pgrep -d, -P $main || echo 1)\" encfuzz-worker) && "
-          "[ -e encfuzz-out/riscv64 ]; do kill -0 $main || exit 9; sleep 0.05; done; "
+          "[ -e encfuzz-out/loongarch64 ]; do kill -0 $main || exit 9; sleep 0.05; done; "
           "kill -9 $worker && wait $main");
   EXPECT_EQ(ran.status, 0) << ran.out << ran.err;
-  EXPECT_THAT(ran.out, HasSubstr("1305 of 1305"));
+  EXPECT_THAT(ran.out, HasSubstr("2032 of 2032"));
 }
 
 TEST(Lift, IsTheSameOnAnyNumberOfJobsAndGivesTheCommittedTable) {
