@@ -19,8 +19,9 @@ namespace {
 constexpr size_t kTurns = 4;  // The sides take turns, so that a busy machine slows both alike.
 constexpr size_t kCrashes = 400;
 
-Result<Setup> open_setup(const char* target, size_t jobs) {
-  return Setup::open(Installation::beside_program(), {.target = target, .jobs = jobs});
+Result<Setup> open_setup(const char* target, size_t jobs, const Choices& choices = {}) {
+  return Setup::open(Installation::beside_program(),
+                     {.target = target, .choices = choices, .jobs = jobs});
 }
 
 // Workers are counted once they have ended, so their start is measured alone and taken off.
@@ -92,7 +93,7 @@ std::vector<Word> inputs_of(const Target& target, const SweepOptions& options) {
 
 // A sweep's processes end with it, so their time is all counted, their start included.
 Result<> compare_with_bare_loop(const char* name, const SweepOptions& whole) {
-  ENCFUZZ_TRY(setup, open_setup(name, 1));
+  ENCFUZZ_TRY(setup, open_setup(name, 1, {.oracles = {"llvm", "capstone"}}));
   Cost bare;
   Cost ours;
   const uint64_t share = whole.words.size() / kTurns;

@@ -25,11 +25,16 @@ using Clock = std::chrono::steady_clock;
 using std::chrono::seconds;
 
 constexpr std::array<std::string_view, 3> kFuzzTargets = {"encodings", "text", "operands"};
-// Places among those. Most faults are in decoders, and the first finds them fastest.
-constexpr std::array<size_t, 4> kTurns = {0, 1, 2, 0};
+struct Turn {
+  std::string_view kind;
+  int64_t eighths;  // Of all jobs' time.
+};
+// The first reaches every check but those of lines, and most cases by far.
+constexpr std::array<Turn, 4> kTurns = {
+    {{kFuzzTargets[0], 4}, {kFuzzTargets[1], 1}, {kFuzzTargets[2], 1}, {kFuzzTargets[0], 2}}};
 constexpr int kTurnPerLoad = 5;  // A turn is this many times as long as it may spend on the corpus.
-// Each job changes fuzz target this often, and the new process starts with fresh memory.
-constexpr seconds kMaxTurn{120};
+// A job changes its fuzz target after a few of these, and the new process has fresh memory.
+constexpr seconds kMaxEighth{30};
 constexpr size_t kRoom = 1 << 16;  // A disk with less is full.
 
 // libFuzzer names a file by its hash.
@@ -138,12 +143,12 @@ class Campaign {
   }
 
   Result<> start_turn(Children& children, size_t slot, Clock::time_point end) {
-    const int64_t turns = (std::ssize(kTurns) + options_.jobs - 1) / options_.jobs;
+    const auto [kind, eighths] = kTurns[turns_ % kTurns.size()];
     const seconds share =
-        std::clamp(seconds((options_.time.count() + turns - 1) / turns), seconds(1), kMaxTurn);
+        std::clamp(options_.time * static_cast<int64_t>(options_.jobs) * eighths / 8, seconds(1),
+                   kMaxEighth * eighths);
     const seconds length = std::min(share, std::chrono::ceil<seconds>(end - Clock::now()));
     if (length <= seconds(0) || children.interrupted()) return {};
-    const std::string_view kind = kFuzzTargets[kTurns[turns_ % kTurns.size()]];
     std::vector<std::string> words = command(kind);
     words.insert(
         words.end(),

@@ -17,6 +17,14 @@ std::string draw_line(const EditedLines& lines, Random& random) {
   return "";
 }
 
+// Only one line is wanted, and each register would give a hundred.
+std::vector<Atom> with_one_register(std::vector<Atom> atoms, Random& random) {
+  uint64_t before = random.below(std::ranges::count(atoms, Atom::Type::reg, &Atom::type));
+  for (Atom& atom : atoms)
+    if (atom.type == Atom::Type::reg && before-- != 0) atom.type = Atom::Type::word;
+  return atoms;
+}
+
 std::string fresh_line(Harness& harness, Random& random) {
   const Target& target = harness.target();
   if (!random.one_in(8)) return harness.draw_text(random);
@@ -47,7 +55,7 @@ std::string edited(Harness& harness, const std::string& text, Random& random) {
     edit_number(line.first, number, {number.value, number.value}, lines);
   }
   if (choice == 1) edit_register_pairs(line.first, atoms, lines);
-  if (choice == 2) edit_registers(line.first, atoms, names, lines);
+  if (choice == 2) edit_registers(line.first, with_one_register(atoms, random), names, lines);
   if (choice == 3) edit_sum(line.first, lines);
   if (choice == 4) edit_operands(line.first, atoms, lines);
   const std::string other = draw_line(lines, random);

@@ -24,7 +24,8 @@ std::vector<CaseTrait> traits_of(const Triaged& batch) {
       add(i, verdicts, stable_hash(input.text.substr(0, input.text.find_first_of(" ."))));
 
     const Instruction& ours = seen.ours[i];
-    if (!ours.valid()) continue;
+    // The screen picks the first case of each of these for every check.
+    if (!ours.valid() || seen.scope != Scope::everything) continue;
     traits.emplace_back(i, ours.row % row_numbers);
     const Word word = table.unpack(input.bytes).value_or(Word{});
     for (const Field& field : table.layout_of(table.form_of(ours)).fields)

@@ -162,6 +162,7 @@ std::vector<bool> Target::foreign_rows(const Table& whole) const {
 }
 
 Input Target::input_of(const Encoding& bytes) const {
+  if (profile.block_opcodes.empty()) return {.bytes = bytes};
   const Instruction first = decoder.decode(bytes);
   const bool lead = first.valid() && opens_block[first.row] && bytes.size > first.length;
   return {lead ? first.length : uint8_t{0}, bytes, {}};
