@@ -43,8 +43,8 @@ bool Screen::picks(const Case& each) {
     return std::ranges::any_of(marks, [&](size_t mark) { return !picked_[mark]; });
   };
   if (!has_new(rare)) {
-    if (++passed_ < kPassedPerPick ||
-        (passed_ < kPassedPerPick * kPicksSavedUp && !has_new(common)))
+    ++passed_;
+    if (passed_ < kPassedPerPick || (passed_ < kPassedPerPick * kPicksSavedUp && !has_new(common)))
       return false;
     passed_ -= kPassedPerPick;
   }

@@ -204,6 +204,8 @@ class DetailMatch {
       return true;
     if (!differ_in_sign_only(fact.value, token.integer)) return false;
     const int bits = std::countr_zero(static_cast<uint64_t>(fact.value ^ token.integer));
+    // No text has an address as a byte without a sign, but an immediate may look like one.
+    if (fact.key == ENCFUZZ_FACT_DISPLACEMENT && bits == 8) return false;
     return bits == 32 || std::ranges::any_of(facts_, [&](const Fact& size) {
              return size.key == ENCFUZZ_FACT_SIZE && size.value == bits / 8 && bits % 8 == 0;
            });

@@ -218,6 +218,7 @@ std::vector<Atom> atoms_of(std::string_view text, const RegisterNames& registers
   std::vector<Atom> atoms = plain_atoms(text, registers, line);
   if (text.find_first_of("+-*") == std::string_view::npos) return atoms;
   std::vector<Atom> folded;
+  folded.reserve(atoms.size());
   bool in_list = false;
   for (size_t i = 0; i < atoms.size();) {
     in_list = atoms[i].text == "{" || (in_list && atoms[i].text != "}");

@@ -89,6 +89,7 @@ void tokenise(std::string_view text, std::vector<Token>& tokens) {
 
 std::vector<Token> tokenise(std::string_view text) {
   std::vector<Token> tokens;
+  tokens.reserve(text.size() / 2);
   tokenise(text, tokens);
   return tokens;
 }

@@ -115,6 +115,7 @@ bool is_utf8(std::string_view text) { return simdjson::validate_utf8(text.data()
 Character first_character(std::string_view text) {
   size_t size = 0;
   UChar32 code = 0;
+  // NOLINTNEXTLINE(bugprone-inc-dec-in-conditions): in ICU's macro.
   U8_NEXT(reinterpret_cast<const uint8_t*>(text.data()), size, text.size(), code);
   if (code < 0) return {};
   return {size, (U_GET_GC_MASK(code) & (U_GC_CC_MASK | U_GC_ZL_MASK | U_GC_ZP_MASK)) == 0 &&

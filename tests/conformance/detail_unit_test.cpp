@@ -52,6 +52,11 @@ std::vector<std::string> discords(std::string_view text, std::string_view facts)
   return discords(text, detail_of(facts));
 }
 
+TEST(Detail, DoesNotTakeAnImmediateForAnAddressThatEndsInIt) {
+  EXPECT_THAT(discords("movb $0xf9, 0xfffffff9", "immediate 249, size 1; memory, displacement -7"),
+              IsEmpty());
+}
+
 TEST(Detail, ThatSaysWhatTheTextDoesHasNoDiscord) {
   for (const auto& [text, facts] : std::initializer_list<std::pair<const char*, const char*>>{
            {"ldr r0, [r1, -r2, lsl #2]!",
