@@ -32,7 +32,7 @@ void classify(const Token& token, const RegisterNames& registers, const Line& li
       atom.type = AtomType::address;
       atom.instruction = label->second.instruction;
       atom.value = label->second.offset;
-    } else if (atom.text == ".") {
+    } else if (atom.is('.')) {
       atom.type = AtomType::address;
     } else if (registers.contains(atom.stem())) {
       atom.type = AtomType::reg;
@@ -45,6 +45,7 @@ void classify(const Token& token, const RegisterNames& registers, const Line& li
 std::vector<Atom> plain_atoms(std::string_view text, const RegisterNames& registers,
                               const Line& line) {
   std::vector<Atom> atoms;
+  const std::string lowered = lower_case(text);
   const std::vector<Token> tokens = tokenise(text);
   atoms.reserve(tokens.size());
   for (size_t i = 0; i < tokens.size(); ++i) {
@@ -62,10 +63,11 @@ std::vector<Atom> plain_atoms(std::string_view text, const RegisterNames& regist
       ++atoms[0].size;
       continue;
     }
-    atoms.push_back({.text = lower_case(token.text),
-                     .at = static_cast<size_t>(token.text.data() - text.data()),
-                     .size = token.text.size()});
-    classify(token, registers, line, atoms.back());
+    Atom& atom = atoms.emplace_back();
+    atom.at = token.text.data() - text.data();
+    atom.size = token.text.size();
+    atom.text = lowered.substr(atom.at, atom.size);
+    classify(token, registers, line, atom);
   }
   return atoms;
 }
@@ -109,7 +111,7 @@ class SumReader {
   std::optional<Sum> sum(unsigned depth = 0) {
     std::optional<Sum> all = product(depth);
     // A sign belongs to its number, so `8-2` is two numbers.
-    while (all && next < atoms_.size() && (is_at("+") || atoms_[next].text.starts_with('-'))) {
+    while (all && next < atoms_.size() && (is_at('+') || atoms_[next].text.starts_with('-'))) {
       const size_t start = next;
       const std::optional<Sum> more = product(depth);
       if (!more) {
@@ -126,13 +128,11 @@ class SumReader {
   bool has_operator = false;
 
  private:
-  bool is_at(std::string_view mark) const {
-    return next < atoms_.size() && atoms_[next].text == mark;
-  }
+  bool is_at(char mark) const { return next < atoms_.size() && atoms_[next].is(mark); }
 
   std::optional<Sum> product(unsigned depth) {
     std::optional<Sum> all = factor(depth);
-    while (all && is_at("*")) {
+    while (all && is_at('*')) {
       const size_t start = next++;
       std::optional<Sum> more = factor(depth);
       if (!more || (!more->is_constant() && !all->is_constant())) {
@@ -156,11 +156,11 @@ class SumReader {
     if (atom.type == AtomType::address)
       return Sum{.constant = atom.value, .addresses = {&atom}, .address_factor = 1};
     std::optional<Sum> inner;
-    if (atom.text == "-" || atom.text == "+") inner = factor(depth + 1);
-    if (inner && atom.text == "-") inner->scale(-1);
-    if (atom.text != "(") return inner;
+    if (atom.is('-') || atom.is('+')) inner = factor(depth + 1);
+    if (inner && atom.is('-')) inner->scale(-1);
+    if (!atom.is('(')) return inner;
     inner = sum(depth + 1);
-    if (!is_at(")")) return std::nullopt;
+    if (!is_at(')')) return std::nullopt;
     ++next;
     return inner;
   }
@@ -181,6 +181,15 @@ Atom constant_of(const Sum& sum) {
   return constant;
 }
 
+// Most atoms stand alone, and reading each as a sum would be most of the work.
+bool may_begin_expression(std::span<const Atom> atoms, size_t first) {
+  const Atom& atom = atoms[first];
+  if (atom.type == AtomType::mark) return atom.is('(') || atom.is('+') || atom.is('-');
+  if (atom.type == AtomType::word || first + 1 == atoms.size()) return false;
+  const Atom& next = atoms[first + 1];
+  return next.is('+') || next.is('*') || next.text.starts_with('-');
+}
+
 // Appends what the atoms from `first` on come to, and gives how many it took: none, if they are no
 // expression.
 size_t fold(std::string_view text, std::span<const Atom> atoms, size_t first, bool in_list,
@@ -190,8 +199,8 @@ size_t fold(std::string_view text, std::span<const Atom> atoms, size_t first, bo
   // In a list, a minus joins the ends of a range.
   if (!sum || reader.next == first + 1 || (in_list && !sum->is_constant())) return 0;
   // Round brackets also mark an address, or the argument of a name.
-  if (atoms[first].text == "(" ? !sum->is_constant() || !reader.has_operator
-                               : !sum->is_constant() && !reader.has_operator)
+  if (atoms[first].is('(') ? !sum->is_constant() || !reader.has_operator
+                           : !sum->is_constant() && !reader.has_operator)
     return 0;
   if (sum->addresses.size() > 1 || (!sum->addresses.empty() && sum->address_factor != 1)) return 0;
   Atom constant = constant_of(*sum);
@@ -221,17 +230,13 @@ std::vector<Atom> atoms_of(std::string_view text, const RegisterNames& registers
   folded.reserve(atoms.size());
   bool in_list = false;
   for (size_t i = 0; i < atoms.size();) {
-    in_list = atoms[i].text == "{" || (in_list && atoms[i].text != "}");
-    const size_t taken = i == 0 ? 0 : fold(text, atoms, i, in_list, folded);
-    if (taken == 0) folded.push_back(atoms[i]);
+    in_list = atoms[i].is('{') || (in_list && !atoms[i].is('}'));
+    const size_t taken =
+        i > 0 && may_begin_expression(atoms, i) ? fold(text, atoms, i, in_list, folded) : 0;
+    if (taken == 0) folded.push_back(std::move(atoms[i]));
     i += std::max<size_t>(taken, 1);
   }
   return folded;
-}
-
-NumberedName NumberedName::of(std::string_view name) {
-  const size_t digits = std::min(name.find_last_not_of("0123456789") + 1, name.size());
-  return {name.substr(0, digits), parse_integer(name.substr(digits))};
 }
 
 bool same_atom(const Atom& a, const Atom& b) {

@@ -1,27 +1,14 @@
 // What an instruction's text says, with its expressions worked out: `[rax + 2*4]` is `[8 + rax]`.
 #pragma once
 
-#include <optional>
-#include <set>
 #include <span>
 #include <string>
 #include <vector>
 
 #include "conformance/observe/line.h"
+#include "conformance/observe/register_names.h"
 
 namespace encfuzz {
-
-// As a printer spells them, without what follows a dot.
-using RegisterNames = std::set<std::string, std::less<>>;
-
-// `x` and 12 of `x12`.
-struct NumberedName {
-  static NumberedName of(std::string_view name);
-  std::string at(int64_t other) const { return std::string(bank) + std::to_string(other); }
-
-  std::string_view bank;
-  std::optional<int64_t> number;
-};
 
 struct Atom {
   enum class Type : uint8_t {
@@ -35,6 +22,7 @@ struct Atom {
   };
 
   bool is_value() const { return type >= Type::number && type <= Type::huge; }
+  bool is(char mark) const { return text.size() == 1 && text[0] == mark; }
   // `v0` of `v0.4s`.
   std::string_view stem() const { return std::string_view(text).substr(0, text.find('.')); }
 

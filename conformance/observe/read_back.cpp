@@ -75,8 +75,10 @@ void learn_field(const Inquiry& printer, RowId row, const Field& field, std::vec
     named[ids[i]] = true;
     for (size_t at = 1; at < after.size(); ++at)
       if (after[at].type == Atom::Type::word && before[at].type == Atom::Type::word &&
-          after[at].stem() != before[at].stem())
-        names.insert({std::string(before[at].stem()), std::string(after[at].stem())});
+          after[at].stem() != before[at].stem()) {
+        names.add(before[at].stem());
+        names.add(after[at].stem());
+      }
   }
 }
 
@@ -99,7 +101,6 @@ const RegisterNames& register_names(const Inquiry& printer) {
       for (const Field& field : table.layout_of(table.rows[row].forms[0]).fields)
         if (field.bits.width() > 0 && tries[field.type]++ < kRowsPerType)
           learn_field(printer, row, field, named, *names);
-  names->erase("");
   return *names;
 }
 

@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <bit>
-#include <map>
 #include <numeric>
 
 #include "tables/io/text.h"
@@ -35,7 +34,7 @@ std::vector<std::string_view> operands_in(std::string_view text) {
 bool is_in_range(std::span<const Atom> atoms, const Atom& atom) {
   const size_t at = &atom - atoms.data();
   return is_in_list(atoms, at) &&
-         (atoms[at - 1].text == "-" || (at + 1 < atoms.size() && atoms[at + 1].text == "-"));
+         (atoms[at - 1].is('-') || (at + 1 < atoms.size() && atoms[at + 1].is('-')));
 }
 
 std::string joined_line(std::string_view mnemonic, std::span<const std::string_view> operands) {
@@ -133,18 +132,11 @@ void edit_register_pairs(std::string_view text, std::span<const Atom> atoms, Edi
 
 void edit_registers(std::string_view text, std::span<const Atom> atoms, const RegisterNames& names,
                     EditedLines& lines) {
-  // By bank, its highest number.
-  std::map<std::string_view, int64_t> banks;
-  for (const std::string& name : names) {
-    const auto [bank, number] = NumberedName::of(name);
-    int64_t& highest = banks.try_emplace(bank, -1).first->second;
-    highest = std::max(highest, number.value_or(-1));
-  }
   for (const Atom& atom : atoms) {
     if (atom.type != Atom::Type::reg) continue;
     const NumberedName own = NumberedName::of(atom.stem());
     const bool ends_range = is_in_range(atoms, atom);
-    for (const auto& [bank, highest] : banks) {
+    for (const auto& [bank, highest] : names.banks()) {
       const NumberedName other{bank, 0};
       const Edit edit = ends_range && bank != own.bank ? Edit::endless : Edit::reg;
       if (names.contains(bank)) lines.add(edit, with_register(text, atom, bank));

@@ -59,8 +59,8 @@ class SpecificationRun {
       const BaselineEntry& entry =
           *std::ranges::find(setup_.baseline.entries(), fixed.id, &BaselineEntry::id);
       const auto left_out = [&](const std::string& name) { return !allows(options_.only, name); };
-      return std::ranges::any_of(entry.opcodes, left_out) ||
-             std::ranges::any_of(entry.random_opcodes, left_out);
+      return std::ranges::any_of(entry.opcodes.all(), left_out) ||
+             std::ranges::any_of(entry.random_opcodes.all(), left_out);
     });
     for (const Finding& finding : report.findings) apply(finding);
     report.verdicts = std::move(verdicts_);

@@ -35,15 +35,13 @@ void add_opcodes(const Reach& reach, bool checked, const std::vector<std::string
     }
   }
   // A pattern would also cover rows of the specification, which are not at hand here.
-  std::ranges::copy(
-      reach.source.empty() ? abbreviate(names, all) : std::vector(names.begin(), names.end()),
-      std::back_inserter(entry.opcodes));
-  std::ranges::copy(abbreviate(random, all), std::back_inserter(entry.random_opcodes));
+  entry.opcodes.add(reach.source.empty() ? abbreviate(names, all)
+                                         : std::vector(names.begin(), names.end()));
+  entry.random_opcodes.add(abbreviate(random, all));
   std::map<int64_t, std::set<std::string>> raised;
   for (const auto& [name, count] : reach.wrong_registers)
     if (count > entry.wrong_registers_on(name)) raised[count].insert(name);
-  for (const auto& [count, rows] : raised)
-    std::ranges::copy(abbreviate(rows, all), std::back_inserter(entry.wrong_registers[count]));
+  for (const auto& [count, rows] : raised) entry.wrong_registers[count].add(abbreviate(rows, all));
 }
 
 // What a person said of the older entries goes on in the one that takes their place.

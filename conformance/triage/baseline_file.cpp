@@ -5,7 +5,6 @@
 #include <algorithm>
 
 #include "conformance/observe/answered.h"
-#include "conformance/triage/name_patterns.h"
 #include "conformance/triage/toml_editor.h"
 #include "tables/hex.h"
 #include "tables/io/file.h"
@@ -29,6 +28,13 @@ KindSet read_kinds(TomlKeys& keys, std::string_view key) {
     kinds |= bit_of(kind.value_or(Kind::crash));
   }
   return kinds;
+}
+
+std::vector<std::string> names_in(const std::vector<std::string>& lines) {
+  std::vector<std::string> names;
+  for (const std::string& line : lines)
+    for (const std::string_view name : split(line, " \t\r\n")) names.emplace_back(name);
+  return names;
 }
 
 Result<> read_table(const toml::table& table, BaselineRun& run) {
@@ -80,25 +86,22 @@ Result<> read_table(const toml::table& table, BaselineEntry& entry) {
   keys.get("grouping", entry.grouping);
   keys.get("repeatable", entry.repeatable);
   keys.get("sampled", sampled);
-  const auto get_names = [&](const char* key, std::vector<std::string>& names) {
+  const auto lines_at = [&](const char* key) {
     std::vector<std::string> lines;
     keys.get(key, lines);
-    for (const std::string& line : lines)
-      for (const std::string_view name : split(line, " \t\r\n")) names.emplace_back(name);
+    return lines;
   };
-  get_names("opcodes", entry.opcodes);
-  get_names("random_opcodes", entry.random_opcodes);
-
-  std::vector<std::string> limits;
-  keys.get("wrong_registers", limits);
-  for (const std::string& line : limits) {
+  entry.opcodes.add(names_in(lines_at("opcodes")));
+  entry.random_opcodes.add(names_in(lines_at("random_opcodes")));
+  std::map<int64_t, std::vector<std::string>> limits;
+  for (const std::string& line : lines_at("wrong_registers")) {
     const auto [number, names] = cut(line, ":");
     const int64_t count = parse_integer(trim(number)).value_or(0);
     if (count <= 0)
       keys.fail("wrong_registers", "must have a number and a colon before each line's rows");
-    for (const std::string_view name : split(names, " \t\r\n"))
-      entry.wrong_registers[count].emplace_back(name);
+    limits[count].emplace_back(names);
   }
+  for (const auto& [count, lines] : limits) entry.wrong_registers[count].add(names_in(lines));
   entry.input.lead = lead;
   entry.place = place_of(table);
   entry.kind = named<Kind>(kKindNames, kind).value_or(Kind::crash);
@@ -115,10 +118,10 @@ Result<> read_table(const toml::table& table, BaselineEntry& entry) {
 }
 
 // Each line begins with `head`.
-void add_lines(const std::string& head, const std::vector<std::string>& opcodes,
+void add_lines(const std::string& head, const NamePatterns& opcodes,
                std::vector<std::string>& lines) {
   const size_t first = lines.size();
-  for (const std::string& name : opcodes) {
+  for (const std::string& name : opcodes.all()) {
     if (lines.size() == first || lines.back().size() + name.size() + 6 > kLineWidth)
       lines.push_back(head);
     lines.back() += (lines.back().empty() ? "" : " ") + name;
@@ -225,22 +228,17 @@ Result<> edit_tables(TomlEditor& editor, const toml::table& part, std::string_vi
   return {};
 }
 
-bool matches_any(const std::vector<std::string>& patterns, std::string_view name) {
-  return std::ranges::any_of(
-      patterns, [&](const std::string& pattern) { return matches_pattern(pattern, name); });
-}
-
 }  // namespace
 
 bool BaselineEntry::lists(std::string_view name) const {
-  return expects_on(name) || matches_any(random_opcodes, name);
+  return expects_on(name) || random_opcodes.match(name);
 }
 
-bool BaselineEntry::expects_on(std::string_view name) const { return matches_any(opcodes, name); }
+bool BaselineEntry::expects_on(std::string_view name) const { return opcodes.match(name); }
 
 int64_t BaselineEntry::wrong_registers_on(std::string_view name) const {
   for (auto each = wrong_registers.rbegin(); each != wrong_registers.rend(); ++each)
-    if (matches_any(each->second, name)) return each->first;
+    if (each->second.match(name)) return each->first;
   return 0;
 }
 

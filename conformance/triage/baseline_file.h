@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "conformance/compare/difference.h"
+#include "conformance/triage/name_patterns.h"
 #include "oracle/installation.h"
 #include "tables/result.h"
 
@@ -40,10 +41,10 @@ struct BaselineEntry {
   std::string opcode;
   bool repeatable = true;  // The example shows the fault by itself.
   std::string grouping;    // The version of the checker and the rules that `id` comes from.
-  std::vector<std::string> opcodes;         // Names and patterns.
-  std::vector<std::string> random_opcodes;  // Likewise, where only random cases have shown it.
-  std::map<int64_t, std::vector<std::string>> wrong_registers;  // Likewise, by that number.
-  std::string place;  // `file:line` of its table, if it was read.
+  NamePatterns opcodes;
+  NamePatterns random_opcodes;                      // Where only random cases have shown it.
+  std::map<int64_t, NamePatterns> wrong_registers;  // By that number.
+  std::string place;                                // `file:line` of its table, if it was read.
 };
 
 // Numbers of rows, by the names of answers.

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <span>
 
 #include "tables/io/text.h"
 
@@ -26,12 +27,33 @@ std::vector<std::string> patterns_for(const std::string& name) {
 }  // namespace
 
 bool matches_pattern(std::string_view pattern, std::string_view name) {
-  // A baseline has thousands of names, nearly all of which differ early.
-  const auto first = std::ranges::mismatch(pattern, name).in1;
-  if (first != pattern.end() && *first != '*') return false;
   const auto [head, tail] = cut(pattern, "*");
   if (head.size() == pattern.size()) return pattern == name;
   return name.size() >= head.size() + tail.size() && name.starts_with(head) && name.ends_with(tail);
+}
+
+void NamePatterns::add(const std::vector<std::string>& patterns) {
+  for (const std::string& pattern : patterns) {
+    sorted_.push_back(all_.size());
+    all_.push_back(pattern);
+  }
+  std::ranges::sort(sorted_, {}, [&](uint32_t at) -> const std::string& { return all_[at]; });
+}
+
+bool NamePatterns::match(std::string_view name) const {
+  // Those that begin with the name's first `size` characters.
+  std::span<const uint32_t> alike = sorted_;
+  for (size_t size = 0; !alike.empty(); ++size) {
+    const auto going_on_with = [&](unsigned char next) -> std::span<const uint32_t> {
+      return std::ranges::equal_range(
+          alike, next, {}, [&](uint32_t at) { return static_cast<unsigned char>(all_[at][size]); });
+    };
+    for (const uint32_t at : going_on_with('*'))
+      if (matches_pattern(all_[at], name)) return true;
+    if (size == name.size() || name[size] == '\0') return all_[alike[0]] == name;
+    alike = going_on_with(name[size]);
+  }
+  return false;
 }
 
 std::vector<std::string> abbreviate(const std::set<std::string>& chosen,

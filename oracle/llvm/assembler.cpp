@@ -130,8 +130,9 @@ void Assembler::start_parser() {
   parser_.reset();
   parser_.reset(
       llvm::createMCAsmParser(sources_, context_.context, *streamer_, *back_end_.asm_info));
-
   target_parser_ = make_target_parser(back_end_, *subtarget_, *parser_);
+  // AMDGPU's learns only here whether the GPU has xnack_mask.
+  target_parser_->onBeginOfFile();
   holds_state_ = false;
   if (back_end_.assembler_directives.empty()) return;
   encfuzz_item directives{};
