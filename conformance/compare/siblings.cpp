@@ -13,7 +13,6 @@ namespace {
 constexpr size_t kMajority = 2;  // Times as many siblings as agree with the row, itself included.
 constexpr size_t kMaxMoreLetters = 3;  // A longer name describes a variant in other words.
 constexpr size_t kNamedSiblings = 3;
-constexpr size_t kSearchesBeforeIndex = 8;
 constexpr size_t kMaxFamily = 512;  // A larger one is no instruction's, and would take too long.
 constexpr std::string_view kTie = "tie";
 constexpr std::string_view kImplicitUses = "implicit uses";
@@ -28,12 +27,6 @@ size_t length_of_part(std::string_view text, std::string_view part) {
     for (++at; c == '#' && at < text.size() && is_digit(text[at]);) ++at;
   }
   return at;
-}
-
-bool is_subsequence(std::string_view letters, std::string_view text) {
-  for (const char c : text)
-    if (letters.starts_with(c)) letters.remove_prefix(1);
-  return letters.empty();
 }
 
 bool is_real(const Row& row) { return row.signature != kNone && !row.has(Flag::pseudo); }
@@ -132,17 +125,12 @@ Families::Families(const Table& table, std::span<const Profile::Siblings> sets)
       by_mnemonic_[row.mnemonic].push_back(id);
 }
 
-// To sort every row takes as long as a dozen searches for one stem, and `repro` needs only one.
 const std::vector<RowId>& Families::family_of(size_t set, const std::string& stem) {
   Index& index = by_stem_[set];
-  if (const auto known = index.find(stem); known != index.end()) return known->second;
-  const bool takes_all = index.size() >= kSearchesBeforeIndex;
-  if (takes_all) index.clear();
-  for (RowId id = 0; id < table_->rows.size(); ++id)
-    if (const Row& row = table_->rows[id];
-        (takes_all || is_subsequence(stem, row.name)) && is_in_set(sets_[set], row))
-      if (std::string own = without_parts(row.name, sets_[set].differ_in); takes_all || own == stem)
-        index[std::move(own)].push_back(id);
+  if (index.empty())
+    for (RowId id = 0; id < table_->rows.size(); ++id)
+      if (const Row& row = table_->rows[id]; is_in_set(sets_[set], row))
+        index[without_parts(row.name, sets_[set].differ_in)].push_back(id);
   return index.at(stem);
 }
 

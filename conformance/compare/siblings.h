@@ -39,7 +39,7 @@ class Families {
 
   const Table* table_;
   std::span<const Profile::Siblings> sets_;
-  std::vector<Index> by_stem_;  // For each set.
+  std::vector<Index> by_stem_;  // For each set; empty until it is first needed.
   Index by_mnemonic_;
 };
 
