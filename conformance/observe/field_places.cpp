@@ -93,7 +93,8 @@ class FieldPlacer {
            ++at)
         if (item.operands[at].value != plain_.operands[at].value) followers_[i].operands.insert(at);
       const std::vector<Token> others = tokenise(item.text);
-      if (!is_own_text || others.size() != tokens.size() || !same_token(others[0], tokens[0]))
+      if (!is_own_text || tokens.empty() || others.size() != tokens.size() ||
+          !same_token(others[0], tokens[0]))
         return;
       for (size_t at = 1; at < tokens.size(); ++at)
         if (!same_token(others[at], tokens[at])) followers_[i].tokens.insert(at);
