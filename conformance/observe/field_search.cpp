@@ -85,14 +85,13 @@ bool refuses_whole_row(const Inquiry& inquiry, RowId row) {
     if (const Encoding bytes =
             target.table.pack(target.generator.sample(row, 0, index), target.max_length);
         target.decoder.decode(bytes).row == row)
-      ask_decode(decodes.add(0), bytes, ENCFUZZ_WANT_TEXT);
+      ask_decode(decodes.add(1 + index), bytes, ENCFUZZ_WANT_TEXT);
 
   // An older oracle may have another instruction in some of the row's encodings.
   const std::string& mnemonic = target.table.rows[row].mnemonic;
-  bool first = true;
   bool refuses = true;
-  decodes.ask(ENCFUZZ_DECODE, [&](size_t, const Item& item) {
-    const bool is_plain = std::exchange(first, false);
+  decodes.ask(ENCFUZZ_DECODE, [&](size_t index, const Item& item) {
+    const bool is_plain = index == 0;
     if (is_decoded(item) && (is_plain || std::string_view(item.text).contains(mnemonic)))
       refuses = false;
   });

@@ -56,15 +56,14 @@ std::map<std::string, size_t> find_lacked_features(const Target& target, Oracles
       rows.push_back(row);
   std::map<std::string, size_t> answered;
   std::map<std::string, size_t> refused;
-  for (size_t first = 0; first < rows.size(); first += Oracle::kLaneSize)
-    ask_about_rows(target, oracles, oracle,
-                   std::span(rows).subspan(first, std::min(Oracle::kLaneSize, rows.size() - first)),
-                   [&](RowId row, const Item& item) {
-                     for (const std::string& feature : target.extensions_of(row)) {
-                       answered[feature] += is_answered(item) ? 1 : 0;
-                       refused[feature] += item.status == ENCFUZZ_REFUSED ? 1 : 0;
-                     }
-                   });
+  by_lanes(rows, [&](std::span<const RowId> some) {
+    ask_about_rows(target, oracles, oracle, some, [&](RowId row, const Item& item) {
+      for (const std::string& feature : target.extensions_of(row)) {
+        answered[feature] += is_answered(item) ? 1 : 0;
+        refused[feature] += item.status == ENCFUZZ_REFUSED ? 1 : 0;
+      }
+    });
+  });
   std::erase_if(refused, [&](const auto& each) {
     const auto& [feature, count] = each;
     return count < kMinRows || count * 100 < answered[feature] * kPercentRefused ||

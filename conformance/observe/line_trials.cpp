@@ -141,15 +141,15 @@ void ask_twins(const Inquiry& inquiry, std::vector<LineTrial>& trials) {
   std::vector<std::pair<size_t, LineTwin*>> all;
   for (LineTrial& trial : trials)
     for (LineTwin& twin : trial.twins) all.emplace_back(trial.index, &twin);
-  for (size_t first = 0; first < all.size(); first += Oracle::kLaneSize) {
+  by_lanes(all, [&](std::span<const std::pair<size_t, LineTwin*>> some) {
     Questions lines(inquiry.oracle, kFirstLane);
-    for (size_t i = first; i < std::min(all.size(), first + Oracle::kLaneSize); ++i)
-      inquiry.ask_line(all[i].second->text, i, lines);
+    for (size_t i = 0; i < some.size(); ++i) inquiry.ask_line(some[i].second->text, i, lines);
     lines.ask(ENCFUZZ_ASSEMBLE, [&](size_t i, const Item& item) {
-      if (Death* death = inquiry.lay_death(all[i].first, item)) death->line = all[i].second->text;
-      take_reply(item, all[i].second->reply);
+      const auto& [index, twin] = some[i];
+      if (Death* death = inquiry.lay_death(index, item)) death->line = twin->text;
+      take_reply(item, twin->reply);
     });
-  }
+  });
 }
 
 bool explains_refusals(const Inquiry& inquiry) {
@@ -196,12 +196,6 @@ void Inquiry::ask_line(std::string_view text, size_t at, Questions& lines) const
   Item& item = lines.add(at);
   ask_assemble(item, line.source);
   if (lays_out) item.want = ENCFUZZ_WANT_LAYOUT;
-}
-
-std::string text_of(std::span<const ReadBack> instructions) {
-  std::string text;
-  for (const ReadBack& each : instructions) text += (text.empty() ? "" : "; ") + each.text;
-  return text;
 }
 
 void try_lines(const Inquiry& inquiry, std::span<const Inquiry> all) {

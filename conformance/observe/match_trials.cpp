@@ -37,8 +37,10 @@ class MatchQuestions {
     const bool known = gate_.unknown.empty() && trial_.answered;
     const bool found = find_text(std::nullopt);
     if (!known) return unknown_feature;
-    if (found) ask_needs();
-    if (found) return picked_with_more;
+    if (found) {
+      ask_needs();
+      return picked_with_more;
+    }
     if (!texts_.is_certain()) return no_text;
     find_what_is_picked();
     return never_picked;

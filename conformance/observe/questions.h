@@ -1,6 +1,7 @@
 // Asks one job's oracles, and keeps track of their deaths.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <utility>
 
@@ -37,6 +38,13 @@ class Questions {
   std::array<uint32_t, Oracle::kLaneSize> indices_;  // Only the first `count_` are set.
   size_t count_ = 0;
 };
+
+// Calls `ask` with as many of the elements at a time as a lane holds.
+template <typename Element, typename Ask>
+void by_lanes(const std::vector<Element>& all, const Ask& ask) {
+  for (size_t first = 0; first < all.size(); first += Oracle::kLaneSize)
+    ask(std::span(all).subspan(first, std::min(Oracle::kLaneSize, all.size() - first)));
+}
 
 // One oracle, being asked about one batch.
 struct Inquiry {

@@ -87,6 +87,12 @@ std::vector<ReadBack> read_back(const Inquiry& reader, std::span<const Encoding>
   return read_all(reader, all, rows, true);
 }
 
+std::string text_of(std::span<const ReadBack> instructions) {
+  std::string text;
+  for (const ReadBack& each : instructions) text += (text.empty() ? "" : "; ") + each.text;
+  return text;
+}
+
 const RegisterNames& register_names(const Inquiry& printer) {
   std::optional<RegisterNames>& names = printer.answers().register_names;
   if (names) return *names;

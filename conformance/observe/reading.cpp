@@ -17,14 +17,14 @@ std::string stem_of(std::string_view name) { return lower_case(cut(name, "_").fi
 }  // namespace
 
 std::string Reading::mnemonic() const {
-  if (oracle.has_opcodes() && !oracle.description.rows[item.opcode].mnemonic.empty())
-    return lower_case(oracle.description.rows[item.opcode].mnemonic);
+  if (oracle.has_opcodes() && !oracle.row_of(item).mnemonic.empty())
+    return lower_case(oracle.row_of(item).mnemonic);
   return printed_mnemonic(item);
 }
 
 std::string_view Reading::opcode_name() const {
   if (!is_decoded(item)) return {};
-  if (oracle.has_opcodes()) return oracle.description.rows[item.opcode].name;
+  if (oracle.has_opcodes()) return oracle.row_of(item).name;
   return reference != nullptr ? Reading{*reference, *reference_item}.opcode_name() : "";
 }
 

@@ -68,13 +68,6 @@ bool is_same_answer(const Item& a, const Item& b) {
          std::ranges::equal(reads(a), reads(b)) && std::ranges::equal(writes(a), writes(b));
 }
 
-// Calls `ask` with as many of the elements at a time as a lane holds.
-template <typename Element, typename Ask>
-void by_lanes(const std::vector<Element>& all, const Ask& ask) {
-  for (size_t first = 0; first < all.size(); first += Oracle::kLaneSize)
-    ask(std::span(all).subspan(first, std::min(Oracle::kLaneSize, all.size() - first)));
-}
-
 void lay_trial_death(const Inquiry& inquiry, const SettingTrial& trial, const Item& item) {
   if (Death* death = inquiry.lay_death(trial.index, item)) {
     death->input.setting = trial.setting;

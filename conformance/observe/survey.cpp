@@ -9,9 +9,9 @@
 namespace encfuzz {
 namespace {
 
-constexpr size_t kMaxWords = 256;  // For one row.
 using Outcome = Standing::Outcome;
 
+constexpr size_t kMaxWords = 256;  // For one row.
 constexpr uint64_t kSamples = 24;
 constexpr size_t kMaxCandidates = 128;
 constexpr size_t kMaxExamples = 48;
