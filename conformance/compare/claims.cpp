@@ -95,9 +95,7 @@ std::vector<Machine::Slice> SliceMap::by_parts(RegisterId id) const {
   std::map<std::pair<std::vector<RegisterId>, uint32_t>, UnitBits> narrowest;
   for (const RegisterId& named : named_) {
     const std::span<const RegisterId> parts = parts_of(named);
-    if (!std::ranges::all_of(parts,
-                             [&](RegisterId part) { return std::ranges::count(own, part) > 0; }))
-      continue;
+    if (!std::ranges::all_of(parts, [&](RegisterId part) { return contains(own, part); })) continue;
     for (const Machine::Slice& slice : of(named)) {
       UnitBits& bits = narrowest.try_emplace({{parts.begin(), parts.end()}, slice.unit}, slice.bits)
                            .first->second;

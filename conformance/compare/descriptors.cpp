@@ -12,8 +12,6 @@ namespace {
 
 using Weight = DescriptorDifference::Weight;
 
-constexpr std::array<const char*, 2> kImplicit = {"implicit uses", "implicit defs"};
-
 Weight weight_of(Flag flag) {
   switch (flag) {
     case Flag::may_load:
@@ -138,7 +136,45 @@ bool lacks_implicit(const Declared& real, const Declared& pseudo, bool defs) {
   return real.implicit(defs).size() < pseudo.implicit(defs).size();
 }
 
+// Whether `name` is `base` with one more word.
+bool is_variant(std::string_view name, std::string_view base) {
+  if (name.size() <= base.size()) return false;
+  const size_t shared = std::ranges::mismatch(name, base).in2 - base.begin();
+  const size_t at = shared == base.size() ? shared : base.rfind('_', shared);
+  const size_t extra = name.size() - base.size();
+  return at != std::string_view::npos && name[at] == '_' &&
+         !name.substr(at + 1, extra - 1).contains('_') &&
+         name.substr(at + extra) == base.substr(at);
+}
+
+std::vector<Difference> differences_from(const Table& table, const Row& real, const Row& pseudo) {
+  std::vector<Difference> found;
+  for (const DescriptorDifference& each : compare_descriptors(table, real, table, pseudo)) {
+    if (each.flag == Flag::pseudo || (each.property == "size" && pseudo.size == 0)) continue;
+    Difference& difference = found.emplace_back(Difference{
+        .sort = Sort::pseudo_property,
+        .place = {.name = each.weight == Weight::memory ? "memory flags" : each.property},
+        .expected = {.datum = Datum::of(each.second), .opcode = pseudo.name},
+        .actual = {.datum = Datum::of(each.first), .opcode = real.name, .operands = each.property},
+        .allowance = each.weight == Weight::hint ? Allowance::hint : Allowance::none});
+    if (each.property != kImplicitUses && each.property != kImplicitDefs) continue;
+    // A real opcode may add to its pseudo's registers, or narrow them as one mode has them.
+    if (lacks_implicit({table, real}, {table, pseudo}, each.property == kImplicitDefs)) {
+      difference.sort = Sort::pseudo_registers;
+      difference.relation = Relation::missing;
+      difference.place.field = each.second;
+    } else {
+      difference.allowance = Allowance::hint;
+    }
+  }
+  return found;
+}
+
 }  // namespace
+
+bool shows_operands(const Signature& signature) {
+  return std::ranges::count(signature.operands, kUnseenType, &OperandInfo::type) == 0;
+}
 
 std::vector<DescriptorDifference> compare_descriptors(const Table& first_table, const Row& first,
                                                       const Table& second_table,
@@ -165,8 +201,8 @@ std::vector<DescriptorDifference> compare_descriptors(const Table& first_table, 
     found.push_back({Weight::meaning, "early-clobber operands", *ours, *theirs});
   for (const bool defs : {false, true})
     if (!same_implicit(a, b, defs))
-      found.push_back(
-          {Weight::meaning, kImplicit[defs ? 1 : 0], a.implicit_text(defs), b.implicit_text(defs)});
+      found.push_back({Weight::meaning, std::string(defs ? kImplicitDefs : kImplicitUses),
+                       a.implicit_text(defs), b.implicit_text(defs)});
   for (size_t index = 0; index < kFlagNames.size(); ++index)
     if (const auto flag = static_cast<Flag>(index); first.has(flag) != second.has(flag))
       found.push_back({weight_of(flag), std::string(kFlagNames[index]),
@@ -175,44 +211,6 @@ std::vector<DescriptorDifference> compare_descriptors(const Table& first_table, 
   compare_hints(first.hints, second.hints, found);
   return found;
 }
-
-namespace {
-
-// Whether `name` is `base` with one more word.
-bool is_variant(std::string_view name, std::string_view base) {
-  if (name.size() <= base.size()) return false;
-  const size_t shared = std::ranges::mismatch(name, base).in2 - base.begin();
-  const size_t at = shared == base.size() ? shared : base.rfind('_', shared);
-  const size_t extra = name.size() - base.size();
-  return at != std::string_view::npos && name[at] == '_' &&
-         !name.substr(at + 1, extra - 1).contains('_') &&
-         name.substr(at + extra) == base.substr(at);
-}
-
-std::vector<Difference> differences_from(const Table& table, const Row& real, const Row& pseudo) {
-  std::vector<Difference> found;
-  for (const DescriptorDifference& each : compare_descriptors(table, real, table, pseudo)) {
-    if (each.flag == Flag::pseudo || (each.property == "size" && pseudo.size == 0)) continue;
-    Difference& difference = found.emplace_back(Difference{
-        .sort = Sort::pseudo_property,
-        .place = {.name = each.weight == Weight::memory ? "memory flags" : each.property},
-        .expected = {.datum = Datum::of(each.second), .opcode = pseudo.name},
-        .actual = {.datum = Datum::of(each.first), .opcode = real.name, .operands = each.property},
-        .allowance = each.weight == Weight::hint ? Allowance::hint : Allowance::none});
-    if (each.property != kImplicit[0] && each.property != kImplicit[1]) continue;
-    // A real opcode may add to its pseudo's registers, or narrow them as one mode has them.
-    if (lacks_implicit({table, real}, {table, pseudo}, each.property == kImplicit[1])) {
-      difference.sort = Sort::pseudo_registers;
-      difference.relation = Relation::missing;
-      difference.place.field = each.second;
-    } else {
-      difference.allowance = Allowance::hint;
-    }
-  }
-  return found;
-}
-
-}  // namespace
 
 std::vector<Difference> compare_with_pseudo(const Table& table, const Row& real,
                                             const Row& pseudo) {

@@ -1,4 +1,4 @@
-// Compares all that two rows' descriptors have.
+// Compares all that two rows' descriptors have, and a real opcode's with its pseudo's.
 #pragma once
 
 #include <string>
@@ -7,6 +7,12 @@
 #include "conformance/compare/difference.h"
 
 namespace encfuzz {
+
+inline constexpr std::string_view kImplicitUses = "implicit uses";
+inline constexpr std::string_view kImplicitDefs = "implicit defs";
+
+// An excerpt may count an operand, and not show it.
+bool shows_operands(const Signature& signature);
 
 struct DescriptorDifference {
   enum class Weight : uint8_t {

@@ -122,8 +122,7 @@ class ExecutionComparer::CaseComparer {
       case Seen::branch:
         break;
     }
-    return claims.knows_flow && !claims.branches &&
-           std::ranges::count(claims.writes, all_.counter_) == 0;
+    return claims.knows_flow && !claims.branches && !contains(claims.writes, all_.counter_);
   }
 
   std::span<const Field> fields() const {

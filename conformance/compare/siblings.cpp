@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <set>
 
+#include "conformance/compare/descriptors.h"
 #include "tables/io/text.h"
 
 namespace encfuzz {
@@ -15,8 +16,6 @@ constexpr size_t kMaxMoreLetters = 3;  // A longer name describes a variant in o
 constexpr size_t kNamedSiblings = 3;
 constexpr size_t kMaxFamily = 512;  // A larger one is no instruction's, and would take too long.
 constexpr std::string_view kTie = "tie";
-constexpr std::string_view kImplicitUses = "implicit uses";
-constexpr std::string_view kImplicitDefs = "implicit defs";
 
 // How much of the text's beginning the part is, or 0.
 size_t length_of_part(std::string_view text, std::string_view part) {
@@ -107,15 +106,14 @@ std::optional<bool> has_trait(const Table& table, const Row& row, const Trait& t
   if (const auto flag = named<Flag>(kFlagNames, trait.property)) return row.has(*flag);
   if (trait.property == kTie) {
     const Signature& signature = table.signatures[row.signature];
-    if (std::ranges::count(signature.operands, kUnseenType, &OperandInfo::type) > 0)
-      return std::nullopt;
+    if (!shows_operands(signature)) return std::nullopt;
     return std::ranges::any_of(
         signature.operands, [&](const OperandInfo& info) { return info.tied_to < signature.defs; });
   }
   const bool defs = trait.property == kImplicitDefs;
   if (!(defs ? row.unseen_defs : row.unseen_uses).empty()) return std::nullopt;
-  return std::ranges::count(defs ? row.implicit_defs : row.implicit_uses,
-                            table.registers.find(trait.subject)) > 0;
+  return contains(defs ? row.implicit_defs : row.implicit_uses,
+                  table.registers.find(trait.subject));
 }
 
 Families::Families(const Table& table, std::span<const Profile::Siblings> sets)

@@ -258,7 +258,7 @@ void compare_stated_case(const Observations& seen, size_t witness, size_t oracle
   const Target& target = seen.target;
   const OracleFacts& facts = seen.oracles[oracle];
   const Instruction& ours = seen.ours[index];
-  const RowId id = ours.valid() ? ours.row : seen.cases[index].row;
+  const RowId id = seen.whole_row_of(index);
   Encoding bytes = seen.cases[index].input.bytes;
   // A table of descriptors takes its encodings from the target's own.
   if (bytes.size == 0 && id != kNoRow && target.own_encodings.contains(target.table.rows[id].name))

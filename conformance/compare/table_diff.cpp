@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <set>
 
+#include "conformance/compare/descriptors.h"
 #include "conformance/compare/row_changes.h"
 #include "tables/definition.h"
 #include "tables/format/table_writer.h"
@@ -99,8 +100,7 @@ bool has_features(const Table& table) {
 
 bool hides_operands(const Table& table, const Row& row) {
   return !row.unseen_uses.empty() || !row.unseen_defs.empty() ||
-         (row.signature != kNone && std::ranges::count(table.signatures[row.signature].operands,
-                                                       kUnseenType, &OperandInfo::type) > 0);
+         (row.signature != kNone && !shows_operands(table.signatures[row.signature]));
 }
 
 void list_omissions(const Table& before, const Table& after, TableDiff& diff) {

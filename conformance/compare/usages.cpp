@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <map>
 
+#include "conformance/compare/descriptors.h"
 #include "tables/io/text.h"
 
 namespace encfuzz {
@@ -91,10 +92,8 @@ class UsageComparer {
     std::ranges::copy_if(stated, std::back_inserter(sized),
                          [](const Access& access) { return access.fixed.empty(); });
     std::vector<RegisterOperand> declared = operands(results);
-    const bool shows_operands =
-        std::ranges::count(signature_.operands, kUnseenType, &OperandInfo::type) == 0;
     const bool shows_implicit = (results ? row_.unseen_defs : row_.unseen_uses).empty();
-    const char* property = results ? "implicit defs" : "implicit uses";
+    const std::string_view property = results ? kImplicitDefs : kImplicitUses;
     std::vector<std::string_view> implicit;
     for (const RegisterId id : results ? row_.implicit_defs : row_.implicit_uses)
       implicit.emplace_back(table_.registers.name(id));
@@ -114,14 +113,15 @@ class UsageComparer {
                                           [&](const auto& each) { return may_be(each, fixed); });
         if (declared.size() > sized.size() && operand != declared.rend()) {
           declared.erase(std::next(operand).base());
-        } else if (shows_operands && shows_implicit) {
+        } else if (shows_operands(signature_) && shows_implicit) {
           add(property, fixed, Relation::missing, format_accesses(stated), listed);
         }
       }
     }
     for (const std::string_view name : implicit)
       add(property, name, Relation::extra, format_accesses(stated), listed);
-    if (shows_operands) compare_operands(std::move(sized), std::move(declared), results);
+    if (shows_operands(signature_))
+      compare_operands(std::move(sized), std::move(declared), results);
   }
 
   void compare_operands(std::vector<Access> stated, std::vector<RegisterOperand> declared,
