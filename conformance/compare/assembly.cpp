@@ -4,8 +4,8 @@
 
 #include "conformance/compare/comparison.h"
 #include "conformance/compare/messages.h"
+#include "conformance/compare/round_trips.h"
 #include "conformance/observe/tokens.h"
-#include "tables/io/text.h"
 
 namespace encfuzz {
 namespace {

@@ -332,15 +332,14 @@ class BuildComparer::CaseComparer {
     }
   }
 
-  void compare_trials() {
-    const auto trial_of = [&](size_t side, auto list) {
-      const auto& trials = seen_.answers[side].*list;
-      const auto [first, end] = std::ranges::equal_range(
-          trials, index_, {}, [](const auto& trial) { return trial.index; });
-      return std::span(first, end);
-    };
+  template <typename Trial>
+  std::span<const Trial> of_case(const std::vector<Trial>& trials) const {
+    return std::ranges::equal_range(trials, index_, {}, &Trial::index);
+  }
+
+  void compare_feature_trials() {
     const auto steps_of = [&](size_t side) {
-      const auto trials = trial_of(side, &Answers::features);
+      const auto trials = of_case(seen_.answers[side].features);
       return trials.empty() ? std::span<const FeatureTrial::Step>() : std::span(trials[0].steps);
     };
     const auto told = [](const FeatureTrial::Step& step) {
@@ -358,9 +357,11 @@ class BuildComparer::CaseComparer {
           .from = after[i].switches;
       break;
     }
+  }
 
-    const auto old_matches = trial_of(kBase, &Answers::matches);
-    const auto new_matches = trial_of(kNew, &Answers::matches);
+  void compare_match_trials() {
+    const auto old_matches = of_case(seen_.answers[kBase].matches);
+    const auto new_matches = of_case(seen_.answers[kNew].matches);
     const auto picked = [](const MatchTrial& trial) {
       if (trial.outcome != MatchTrial::Outcome::picked)
         return std::string(trial.outcome == MatchTrial::Outcome::picked_with_more
@@ -376,9 +377,11 @@ class BuildComparer::CaseComparer {
         add(Turn::assembly, "matcher", picked(old_matches[i]), picked(new_matches[i])).instruction =
             new_matches[i].text;
     }
+  }
 
-    const auto old_prints = trial_of(kBase, &Answers::prints);
-    const auto new_prints = trial_of(kNew, &Answers::prints);
+  void compare_print_trials() {
+    const auto old_prints = of_case(seen_.answers[kBase].prints);
+    const auto new_prints = of_case(seen_.answers[kNew].prints);
     if (!old_prints.empty() && !new_prints.empty())
       for (size_t i = 0; i < std::min(old_prints[0].lines.size(), new_prints[0].lines.size()); ++i)
         compare_replies(ENCFUZZ_ASSEMBLE, old_prints[0].lines[i], new_prints[0].lines[i]);
@@ -423,7 +426,11 @@ class BuildComparer::CaseComparer {
                     reply_at(after.encoded, index_));
     compare_replies(ENCFUZZ_ASSEMBLE, reply_at(before.assembled, index_),
                     reply_at(after.assembled, index_));
-    if (seen_.cases[index_].whole_row && out_.size() == later) compare_trials();
+    if (seen_.cases[index_].whole_row && out_.size() == later) {
+      compare_feature_trials();
+      compare_match_trials();
+      compare_print_trials();
+    }
     if (!is_retold_ || out_.size() == later) return;
     // Each build was asked about its own reading, so this is mostly the same change again.
     const auto follows =

@@ -63,9 +63,6 @@ Difference& add_line(const Observations& seen, size_t oracle, const LineTrial& t
                      Comparison& out);
 // Whether the assembler warns of the line, and not just as well of what the bytes decode to.
 bool warns_of_change(const Observations& seen, size_t oracle, size_t index);
-// The bits of the row's fields. Rows of one format mostly share the code that checks their
-// operands.
-std::string format_of(const Table& table, const std::string& opcode);
 // By case: whether the oracle's assembler has a difference on it.
 std::vector<bool> faulted_lines(const Observations& seen, size_t oracle, const Comparison& out);
 // line_values.cpp and forbidden_lines.cpp: of one instruction that decodes. True if they add one.
@@ -93,6 +90,9 @@ Side side_of(const Table& table, const Instruction& instruction);
 // `register`, or such as `12-bit number`.
 std::string field_type(const Table& table, const Field& field);
 std::string field_bits(const Table& table, const Layout& layout, const Field& field);
+// The bits of the row's fields. Rows of one format mostly share the code that checks their
+// operands.
+std::string format_of(const Table& table, const std::string& opcode);
 // A lifted field may have its bits in another order, which its type makes up for. If a register's
 // lie side by side, this is the run of them that a manual shows.
 BitField bits_in_manual(const Table& table, const Layout& layout, const Field& field);
@@ -107,24 +107,5 @@ Place place_of_changed_number(const Table& table, std::span<const Token> before,
 Place operand_place(const Observations& seen, size_t oracle, const Item& item, size_t operand);
 // Sets both data, and their relation.
 void set_data(Difference& difference, Datum expected, Datum actual);
-
-// Whether a round trip shows what its bytes are. Where the decoder died on them, the table's
-// refusal stands in.
-bool is_settled(const Observations& seen, size_t index, const RoundTrip& trip);
-
-// How a further decode differs from the oracle's decode of the case.
-struct Alteration {
-  enum class What : uint8_t { nothing, refused, opcode, operand };
-
-  What what = What::nothing;
-  Place place;
-  Datum before;
-  Datum after;
-};
-Alteration alteration_between(const Observations& seen, size_t oracle, size_t index,
-                              const Item& after);
-// Adds a difference that goes from the decode of the case to these bytes, and to their decode.
-Difference& add_round_trip(const Observations& seen, size_t oracle, size_t index, Sort sort,
-                           const RoundTrip& trip, Alteration change, Comparison& out);
 
 }  // namespace encfuzz

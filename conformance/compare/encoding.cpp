@@ -1,5 +1,5 @@
 // reencode: decode, encode, decode gives the same instruction, and the table encodes it alike.
-#include "conformance/compare/comparison.h"
+#include "conformance/compare/round_trips.h"
 
 namespace encfuzz {
 namespace {

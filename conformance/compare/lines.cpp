@@ -264,17 +264,6 @@ bool warns_of_change(const Observations& seen, size_t oracle, size_t index) {
   return reply.warned && (printed == nullptr || printed->reply.message != reply.message);
 }
 
-std::string format_of(const Table& table, const std::string& opcode) {
-  const RowId row = table.row_index.find(opcode);
-  std::string format;
-  if (row == kNoRow || table.rows[row].forms.empty()) return format;
-  const Layout& layout = table.layout_of(table.rows[row].forms[0]);
-  for (const Field& field : layout.fields)
-    if (const std::string bits = field_bits(table, layout, field); !bits.empty())
-      format += bits + " ";
-  return format;
-}
-
 Difference& add_line(const Observations& seen, size_t oracle, const LineTrial& trial, Sort sort,
                      Comparison& out) {
   const Reply& reply = seen.answers[oracle].assembled[trial.index];

@@ -2,6 +2,7 @@
 
 #include "conformance/compare/effects.h"
 #include "conformance/compare/messages.h"
+#include "conformance/compare/round_trips.h"
 #include "conformance/observe/branch_targets.h"
 #include "conformance/observe/facts.h"
 

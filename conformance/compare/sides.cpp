@@ -1,7 +1,7 @@
 // Turns answers into the sides and the places of differences.
-#include <algorithm>
-
 #include <fmt/ranges.h>
+
+#include <algorithm>
 
 #include "conformance/compare/comparison.h"
 #include "tables/format/table_writer.h"
@@ -9,6 +9,23 @@
 #include "tables/io/text.h"
 
 namespace encfuzz {
+namespace {
+
+// What the text calls the number: `dmask` in `dmask:15`, and `op_sel` in `op_sel:[1,0]`.
+std::string label_before(std::span<const Token> before) {
+  const bool bracketed =
+      std::ranges::count(before, "[", &Token::text) > std::ranges::count(before, "]", &Token::text);
+  if (bracketed && before.back().text == ":")
+    return std::ranges::count(before, ",", &Token::text) > 0 ? "end of a range"
+                                                             : "end of the first operand";
+  while (bracketed && before.back().text != "[") before = before.first(before.size() - 1);
+  if (bracketed) before = before.first(before.size() - 1);
+  if (before.size() < 2 || before.back().text != ":") return "";
+  const Token& word = before[before.size() - 2];
+  return word.type == Token::Type::word ? lower_case(word.text) : "";
+}
+
+}  // namespace
 
 Side side_of(const Item& item) {
   return is_decoded(item) ? Side{.length = item.length, .text = item.text} : Side{};
@@ -44,6 +61,17 @@ std::string field_bits(const Table& table, const Layout& layout, const Field& fi
              : format_bits(field.bits, table.units, layout.size);
 }
 
+std::string format_of(const Table& table, const std::string& opcode) {
+  const RowId row = table.row_index.find(opcode);
+  std::string format;
+  if (row == kNoRow || table.rows[row].forms.empty()) return format;
+  const Layout& layout = table.layout_of(table.rows[row].forms[0]);
+  for (const Field& field : layout.fields)
+    if (const std::string bits = field_bits(table, layout, field); !bits.empty())
+      format += bits + " ";
+  return format;
+}
+
 BitField bits_in_manual(const Table& table, const Layout& layout, const Field& field) {
   std::vector<uint8_t> positions(field.bits.positions().begin(), field.bits.positions().end());
   const auto number = [&](uint8_t position) { return table.units.place(position, layout.size); };
@@ -67,24 +95,6 @@ std::string widest_number(const Table& table, const Instruction& instruction) {
   const Field* widest = widest_number_field(table, instruction);
   return widest == nullptr ? "" : field_type(table, *widest);
 }
-
-namespace {
-
-// What the text calls the number: `dmask` in `dmask:15`, and `op_sel` in `op_sel:[1,0]`.
-std::string label_before(std::span<const Token> before) {
-  const bool bracketed =
-      std::ranges::count(before, "[", &Token::text) > std::ranges::count(before, "]", &Token::text);
-  if (bracketed && before.back().text == ":")
-    return std::ranges::count(before, ",", &Token::text) > 0 ? "end of a range"
-                                                             : "end of the first operand";
-  while (bracketed && before.back().text != "[") before = before.first(before.size() - 1);
-  if (bracketed) before = before.first(before.size() - 1);
-  if (before.size() < 2 || before.back().text != ":") return "";
-  const Token& word = before[before.size() - 2];
-  return word.type == Token::Type::word ? lower_case(word.text) : "";
-}
-
-}  // namespace
 
 // Each labelled number has its own parser, but a segment register is no label. A parser that keeps
 // the others in 32 bits does so for every field.
@@ -123,50 +133,6 @@ void set_data(Difference& difference, Datum expected, Datum actual) {
     difference.relation = relation_of(expected.number, actual.number);
   difference.expected.datum = std::move(expected);
   difference.actual.datum = std::move(actual);
-}
-
-bool is_settled(const Observations& seen, size_t index, const RoundTrip& trip) {
-  if (!trip.is_valid()) return trip.is_refusal();
-  return trip.again == nullptr || is_answered(*trip.again) ||
-         (trip.again->status == ENCFUZZ_CRASHED && seen.ours[index].valid() &&
-          !seen.target.decoder.decode(trip.bytes).valid());
-}
-
-Alteration alteration_between(const Observations& seen, size_t oracle, size_t index,
-                              const Item& after) {
-  using What = Alteration::What;
-  const OracleFacts& facts = seen.oracles[oracle];
-  const Item& before = seen.decoded(oracle, index);
-  if (!is_decoded(after)) return {.what = What::refused};
-  if (!facts.has_opcodes())
-    return {.what = std::string_view(before.text) == after.text ? What::nothing : What::opcode};
-  if (before.opcode != after.opcode)
-    return {What::opcode,
-            {},
-            Datum::of(facts.row_of(before).name),
-            Datum::of(facts.row_of(after).name)};
-  if (before.operand_count != after.operand_count)
-    return {What::operand, {}, Datum::of(before.operand_count), Datum::of(after.operand_count)};
-  const Registers& registers = facts.description.registers;
-  for (size_t i = 0; i < before.operand_count; ++i)
-    if (!same_operand(operand_of(before, i), operand_of(after, i)))
-      return {What::operand, operand_place(seen, oracle, before, i),
-              Datum::of(operand_of(before, i), registers),
-              Datum::of(operand_of(after, i), registers)};
-  return {};
-}
-
-Difference& add_round_trip(const Observations& seen, size_t oracle, size_t index, Sort sort,
-                           const RoundTrip& trip, Alteration change, Comparison& out) {
-  Difference& difference = out.add(index, oracle, sort);
-  difference.place = std::move(change.place);
-  difference.expected = side_of(seen.decoded(oracle, index));
-  difference.expected.bytes = seen.consumed(oracle, index);
-  if (trip.again != nullptr) difference.actual = side_of(*trip.again);
-  difference.actual.bytes = trip.bytes;
-  if (change.what == Alteration::What::opcode) difference.actual.opcode = change.after.text;
-  set_data(difference, std::move(change.before), std::move(change.after));
-  return difference;
 }
 
 }  // namespace encfuzz
