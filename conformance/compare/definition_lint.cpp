@@ -129,7 +129,7 @@ class DefinitionLinter {
     for (const auto& [flag, other, field, said] :
          {std::tuple{Flag::may_load, Flag::may_store, "mayLoad", kPatternLoads},
           std::tuple{Flag::may_store, Flag::may_load, "mayStore", kPatternStores}}) {
-      // A pattern is the better witness, either way.
+      // A pattern is the better evidence, either way.
       if (!row.has(flag) &&
           (!field_of(table_, row, said).empty() || !field_of(table_, row, "Pattern").empty()))
         continue;

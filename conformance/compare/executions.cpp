@@ -12,7 +12,7 @@ namespace {
 using Seen = SeenEffect::Sort;
 
 // Rows whose mnemonics begin alike mostly share a class in TableGen.
-constexpr size_t kFamilyLetters = 3;
+constexpr size_t kLettersOfClass = 3;
 
 // The lowest 64 of the effect's bits, as a number.
 uint64_t low_bits_of(const Machine& machine, const SeenEffect& effect) {
@@ -146,7 +146,7 @@ class ExecutionComparer::CaseComparer {
   Place place_of(const SeenEffect& effect, const Claims& claims) const {
     const Row& row = reference_.row_of(decoded());
     Place place{.name = lower_case(
-                    (row.mnemonic.empty() ? row.name : row.mnemonic).substr(0, kFamilyLetters)),
+                    (row.mnemonic.empty() ? row.name : row.mnemonic).substr(0, kLettersOfClass)),
                 .operand = operand_with(effect)};
     if (!is_of_register(effect.sort)) return place;
     const Machine::Unit& unit = unit_of(effect);

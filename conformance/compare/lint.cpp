@@ -153,9 +153,9 @@ class Linter {
   void check_matches() {
     std::map<std::string, const Match*> first;
     for (const Match& match : table_.matches) {
-      Match syntax = match;
-      syntax.opcode.clear();
-      const Match& earlier = *first.try_emplace(format_match(syntax), &match).first->second;
+      Match nameless = match;
+      nameless.opcode.clear();
+      const Match& earlier = *first.try_emplace(format_match(nameless), &match).first->second;
       if (earlier.opcode != match.opcode && is_chosen(table_.row_index.find(match.opcode)))
         add({.name = match.opcode, .line = match.line},
             {.sort = Sort::repeated_match,

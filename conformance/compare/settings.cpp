@@ -128,30 +128,31 @@ struct Retried {
   }
 
   // Whether the assembler's bytes are the case's instruction, or what its usual text gives.
-  bool leads_back(size_t judge) const {
+  bool leads_back(size_t assembler) const {
     const RoundTrip& trip = answer().trip;
-    const std::vector<RoundTrip>& controls = seen.answers[judge].assembled;
+    const std::vector<RoundTrip>& controls = seen.answers[assembler].assembled;
     return trip.is_valid() &&
            (trip.again == nullptr ||
             (!controls.empty() && controls[trial().index].bytes == trip.bytes) ||
             (is_decoded(*trip.again) &&
-             same_tokens(trip.again->text, seen.decoded(judge, trial().index).text)));
+             same_tokens(trip.again->text, seen.decoded(assembler, trial().index).text)));
   }
 
-  // Whether the judge's assembler takes its own usual text, so that a failure here is the syntax's.
-  bool has_control(size_t judge) const {
-    const std::vector<RoundTrip>& controls = seen.answers[judge].assembled;
+  // Whether the assembler takes its own usual text, so that a failure here is the syntax's.
+  bool has_control(size_t assembler) const {
+    const std::vector<RoundTrip>& controls = seen.answers[assembler].assembled;
     if (controls.empty() || !controls[trial().index].is_valid()) return false;
     const Item* again = controls[trial().index].again;
-    return again == nullptr || (is_decoded(*again) &&
-                                same_tokens(again->text, seen.decoded(judge, trial().index).text));
+    return again == nullptr ||
+           (is_decoded(*again) &&
+            same_tokens(again->text, seen.decoded(assembler, trial().index).text));
   }
 
-  bool fails_in_assembler(size_t judge) const {
+  bool fails_in_assembler(size_t assembler) const {
     const RoundTrip& trip = answer().trip;
     return (trip.is_refusal() ||
             (trip.is_valid() && (trip.again == nullptr || is_answered(*trip.again)))) &&
-           !leads_back(judge) && has_control(judge);
+           !leads_back(assembler) && has_control(assembler);
   }
 
   void compare_own_syntax(Comparison& out) const {

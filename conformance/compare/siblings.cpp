@@ -58,10 +58,10 @@ std::set<Trait> traits_in(const Table& table, const Profile::Siblings& set,
 
 // Many instructions have two opcodes, and a mnemonic may lack a type that tells two apart. But then
 // each name has the mnemonic, perhaps with a size in it, or they differ in their endings too.
-bool is_other_instruction(const Row& row, const Row& twin) {
+bool is_other_instruction(const Row& row, const Row& namesake) {
   std::string mnemonic = letters_and_digits(row.mnemonic);
   std::string name = letters_and_digits(row.name);
-  const std::string other = letters_and_digits(twin.name);
+  const std::string other = letters_and_digits(namesake.name);
   if (!other.starts_with(mnemonic) || !name.ends_with(other.substr(mnemonic.size())) ||
       name.size() > other.size() + kMaxMoreLetters || name.contains(mnemonic))
     return false;
@@ -169,11 +169,12 @@ void Families::compare_mnemonic(const Row& row, std::vector<Difference>& found) 
   const std::vector<RowId>& alike = by_mnemonic_.at(row.mnemonic);
   if (alike.size() > kMaxFamily) return;
   for (const RowId id : alike) {
-    const Row& twin = table_->rows[id];
-    if (!has_same_operands(*table_, row, twin) || !is_other_instruction(row, twin)) continue;
+    const Row& namesake = table_->rows[id];
+    if (!has_same_operands(*table_, row, namesake) || !is_other_instruction(row, namesake))
+      continue;
     found.push_back({.sort = Sort::shared_mnemonic,
                      .place = {.name = "mnemonic", .field = beginning_of(row.mnemonic)},
-                     .expected = {.opcode = twin.name},
+                     .expected = {.opcode = namesake.name},
                      .actual = {.datum = Datum::of(row.mnemonic), .opcode = row.name}});
     return;
   }

@@ -29,31 +29,31 @@ std::string without_serials(std::string text) {
 }
 
 // The matcher rows that differ only in their predicates and conversions.
-struct Syntax {
+struct MatchGroup {
   const Match* first = nullptr;
   std::set<std::string> gates;
   std::set<std::string> conversions;
 };
 
-std::map<std::string, Syntax> syntaxes_of(const Table& table) {
-  std::map<std::string, Syntax> syntaxes;
+std::map<std::string, MatchGroup> match_groups_of(const Table& table) {
+  std::map<std::string, MatchGroup> groups;
   for (const Match& match : table.matches) {
-    Syntax& syntax = syntaxes[without_serials(format_match(
+    MatchGroup& group = groups[without_serials(format_match(
         {.opcode = match.opcode, .mnemonic = match.mnemonic, .operands = match.operands}))];
-    if (syntax.first == nullptr) syntax.first = &match;
+    if (group.first == nullptr) group.first = &match;
     std::set<std::string> names;
     for (const std::string& name : match.predicates) names.insert(without_serials(name));
-    syntax.gates.insert(fmt::format("{{{}}}", fmt::join(names, ",")));
-    if (!match.conversion.empty()) syntax.conversions.insert(without_serials(match.conversion));
+    group.gates.insert(fmt::format("{{{}}}", fmt::join(names, ",")));
+    if (!match.conversion.empty()) group.conversions.insert(without_serials(match.conversion));
   }
-  return syntaxes;
+  return groups;
 }
 
 void diff_matches(const Table& before, const Table& after, TableDiff& diff) {
-  const auto olds = syntaxes_of(before);
-  const auto news = syntaxes_of(after);
-  const auto places = [](const Table& table, const Syntax& syntax) {
-    return definition_of(table, syntax.first->opcode).places;
+  const auto olds = match_groups_of(before);
+  const auto news = match_groups_of(after);
+  const auto places = [](const Table& table, const MatchGroup& group) {
+    return definition_of(table, group.first->opcode).places;
   };
   for (const auto& [text, old] : olds) {
     const auto found = news.find(text);
@@ -62,9 +62,9 @@ void diff_matches(const Table& before, const Table& after, TableDiff& diff) {
       continue;
     }
     ++diff.shared;
-    const Syntax& now = found->second;
+    const MatchGroup& now = found->second;
     for (const auto& [property, values] :
-         {std::pair{"predicates", &Syntax::gates}, {"conversion", &Syntax::conversions}})
+         {std::pair{"predicates", &MatchGroup::gates}, {"conversion", &MatchGroup::conversions}})
       if (old.*values != now.*values && !(old.*values).empty() && !(now.*values).empty())
         diff.changes.push_back({.property = property,
                                 .before = fmt::to_string(fmt::join(old.*values, " or ")),

@@ -98,7 +98,7 @@ class WitnessedCase {
 
   void compare_refusal() {
     const Table& table = seen_.target.table;
-    // The target's table fills in the conditions, but is no witness against its own origin.
+    // The target's table fills in the conditions, but is no evidence against its own origin.
     const bool valid = specification_.exact || (ours_.valid() && !table.rows[ours_.row].partial &&
                                                 seen_.oracles[oracle_].family != table.origin);
     if ((valid || seen_.only_witnesses) && standing(specified_.row).has_row() &&

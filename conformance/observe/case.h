@@ -51,8 +51,8 @@ struct Input {
   friend auto operator<=>(const Input&, const Input&) = default;
 };
 
-// Of the checks and cases. Raise it with a new sort of either in a kind that baselines already
-// list.
+// Editions of the checks and cases. A new sort of either needs a new one, if baselines already list
+// its kind.
 inline constexpr uint8_t kEditionOfLines = 3;
 inline constexpr uint8_t kEditionOfSiblings = 4;
 inline constexpr uint8_t kEdition = 5;  // It has more rows, as the profiles say.

@@ -95,7 +95,7 @@ class MatchQuestions {
   void try_without_each_feature() {
     for (const Gate::Condition& condition : gate_.conditions) {
       const Item& line = assemble(trial_.text, gate_.switches + "," + condition.failing);
-      if (is_valid(line) && line.opcode == opcode_ && !has_twin(match_.opcode))
+      if (is_valid(line) && line.opcode == opcode_ && !shares_text(match_.opcode))
         trial_.spared.push_back(condition.name);
     }
     if (!trial_.spared.empty()) ask_needs();
@@ -144,7 +144,7 @@ class MatchQuestions {
   }
 
   // Whether another row gives this opcode for the same text.
-  bool has_twin(const std::string& opcode) const {
+  bool shares_text(const std::string& opcode) const {
     const RowId row = target_.table.row_index.find(opcode);
     return row != kNoRow &&
            std::ranges::any_of(target_.matches_of_row[row], [&](const Match* other) {
@@ -164,7 +164,7 @@ class MatchQuestions {
       take_reply(line, trial_.instead);
       trial_.text = text;
       if (!is_valid(line)) continue;
-      trial_.shadowed = has_twin(description_.rows[line.opcode].name);
+      trial_.shadowed = shares_text(description_.rows[line.opcode].name);
       return;
     }
   }

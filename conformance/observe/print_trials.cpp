@@ -63,20 +63,20 @@ uint64_t print_set(const Inquiry& printer, unsigned set, std::vector<PrintedRow>
 }
 
 // A row's texts are tried until one is not refused.
-void assemble_texts(const Inquiry& judge, const std::vector<PrintedRow>& rows) {
+void assemble_texts(const Inquiry& assembler, const std::vector<PrintedRow>& rows) {
   std::vector<PrintTrial> trials(rows.size());
   std::ranges::transform(rows, trials.begin(), &PrintedRow::trial);
   for (unsigned set = 0; set < kOperandSets; ++set) {
-    Questions lines(judge.oracle, kFirstLane);
+    Questions lines(assembler.oracle, kFirstLane);
     for (size_t i = 0; i < rows.size(); ++i)
       if (set < rows[i].texts.size() && std::ranges::all_of(trials[i].lines, &Reply::is_refusal))
         ask_assemble(lines.add(i), rows[i].texts[set]);
     lines.ask(ENCFUZZ_ASSEMBLE, [&](size_t i, const Item& line) {
-      if (Death* death = judge.lay_death(trials[i].index, line)) death->line = line.text;
+      if (Death* death = assembler.lay_death(trials[i].index, line)) death->line = line.text;
       if (line.status != ENCFUZZ_NOT_CHECKED) take_reply(line, trials[i].lines.emplace_back());
     });
   }
-  std::ranges::move(trials, std::back_inserter(judge.answers().prints));
+  std::ranges::move(trials, std::back_inserter(assembler.answers().prints));
 }
 
 }  // namespace
@@ -87,9 +87,9 @@ uint64_t try_printing(const Inquiry& printer, std::span<const Inquiry> all) {
   std::vector<PrintedRow> rows = rows_to_print(printer);
   uint64_t excused = 0;
   for (unsigned set = 0; set < kOperandSets; ++set) excused += print_set(printer, set, rows);
-  for (const Inquiry& judge : all)
-    if (judge.facts().can(ENCFUZZ_ASSEMBLE) && !judge.facts().has_opcodes())
-      assemble_texts(judge, rows);
+  for (const Inquiry& assembler : all)
+    if (assembler.facts().can(ENCFUZZ_ASSEMBLE) && !assembler.facts().has_opcodes())
+      assemble_texts(assembler, rows);
   return excused;
 }
 

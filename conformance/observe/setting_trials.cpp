@@ -149,29 +149,30 @@ void ask_trials(const Inquiry& inquiry) {
   assemble_trials(inquiry, questions, answers);
 }
 
-void assemble_trials(const Inquiry& judge, std::span<const CrossQuestion> questions,
+void assemble_trials(const Inquiry& assembler, std::span<const CrossQuestion> questions,
                      std::span<SettingAnswer> answers) {
-  const Observations& seen = judge.seen;
+  const Observations& seen = assembler.seen;
   for (const Profile::Syntax& syntax : seen.target.profile.syntaxes) {
     std::vector<const CrossQuestion*> chosen;
     for (const CrossQuestion& question : questions)
       if (seen.trials[question.index].setting.syntax == syntax.name) chosen.push_back(&question);
-    const Inquiry assembler = judge.in_syntax(syntax.name).value_or(judge);
+    const Inquiry in_syntax = assembler.in_syntax(syntax.name).value_or(assembler);
     by_lanes(chosen, [&](std::span<const CrossQuestion* const> some) {
-      Questions lines(assembler.oracle, kFirstLane);
+      Questions lines(in_syntax.oracle, kFirstLane);
       for (const CrossQuestion* question : some)
         ask_assemble(lines.add(question->index), question->text);
-      Questions decodes(judge.oracle, kSecondLane);
+      Questions decodes(assembler.oracle, kSecondLane);
       lines.ask(ENCFUZZ_ASSEMBLE, [&](size_t at, const Item& line) {
-        lay_trial_death(assembler, seen.trials[at], line);
+        lay_trial_death(in_syntax, seen.trials[at], line);
         RoundTrip& trip = answers[at].trip;
         take_reply(line, trip);
         if (trip.is_valid() && !seen.only_builds &&
-            trip.bytes != seen.consumed(judge.index, seen.trials[at].index))
+            trip.bytes != seen.consumed(assembler.index, seen.trials[at].index))
           ask_decode(decodes.add(at), trip.bytes, ENCFUZZ_WANT_TEXT);
       });
-      decodes.ask(ENCFUZZ_DECODE,
-                  [&](size_t at, const Item& item) { answers[at].trip.again = judge.keep(item); });
+      decodes.ask(ENCFUZZ_DECODE, [&](size_t at, const Item& item) {
+        answers[at].trip.again = assembler.keep(item);
+      });
     });
   }
 }

@@ -18,8 +18,8 @@ struct CrossQuestion {
   std::string text;
 };
 
-// Has `judge` assemble the texts that another oracle printed in its trials.
-void assemble_trials(const Inquiry& judge, std::span<const CrossQuestion> questions,
+// Has `assembler` assemble the texts that another oracle printed in its trials.
+void assemble_trials(const Inquiry& assembler, std::span<const CrossQuestion> questions,
                      std::span<SettingAnswer> answers);
 
 }  // namespace encfuzz
