@@ -1,7 +1,8 @@
 #include "conformance/compare/claims.h"
-#include "tables/definition.h"
 
 #include <algorithm>
+
+#include "tables/definition.h"
 
 namespace encfuzz {
 

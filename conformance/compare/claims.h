@@ -1,8 +1,9 @@
 // What a descriptor or a detail says that an instruction does, in an emulator's registers.
 #pragma once
 
-#include "conformance/compare/dialect.h"
-#include "conformance/observe/observations.h"
+#include "oracle/item.h"
+#include "oracle/qemu/machine.h"
+#include "tables/table.h"
 
 namespace encfuzz {
 

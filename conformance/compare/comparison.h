@@ -32,9 +32,8 @@ struct Comparison {
     return difference;
   }
 
-  std::vector<std::vector<KindSet>>
-      checked;                     // By oracle and case: the checks that it went through.
-  std::vector<uint8_t> witnessed;  // By case, unless a difference says otherwise.
+  std::vector<std::vector<KindSet>> checked;  // By oracle and case: the checks that it has had.
+  std::vector<uint8_t> witnessed;             // By case, unless a difference says otherwise.
   std::vector<Difference> differences;
 };
 

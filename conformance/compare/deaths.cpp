@@ -2,7 +2,6 @@
 #include "conformance/compare/comparison.h"
 
 namespace encfuzz {
-
 namespace {
 
 // What a line has that no printer writes.

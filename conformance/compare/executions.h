@@ -4,6 +4,7 @@
 
 #include "conformance/compare/claims.h"
 #include "conformance/compare/comparison.h"
+#include "conformance/compare/dialect.h"
 
 namespace encfuzz {
 

@@ -3,7 +3,6 @@
 #include <bit>
 
 #include "conformance/compare/comparison.h"
-#include "tables/io/text.h"
 
 namespace encfuzz {
 namespace {

@@ -1,7 +1,6 @@
 // The features that a matcher row's predicates ask for.
 #pragma once
 
-#include <optional>
 #include <set>
 #include <string>
 #include <vector>

@@ -4,7 +4,6 @@
 #include <bit>
 
 #include "conformance/observe/questions.h"
-#include "tables/io/text.h"
 
 namespace encfuzz {
 namespace {
