@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <set>
 
+#include "conformance/compare/descriptors.h"
 #include "tables/io/text.h"
 
 namespace encfuzz {
@@ -13,11 +14,8 @@ namespace {
 constexpr size_t kMajority = 2;  // Times as many siblings as agree with the row, itself included.
 constexpr size_t kMaxMoreLetters = 3;  // A longer name describes a variant in other words.
 constexpr size_t kNamedSiblings = 3;
-constexpr size_t kSearchesBeforeIndex = 8;
 constexpr size_t kMaxFamily = 512;  // A larger one is no instruction's, and would take too long.
 constexpr std::string_view kTie = "tie";
-constexpr std::string_view kImplicitUses = "implicit uses";
-constexpr std::string_view kImplicitDefs = "implicit defs";
 
 // How much of the text's beginning the part is, or 0.
 size_t length_of_part(std::string_view text, std::string_view part) {
@@ -28,12 +26,6 @@ size_t length_of_part(std::string_view text, std::string_view part) {
     for (++at; c == '#' && at < text.size() && is_digit(text[at]);) ++at;
   }
   return at;
-}
-
-bool is_subsequence(std::string_view letters, std::string_view text) {
-  for (const char c : text)
-    if (letters.starts_with(c)) letters.remove_prefix(1);
-  return letters.empty();
 }
 
 bool is_real(const Row& row) { return row.signature != kNone && !row.has(Flag::pseudo); }
@@ -66,10 +58,10 @@ std::set<Trait> traits_in(const Table& table, const Profile::Siblings& set,
 
 // Many instructions have two opcodes, and a mnemonic may lack a type that tells two apart. But then
 // each name has the mnemonic, perhaps with a size in it, or they differ in their endings too.
-bool is_other_instruction(const Row& row, const Row& twin) {
+bool is_other_instruction(const Row& row, const Row& namesake) {
   std::string mnemonic = letters_and_digits(row.mnemonic);
   std::string name = letters_and_digits(row.name);
-  const std::string other = letters_and_digits(twin.name);
+  const std::string other = letters_and_digits(namesake.name);
   if (!other.starts_with(mnemonic) || !name.ends_with(other.substr(mnemonic.size())) ||
       name.size() > other.size() + kMaxMoreLetters || name.contains(mnemonic))
     return false;
@@ -114,15 +106,14 @@ std::optional<bool> has_trait(const Table& table, const Row& row, const Trait& t
   if (const auto flag = named<Flag>(kFlagNames, trait.property)) return row.has(*flag);
   if (trait.property == kTie) {
     const Signature& signature = table.signatures[row.signature];
-    if (std::ranges::count(signature.operands, kUnseenType, &OperandInfo::type) > 0)
-      return std::nullopt;
+    if (!shows_operands(signature)) return std::nullopt;
     return std::ranges::any_of(
         signature.operands, [&](const OperandInfo& info) { return info.tied_to < signature.defs; });
   }
   const bool defs = trait.property == kImplicitDefs;
   if (!(defs ? row.unseen_defs : row.unseen_uses).empty()) return std::nullopt;
-  return std::ranges::count(defs ? row.implicit_defs : row.implicit_uses,
-                            table.registers.find(trait.subject)) > 0;
+  return contains(defs ? row.implicit_defs : row.implicit_uses,
+                  table.registers.find(trait.subject));
 }
 
 Families::Families(const Table& table, std::span<const Profile::Siblings> sets)
@@ -132,17 +123,12 @@ Families::Families(const Table& table, std::span<const Profile::Siblings> sets)
       by_mnemonic_[row.mnemonic].push_back(id);
 }
 
-// To sort every row takes as long as a dozen searches for one stem, and `repro` needs only one.
 const std::vector<RowId>& Families::family_of(size_t set, const std::string& stem) {
   Index& index = by_stem_[set];
-  if (const auto known = index.find(stem); known != index.end()) return known->second;
-  const bool takes_all = index.size() >= kSearchesBeforeIndex;
-  if (takes_all) index.clear();
-  for (RowId id = 0; id < table_->rows.size(); ++id)
-    if (const Row& row = table_->rows[id];
-        (takes_all || is_subsequence(stem, row.name)) && is_in_set(sets_[set], row))
-      if (std::string own = without_parts(row.name, sets_[set].differ_in); takes_all || own == stem)
-        index[std::move(own)].push_back(id);
+  if (index.empty())
+    for (RowId id = 0; id < table_->rows.size(); ++id)
+      if (const Row& row = table_->rows[id]; is_in_set(sets_[set], row))
+        index[without_parts(row.name, sets_[set].differ_in)].push_back(id);
   return index.at(stem);
 }
 
@@ -183,11 +169,12 @@ void Families::compare_mnemonic(const Row& row, std::vector<Difference>& found) 
   const std::vector<RowId>& alike = by_mnemonic_.at(row.mnemonic);
   if (alike.size() > kMaxFamily) return;
   for (const RowId id : alike) {
-    const Row& twin = table_->rows[id];
-    if (!has_same_operands(*table_, row, twin) || !is_other_instruction(row, twin)) continue;
+    const Row& namesake = table_->rows[id];
+    if (!has_same_operands(*table_, row, namesake) || !is_other_instruction(row, namesake))
+      continue;
     found.push_back({.sort = Sort::shared_mnemonic,
                      .place = {.name = "mnemonic", .field = beginning_of(row.mnemonic)},
-                     .expected = {.opcode = twin.name},
+                     .expected = {.opcode = namesake.name},
                      .actual = {.datum = Datum::of(row.mnemonic), .opcode = row.name}});
     return;
   }

@@ -37,8 +37,10 @@ class MatchQuestions {
     const bool known = gate_.unknown.empty() && trial_.answered;
     const bool found = find_text(std::nullopt);
     if (!known) return unknown_feature;
-    if (found) ask_needs();
-    if (found) return picked_with_more;
+    if (found) {
+      ask_needs();
+      return picked_with_more;
+    }
     if (!texts_.is_certain()) return no_text;
     find_what_is_picked();
     return never_picked;
@@ -93,7 +95,7 @@ class MatchQuestions {
   void try_without_each_feature() {
     for (const Gate::Condition& condition : gate_.conditions) {
       const Item& line = assemble(trial_.text, gate_.switches + "," + condition.failing);
-      if (is_valid(line) && line.opcode == opcode_ && !has_twin(match_.opcode))
+      if (is_valid(line) && line.opcode == opcode_ && !shares_text(match_.opcode))
         trial_.spared.push_back(condition.name);
     }
     if (!trial_.spared.empty()) ask_needs();
@@ -142,7 +144,7 @@ class MatchQuestions {
   }
 
   // Whether another row gives this opcode for the same text.
-  bool has_twin(const std::string& opcode) const {
+  bool shares_text(const std::string& opcode) const {
     const RowId row = target_.table.row_index.find(opcode);
     return row != kNoRow &&
            std::ranges::any_of(target_.matches_of_row[row], [&](const Match* other) {
@@ -162,7 +164,7 @@ class MatchQuestions {
       take_reply(line, trial_.instead);
       trial_.text = text;
       if (!is_valid(line)) continue;
-      trial_.shadowed = has_twin(description_.rows[line.opcode].name);
+      trial_.shadowed = shares_text(description_.rows[line.opcode].name);
       return;
     }
   }
