@@ -3,6 +3,8 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <bitset>
+#include <climits>
 #include <set>
 
 #include "conformance/compare/descriptors.h"
@@ -90,11 +92,14 @@ std::string beginning_of(std::string name) {
 }
 
 std::string without_parts(std::string_view name, std::span<const std::string> parts) {
+  std::bitset<UCHAR_MAX + 1> begins_part;
+  for (const std::string& part : parts) begins_part.set(static_cast<unsigned char>(part[0]));
   std::string stem(name.substr(0, 1));
   for (size_t at = 1; at < name.size();) {
     size_t longest = 0;
-    for (const std::string& part : parts)
-      longest = std::max(longest, length_of_part(name.substr(at), part));
+    if (begins_part[static_cast<unsigned char>(name[at])] || (is_digit(name[at]) && begins_part['#']))
+      for (const std::string& part : parts)
+        longest = std::max(longest, length_of_part(name.substr(at), part));
     if (longest == 0) stem += name[at];
     at += std::max<size_t>(longest, 1);
   }

@@ -141,7 +141,7 @@ void Specification::measure_against(const Target& own) {
     const Row& row = own.table.rows[id];
     if (row.forms.empty()) continue;
     const RowId ours = row_at[id];
-    const bool has_row = ours != kNoRow && naming(ours, row.mnemonic) != Naming::other;
+    const bool has_row = ours != kNoRow && naming(ours, lower_case(row.mnemonic)) != Naming::other;
     ++encoded;
     if (has_row) ++shared;
     for (const std::string& feature : row.features) balances[feature] += has_row ? 1 : -1;
