@@ -21,7 +21,7 @@ constexpr std::array<uint64_t, 3> kPassSamples = {48, 384, 1024};
 constexpr uint64_t kRefitSamples = 512;
 constexpr unsigned kRefitsPerPass = 6;
 constexpr unsigned kMaxRefits = 10;  // Of one row.
-constexpr size_t kEvidencePerRefit = 3;
+constexpr size_t kCluesPerRefit = 3;
 constexpr size_t kKindredWords = 8;
 constexpr size_t kRandomBatches = 64;
 constexpr size_t kRandomBatchSize = 4096;
@@ -47,7 +47,7 @@ class Lifter {
     Discovery discovery = discover(probers_, description_, wanted_);
     std::set<uint32_t> opcodes;
     for (auto& [opcode, exemplars] : discovery.exemplars) {
-      evidence_[opcode].exemplars = std::move(exemplars);
+      clues_[opcode].exemplars = std::move(exemplars);
       opcodes.insert(opcode);
     }
     fit(opcodes);
@@ -57,7 +57,7 @@ class Lifter {
       for (const auto& [opcode, forms] : drafts_) opcodes.insert(opcode);
       misses = verify(opcodes, samples, is_short() ? kRandomBatches * 8 : kRandomBatches);
       for (unsigned refit = 0; refit < kRefitsPerPass; ++refit) {
-        opcodes = take_evidence(misses);
+        opcodes = take_clues(misses);
         if (opcodes.empty()) break;
         fit(opcodes);
         misses = verify(opcodes, kRefitSamples, 0);
@@ -141,7 +141,7 @@ class Lifter {
     const std::vector<uint32_t> list(opcodes.begin(), opcodes.end());
     for (const uint32_t opcode : list) drafts_[opcode].clear();
     parallel_for(probers_.size(), list.size(), [&](size_t job, size_t i) {
-      drafts_.at(list[i]) = fit_row(probers_[job], description_, evidence_.at(list[i]));
+      drafts_.at(list[i]) = fit_row(probers_[job], description_, clues_.at(list[i]));
     });
     std::erase_if(drafts_, [](const auto& draft) { return draft.second.empty(); });
     table_ = build_table(description_, drafts_, profile_.units);
@@ -196,7 +196,7 @@ class Lifter {
   std::vector<Word> kindred_words(const std::vector<std::vector<Miss>>& found) const {
     std::map<uint32_t, std::vector<Word>> by_layout;
     for (const std::vector<Miss>& misses : found)
-      for (const Miss& miss : std::span(misses).first(std::min(misses.size(), kEvidencePerRefit)))
+      for (const Miss& miss : std::span(misses).first(std::min(misses.size(), kCluesPerRefit)))
         if (const RowId row = row_of(miss.seen.clean() ? miss.seen.opcode : miss.claimed);
             row != kNoRow)
           if (std::vector<Word>& words = by_layout[table_.rows[row].forms[0].layout];
@@ -218,7 +218,7 @@ class Lifter {
         by_pair[{miss.seen.clean() ? miss.seen.opcode : kNone, miss.claimed}].push_back(&miss);
     std::vector<Miss> kept;
     for (const auto& [pair, misses] : by_pair) {
-      const size_t count = std::min(misses.size(), kEvidencePerRefit);
+      const size_t count = std::min(misses.size(), kCluesPerRefit);
       for (size_t i = 0; i < count; ++i) {
         kept.push_back(std::move(*misses[i * misses.size() / count]));
         missed_words_.insert(kept.back().seen.word);
@@ -228,17 +228,17 @@ class Lifter {
   }
 
   // Returns the opcodes that are worth fitting again.
-  std::set<uint32_t> take_evidence(const std::vector<Miss>& misses) {
+  std::set<uint32_t> take_clues(const std::vector<Miss>& misses) {
     std::set<uint32_t> opcodes;
     std::map<uint32_t, size_t> exemplars;
     for (const Miss& miss : misses) {
       const uint32_t actual = miss.seen.clean() ? miss.seen.opcode : kNone;
-      if (actual != kNone && wanted_.opcodes[actual] && exemplars[actual]++ < kEvidencePerRefit) {
-        evidence_[actual].missed.push_back(miss.seen);
+      if (actual != kNone && wanted_.opcodes[actual] && exemplars[actual]++ < kCluesPerRefit) {
+        clues_[actual].missed.push_back(miss.seen);
         opcodes.insert(actual);
       }
       if (miss.claimed != kNone) {
-        evidence_[miss.claimed].strays.push_back(miss.seen.word);
+        clues_[miss.claimed].strays.push_back(miss.seen.word);
         opcodes.insert(miss.claimed);
       }
     }
@@ -251,7 +251,7 @@ class Lifter {
   const Profile& profile_;
   const Wanted& wanted_;
   const Progress& progress_;
-  std::map<uint32_t, Evidence> evidence_;
+  std::map<uint32_t, Clues> clues_;
   std::map<uint32_t, unsigned> refits_;
   std::set<Word> missed_words_;
   Drafts drafts_;

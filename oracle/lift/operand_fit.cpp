@@ -15,7 +15,7 @@ constexpr unsigned kMaxRounds = 10;
 
 // A list in which each bit stands for one register.
 bool OperandFit::plan_mask(size_t operand) {
-  const BitField bits(region_.dependences()[operand].bits.positions());
+  const BitField bits(region_.sensitivities()[operand].bits.positions());
   std::vector<RegisterId> members(bits.width(), kNone);
   for (const Word& context : region_.contexts()) {
     std::vector<Word> words = {context};
@@ -39,20 +39,20 @@ bool OperandFit::plan_mask(size_t operand) {
 }
 
 void OperandFit::plan(size_t operand) {
-  const Dependence& dependence = region_.dependences()[operand];
-  Word looked_up = dependence.bits;
+  const Sensitivity& sensitivity = region_.sensitivities()[operand];
+  Word looked_up = sensitivity.bits;
   std::vector<uint8_t> summed;
   Type sum;
   const Value::Kind kind = region_.points()[0].values[operand].kind;
   // With too many irregular bits, settle for the sum that is usually right.
-  const bool approximate = dependence.irregular.count() > kMaxEnumerated;
-  if (dependence.bits.count() > kAlwaysEnumerated && kind == Value::Kind::imm) {
-    const Word irregular = approximate ? Word{} : dependence.irregular;
-    summed = (dependence.bits & ~irregular).positions();
+  const bool approximate = sensitivity.irregular.count() > kMaxEnumerated;
+  if (sensitivity.bits.count() > kAlwaysEnumerated && kind == Value::Kind::imm) {
+    const Word irregular = approximate ? Word{} : sensitivity.irregular;
+    summed = (sensitivity.bits & ~irregular).positions();
     std::ranges::stable_sort(summed, {}, [&](uint8_t bit) {
-      return std::countr_zero(static_cast<uint64_t>(dependence.usual_weight(bit)));
+      return std::countr_zero(static_cast<uint64_t>(sensitivity.usual_weight(bit)));
     });
-    for (const uint8_t bit : summed) sum.weights.push_back(dependence.usual_weight(bit));
+    for (const uint8_t bit : summed) sum.weights.push_back(sensitivity.usual_weight(bit));
     // A field has at most 64 bits.
     if (sum.has_independent_weights() && summed.size() + irregular.count() <= 64)
       looked_up &= irregular;
@@ -60,7 +60,7 @@ void OperandFit::plan(size_t operand) {
 
   // A lookup that is too wide keeps the bits that always matter, and is wrong in rare cases only.
   const bool too_wide = looked_up.count() > kMaxEnumerated;
-  if (too_wide && kind != Value::Kind::list) looked_up &= ~dependence.idle;
+  if (too_wide && kind != Value::Kind::list) looked_up &= ~sensitivity.idle;
 
   Fit& fit = fits_[operand];
   const Fit earlier = std::exchange(fit, {});
@@ -73,7 +73,7 @@ void OperandFit::plan(size_t operand) {
     looked_up = {};
   } else if (too_wide) {
     fit.hopeless = true;
-  } else if (looked_up != dependence.bits) {
+  } else if (looked_up != sensitivity.bits) {
     fit.summed = BitField(summed);
     fit.type = sum;
     fit.hopeless = approximate;
@@ -157,9 +157,9 @@ void OperandFit::resolve(size_t operand, const Word& from, const Word& to) {
   const auto step = std::ranges::adjacent_find(points, [&](const Point& a, const Point& b) {
     return residue(fit, operand, a) != residue(fit, operand, b);
   });
-  const Dependence before = region_.dependences()[operand];
+  const Sensitivity before = region_.sensitivities()[operand];
   const auto learnt = [&] {
-    const Dependence& now = region_.dependences()[operand];
+    const Sensitivity& now = region_.sensitivities()[operand];
     return now.bits != before.bits || now.irregular != before.irregular;
   };
   if (step != points.end()) {

@@ -12,7 +12,7 @@ namespace encfuzz {
 
 class OperandFit {
  public:
-  explicit OperandFit(Region& region) : region_(region), fits_(region.dependences().size()) {}
+  explicit OperandFit(Region& region) : region_(region), fits_(region.sensitivities().size()) {}
 
   // Fits, probes and fits again until no point contradicts the result, or nothing more helps.
   void settle();

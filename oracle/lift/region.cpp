@@ -30,7 +30,7 @@ Layout literal_layout(unsigned size, bool inside) {
 
 }  // namespace
 
-int64_t Dependence::usual_weight(uint8_t bit) const {
+int64_t Sensitivity::usual_weight(uint8_t bit) const {
   const auto seen = weights.find(bit);
   if (seen == weights.end()) return 0;
   // Later flips are around special cases, and would outvote the rule.
@@ -57,7 +57,7 @@ Region::Region(Prober& prober, const Table& description, const Observation& seed
     if (has_list_) fields_ = declared.size();
   }
   takes_register_.resize(fields_);
-  dependences_.resize(fields_);
+  sensitivities_.resize(fields_);
 
   if (size_ > kLiteralSize) {
     const Word marked = literal_layout(size_, true).with_literal(seed.word, kTrailingLiteral);
@@ -167,8 +167,8 @@ std::vector<Point> Region::probe(std::span<const Word> words) {
 }
 
 void Region::suspect(size_t operand, const Word& bits) {
-  dependences_[operand].bits |= bits;
-  dependences_[operand].irregular |= bits;
+  sensitivities_[operand].bits |= bits;
+  sensitivities_[operand].irregular |= bits;
 }
 
 void Region::learn(const Point& from, const Point& to) {
@@ -182,20 +182,20 @@ void Region::learn(const Point& from, const Point& to) {
       if (a != b) suspect(i, flipped);
       continue;
     }
-    Dependence& dependence = dependences_[i];
+    Sensitivity& sensitivity = sensitivities_[i];
     if (a == b) {
-      dependence.idle |= flipped;
-      dependence.irregular |= flipped & dependence.bits;
+      sensitivity.idle |= flipped;
+      sensitivity.irregular |= flipped & sensitivity.bits;
       continue;
     }
-    dependence.bits |= flipped;
+    sensitivity.bits |= flipped;
     const int64_t weight =
         to.word.bit(bits[0]) ? wrapping_sub(b.number, a.number) : wrapping_sub(a.number, b.number);
-    std::vector<int64_t>& weights = dependence.weights[bits[0]];
+    std::vector<int64_t>& weights = sensitivity.weights[bits[0]];
     weights.push_back(weight);
-    if (weights[0] != weight || dependence.idle.bit(bits[0]) || a.kind != Value::Kind::imm ||
+    if (weights[0] != weight || sensitivity.idle.bit(bits[0]) || a.kind != Value::Kind::imm ||
         b.kind != Value::Kind::imm)
-      dependence.irregular |= flipped;
+      sensitivity.irregular |= flipped;
   }
 }
 

@@ -30,7 +30,7 @@ struct Point {
 };
 
 // What flipping single bits has shown about one operand.
-struct Dependence {
+struct Sensitivity {
   Word bits;
   Word idle;       // Those whose flip has, at least once, changed nothing.
   Word irregular;  // Those that do not always add the same weight.
@@ -87,7 +87,7 @@ class Region {
   const Word& fragile_bits() const { return fragile_; }
   Word should_be_bits() const { return soft_ & ~free_; }
   const std::vector<Point>& points() const { return points_; }
-  const std::vector<Dependence>& dependences() const { return dependences_; }
+  const std::vector<Sensitivity>& sensitivities() const { return sensitivities_; }
   const std::vector<std::vector<RegisterId>>& lists() const { return lists_; }
   Random& random() { return random_; }
 
@@ -116,7 +116,7 @@ class Region {
   Word soft_;
   std::vector<Point> points_;
   std::vector<Word> specials_;
-  std::vector<Dependence> dependences_;
+  std::vector<Sensitivity> sensitivities_;
   std::vector<std::vector<RegisterId>> lists_;
   std::map<std::vector<RegisterId>, int64_t> list_ids_;
 };

@@ -10,9 +10,9 @@ namespace {
 
 constexpr size_t kMaxForms = 12;
 
-DraftForm fit_form(Region& region, const Evidence& evidence) {
+DraftForm fit_form(Region& region, const Clues& clues) {
   OperandFit operands(region);
-  GuardFit guards = fit_guards(region, operands, evidence.strays);
+  GuardFit guards = fit_guards(region, operands, clues.strays);
   DraftForm form;
   form.size = region.size();
   form.literal_inside = region.literal_inside();
@@ -29,15 +29,15 @@ DraftForm fit_form(Region& region, const Evidence& evidence) {
 
 }  // namespace
 
-std::vector<DraftForm> fit_row(Prober& prober, const Table& description, const Evidence& evidence) {
+std::vector<DraftForm> fit_row(Prober& prober, const Table& description, const Clues& clues) {
   struct Pending {
     const Observation* exemplar;
     bool special;
   };
   std::vector<Pending> pending;
-  pending.reserve(evidence.exemplars.size() + evidence.missed.size());
-  for (const Observation& exemplar : evidence.exemplars) pending.push_back({&exemplar, false});
-  for (const Observation& exemplar : evidence.missed) pending.push_back({&exemplar, true});
+  pending.reserve(clues.exemplars.size() + clues.missed.size());
+  for (const Observation& exemplar : clues.exemplars) pending.push_back({&exemplar, false});
+  for (const Observation& exemplar : clues.missed) pending.push_back({&exemplar, true});
   // A longer exemplar may be a shorter form with a literal.
   std::ranges::stable_sort(pending, {}, [](const Pending& each) { return each.exemplar->length; });
 
@@ -49,7 +49,7 @@ std::vector<DraftForm> fit_row(Prober& prober, const Table& description, const E
     std::erase_if(pending, [&](const Pending& each) {
       return region.adopt(each.exemplar->word, each.special);
     });
-    forms.push_back(fit_form(region, evidence));
+    forms.push_back(fit_form(region, clues));
   }
   return forms;
 }
