@@ -33,7 +33,7 @@ Result<std::string> show_source(const Profile& profile, const Identity& oracle) 
       "#include <capstone/capstone.h>\n\n#define ARCH {}\n#define MODE ({})\n#define FACTS "
       "{}_facts\n\nstruct facts {{\n  csh handle;\n}};\n\n{}\n{}\n{}\n{}",
       names[0], fmt::join(std::span(names).subspan(1), " | "), architecture, kFactPrinter,
-      capstone_facts("common"), capstone_facts(architecture), kCapstoneProgram);
+      capstone_facts("instruction"), capstone_facts(architecture), kCapstoneProgram);
 }
 
 Command show_arguments(const Profile& usual, std::string_view family, const Step& step) {

@@ -19,8 +19,8 @@ struct facts {
 };
 // NOLINTEND
 
-#include "oracle/capstone/detail/common.h"
-// The others need that.
+#include "oracle/capstone/detail/instruction.h"
+// The others need its macros.
 #include "oracle/capstone/detail/arm.h"
 #include "oracle/capstone/detail/arm64.h"
 #include "oracle/capstone/detail/m68k.h"
