@@ -12,7 +12,7 @@ namespace {
 
 constexpr size_t kManyOpcodes = 40;
 
-std::string ending_of(const std::string& name) {
+std::string suffix_of(const std::string& name) {
   const size_t at = name.rfind('_');
   return at == std::string::npos ? "" : name.substr(at);
 }
@@ -48,7 +48,7 @@ void annotate(std::span<Prober> probers, const Table& description, const Profile
 std::vector<Omission> list_omissions(const Table& description, const Table& table,
                                      const std::map<uint32_t, std::string>& obstacles) {
   std::set<std::string> present;
-  for (const Row& row : table.rows) present.insert(ending_of(row.name));
+  for (const Row& row : table.rows) present.insert(suffix_of(row.name));
   std::vector<Omission> each;
   std::map<std::string, size_t> absent;
   for (uint32_t opcode = 0; opcode < description.rows.size(); ++opcode) {
@@ -56,18 +56,18 @@ std::vector<Omission> list_omissions(const Table& description, const Table& tabl
     if (row.has(Flag::pseudo) || table.row_index.find(row.name) != kNoRow) continue;
     const auto obstacle = obstacles.find(opcode);
     each.push_back(
-        {row.name, obstacle != obstacles.end() ? obstacle->second : "no form fits its witnesses"});
-    if (!present.contains(ending_of(row.name))) ++absent[ending_of(row.name)];
+        {row.name, obstacle != obstacles.end() ? obstacle->second : "no form fits its encodings"});
+    if (!present.contains(suffix_of(row.name))) ++absent[suffix_of(row.name)];
   }
   std::erase_if(absent, [](const auto& entry) { return entry.second < kManyOpcodes; });
 
   std::vector<Omission> omissions;
   omissions.reserve(absent.size());
-  for (const auto& [ending, count] : absent)
+  for (const auto& [suffix, count] : absent)
     omissions.push_back(
-        {"*" + ending, fmt::format("no decode on this target gives any of these {}", count)});
+        {"*" + suffix, fmt::format("no decode on this target gives any of these {}", count)});
   for (Omission& omission : each)
-    if (!absent.contains(ending_of(omission.opcode))) omissions.push_back(std::move(omission));
+    if (!absent.contains(suffix_of(omission.opcode))) omissions.push_back(std::move(omission));
   return omissions;
 }
 

@@ -16,7 +16,7 @@ void annotate(std::span<Prober> probers, const Table& description, const Profile
               Table& table);
 
 // `obstacles` has the reason for each opcode without an exemplar. Where none of the many opcodes
-// with some ending has a row, one entry stands for them all.
+// with some suffix has a row, one entry stands for them all.
 std::vector<Omission> list_omissions(const Table& description, const Table& table,
                                      const std::map<uint32_t, std::string>& obstacles);
 

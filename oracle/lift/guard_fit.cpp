@@ -18,13 +18,13 @@ class GuardLearner {
  public:
   GuardLearner(Region& region, OperandFit& operands) : region_(region), operands_(operands) {}
 
-  GuardFit run(std::span<const Word> suspects) {
+  GuardFit run(std::span<const Word> strays) {
     unsigned failures = 0;
     for (unsigned round = 0; round < kMaxGuardRounds && failures < kMaxFailures; ++round) {
       operands_.settle();
       refresh();
       std::vector<Word> words = sample();
-      for (const Word& word : suspects)
+      for (const Word& word : strays)
         if (!((word ^ region_.points()[0].word) & ~region_.free_bits() & body()).any() &&
             accepts(word))
           words.insert(words.begin(), word);
@@ -147,7 +147,7 @@ class GuardLearner {
         region_.points(), {}, [&](const Point& point) { return (point.word ^ word).count(); });
     const auto [inside, stray] = find_edge(nearest.word, word, {});
     const unsigned limit = stray.place == Point::Place::taken ? kComfortableBits : kMaxGuardBits;
-    // A crash costs as much as a thousand probes, so do not flip every bit around one.
+    // Each crash costs a new worker, so do not flip every bit around one.
     const Word step = inside ^ stray.word;
     Word bits =
         mending_bits(stray.word, stray.place == Point::Place::crashed ? step : region_.free_bits());
@@ -243,8 +243,8 @@ class GuardLearner {
 
 }  // namespace
 
-GuardFit fit_guards(Region& region, OperandFit& operands, std::span<const Word> suspects) {
-  return GuardLearner(region, operands).run(suspects);
+GuardFit fit_guards(Region& region, OperandFit& operands, std::span<const Word> strays) {
+  return GuardLearner(region, operands).run(strays);
 }
 
 }  // namespace encfuzz

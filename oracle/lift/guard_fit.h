@@ -14,7 +14,7 @@ struct GuardFit {
 };
 
 // A guard allows each value of its bits that is inside the region in some context, so it errs
-// toward accepting. `suspects` are words that an earlier fit accepted wrongly.
-GuardFit fit_guards(Region& region, OperandFit& operands, std::span<const Word> suspects);
+// toward accepting. `strays` are words that an earlier fit accepted wrongly.
+GuardFit fit_guards(Region& region, OperandFit& operands, std::span<const Word> strays);
 
 }  // namespace encfuzz

@@ -69,7 +69,7 @@ void OperandFit::plan(size_t operand) {
   } else if (looked_up.count() > kMaxEnumerated) {
     fit = earlier;
     fit.hopeless = true;
-    if (!fit.sources.empty()) return;
+    if (!fit.seen_at.empty()) return;
     looked_up = {};
   } else if (too_wide) {
     fit.hopeless = true;
@@ -80,7 +80,7 @@ void OperandFit::plan(size_t operand) {
   }
   fit.lookup = BitField(looked_up.positions());
   fit.type.entries.assign(size_t{1} << fit.lookup.width(), Value::excluded());
-  fit.sources.resize(fit.type.entries.size());
+  fit.seen_at.resize(fit.type.entries.size());
 }
 
 // What the operand's lookup must hold for this point.
@@ -98,9 +98,9 @@ void OperandFit::note(const Point& point) {
     Value& entry = fit.type.entries[raw];
     if (entry.kind == Value::Kind::excluded) {
       entry = value;
-      fit.sources[raw] = point.word;
+      fit.seen_at[raw] = point.word;
     } else if (entry != value && !fit.conflict && !fit.hopeless) {
-      fit.conflict = {fit.sources[raw], point.word};
+      fit.conflict = {fit.seen_at[raw], point.word};
     }
   }
 }
@@ -166,7 +166,7 @@ void OperandFit::resolve(size_t operand, const Word& from, const Word& to) {
     close_in(operand, step[0], step[1]);
     region_.flip_each_bit(step[0]);
     region_.flip_each_bit(step[1]);
-    if (!learnt()) region_.suspect(operand, step[0].word ^ step[1].word);
+    if (!learnt()) region_.mark_irregular(operand, step[0].word ^ step[1].word);
   }
   fit.planned = !learnt();
   fit.hopeless = fit.planned;

@@ -33,7 +33,7 @@ class OperandFit {
     BitField lookup;
     BitField summed;
     Type type;
-    std::vector<Word> sources;  // Where each entry was seen.
+    std::vector<Word> seen_at;  // Where each entry was seen.
     std::optional<std::pair<Word, Word>> conflict;
   };
 

@@ -40,31 +40,31 @@ int64_t Sensitivity::usual_weight(uint8_t bit) const {
                           [&](int64_t weight) { return std::ranges::count(early, weight); });
 }
 
-Region::Region(Prober& prober, const Table& description, const Observation& seed)
+Region::Region(Prober& prober, const Table& description, const Observation& exemplar)
     : prober_(prober),
-      opcode_(seed.opcode),
-      size_(seed.length),
-      fields_(seed.operands.size()),
-      random_(stable_hash(description.rows[seed.opcode].name), seed.word.limbs[0]) {
+      opcode_(exemplar.opcode),
+      size_(exemplar.length),
+      fields_(exemplar.operands.size()),
+      random_(stable_hash(description.rows[exemplar.opcode].name), exemplar.word.limbs[0]) {
   const Row& row = description.rows[opcode_];
   if (row.signature != kNone) {
     const std::vector<OperandInfo>& declared = description.signatures[row.signature].operands;
     for (const OperandInfo& info : declared)
       takes_register_.push_back(info.register_class != kNone);
-    has_list_ =
-        row.has(Flag::variadic) && !declared.empty() && fields_ >= declared.size() &&
-        std::ranges::all_of(std::span(seed.operands).subspan(declared.size() - 1), &Value::is_reg);
+    has_list_ = row.has(Flag::variadic) && !declared.empty() && fields_ >= declared.size() &&
+                std::ranges::all_of(std::span(exemplar.operands).subspan(declared.size() - 1),
+                                    &Value::is_reg);
     if (has_list_) fields_ = declared.size();
   }
   takes_register_.resize(fields_);
   sensitivities_.resize(fields_);
 
   if (size_ > kLiteralSize) {
-    const Word marked = literal_layout(size_, true).with_literal(seed.word, kTrailingLiteral);
+    const Word marked = literal_layout(size_, true).with_literal(exemplar.word, kTrailingLiteral);
     const Point point = probe({&marked, 1})[0];
     ends_in_number_ = point.inside() && holds_literal_word(marked, point.values);
   }
-  const Point start = probe({&seed.word, 1})[0];
+  const Point start = probe({&exemplar.word, 1})[0];
   if (!start.inside()) return;
   points_.push_back(start);
   flip_pairs(start, flip_each_bit(start));
@@ -166,7 +166,7 @@ std::vector<Point> Region::probe(std::span<const Word> words) {
   return points;
 }
 
-void Region::suspect(size_t operand, const Word& bits) {
+void Region::mark_irregular(size_t operand, const Word& bits) {
   sensitivities_[operand].bits |= bits;
   sensitivities_[operand].irregular |= bits;
 }
@@ -179,7 +179,7 @@ void Region::learn(const Point& from, const Point& to) {
     const Value& a = from.values[i];
     const Value& b = to.values[i];
     if (bits.size() > 1) {
-      if (a != b) suspect(i, flipped);
+      if (a != b) mark_irregular(i, flipped);
       continue;
     }
     Sensitivity& sensitivity = sensitivities_[i];

@@ -41,8 +41,8 @@ struct Sensitivity {
 
 class Region {
  public:
-  // Explores around `seed`.
-  Region(Prober& prober, const Table& description, const Observation& seed);
+  // Explores around `exemplar`.
+  Region(Prober& prober, const Table& description, const Observation& exemplar);
 
   // Takes in a further exemplar if it lies in or next to the region. A `special` one showed that an
   // earlier fit was too narrow, so every value that fails elsewhere is tried beside it as well.
@@ -51,7 +51,7 @@ class Region {
   std::vector<Point> probe(std::span<const Word> words);
   // Flips each bit of `base`, and learns from it. Returns the bits that lead out of the region.
   Word flip_each_bit(const Point& base);
-  void suspect(size_t operand, const Word& bits);
+  void mark_irregular(size_t operand, const Word& bits);
 
   // Tries each value of `bits` that `is_known` denies, beside one context after another, and shows
   // `see` each point that is inside.

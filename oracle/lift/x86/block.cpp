@@ -50,17 +50,17 @@ std::optional<Unpacked> Block::round_trip(const Word& word) const {
   return unpacked;
 }
 
-uint64_t Block::strays_of(const Item& item) const {
+uint64_t Block::misfits_of(const Item& item) const {
   const Row& row = description_->rows[item.opcode];
   if (row.signature == kNone || kKind.get(base_) != kLegacy) return 0;
   const std::vector<OperandInfo>& declared = description_->signatures[row.signature].operands;
-  uint64_t strays = 0;
+  uint64_t misfits = 0;
   for (size_t i = 0; i < std::min<size_t>(declared.size(), item.operand_count); ++i)
     if (declared[i].type == "reg" && declared[i].register_class != kNone &&
         std::ranges::count(description_->classes[declared[i].register_class].members,
                            item.operands[i].value) == 0)
-      strays |= uint64_t{1} << i;
-  return strays;
+      misfits |= uint64_t{1} << i;
+  return misfits;
 }
 
 void Block::enumerate() {
@@ -72,8 +72,8 @@ void Block::enumerate() {
       // The oracle has a lock elision hint as an instruction. It is a prefix, and changes nothing.
       group = group_of_[selector_.get(word_of(value) & ~Word{{kRepeat.mask()}})];
     } else {
-      const Group found{item.opcode, item.length - head, strays_of(item), {}};
-      group = known.try_emplace({found.opcode, found.immediate, found.strays}, groups_.size())
+      const Group found{item.opcode, item.length - head, misfits_of(item), {}};
+      group = known.try_emplace({found.opcode, found.immediate, found.misfits}, groups_.size())
                   .first->second;
       if (group == groups_.size()) groups_.push_back(found);
     }

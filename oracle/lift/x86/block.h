@@ -18,7 +18,7 @@ struct Group {
   unsigned immediate = 0;  // In bytes.
   // A bit for each operand that is a register outside its class. Some prefixes make an oracle read
   // an opcode's registers at another size, which takes other fields.
-  uint64_t strays = 0;
+  uint64_t misfits = 0;
   std::vector<uint32_t> members;  // In ascending order.
 };
 
@@ -52,7 +52,7 @@ class Block {
  private:
   // Nothing if the word's bytes are not of this block: an opcode that is a prefix, say.
   std::optional<Unpacked> round_trip(const Word& word) const;
-  uint64_t strays_of(const Item& item) const;
+  uint64_t misfits_of(const Item& item) const;
   void enumerate();
 
   Prober* prober_;

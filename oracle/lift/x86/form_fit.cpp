@@ -18,7 +18,7 @@ constexpr size_t kFingerprint = 48;
 
 // The bits that an operand may be a function of, the narrowest first.
 constexpr uint64_t kImmediateByte = uint64_t{0xff} << 32;  // Of the second limb.
-constexpr std::array<Word, 17> kSources = {{
+constexpr std::array<Word, 17> kOperandBits = {{
     {},
     {{mask_of(kOtherAddress)}},
     {{mask_of(kLength)}},
@@ -261,9 +261,9 @@ class FormFit {
     // Only EVEX extends a register with X. Elsewhere it would seem to, by bringing a REX prefix.
     if (kKind.get(form_.exemplar) != kEvex && block_.addressing() != Addressing::memory)
       kX.set(open, 0);
-    const auto* source = std::ranges::find_if(
-        kSources, [&](const Word& bits) { return is_function_of(bits & open, operand); });
-    const Word bits = source == kSources.end() ? Word{} : *source & open;
+    const auto* narrowest = std::ranges::find_if(
+        kOperandBits, [&](const Word& bits) { return is_function_of(bits & open, operand); });
+    const Word bits = narrowest == kOperandBits.end() ? Word{} : *narrowest & open;
     const DraftForm& lookup = enumerate(BitField(bits.positions()), operand);
     form_.fields.push_back(lookup.fields[0]);
     for (const Constraint& guard : lookup.guards)

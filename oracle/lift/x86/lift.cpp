@@ -16,7 +16,7 @@ constexpr uint64_t kSamples = 64;
 
 struct Found {
   uint32_t opcode;
-  bool stray;
+  bool has_misfit;
   DraftForm form;
 };
 
@@ -45,17 +45,17 @@ Drafts fit_blocks(std::span<Prober> probers, const Table& description, Mode mode
       const Block block(probers[job], description, mode, starts[index], addressing);
       auto group = block.groups().begin();
       for (std::optional<DraftForm>& form : fit_forms(block, wanted)) {
-        if (form) found[index].push_back({group->opcode, group->strays != 0, std::move(*form)});
+        if (form) found[index].push_back({group->opcode, group->misfits != 0, std::move(*form)});
         ++group;
       }
     }
   });
   // The encoder tries a row's forms in order, so the regular ones go first.
   Drafts drafts;
-  for (const bool stray : {false, true})
+  for (const bool has_misfit : {false, true})
     for (std::vector<Found>& block : found)
       for (Found& each : block)
-        if (each.stray == stray) drafts[each.opcode].push_back(std::move(each.form));
+        if (each.has_misfit == has_misfit) drafts[each.opcode].push_back(std::move(each.form));
   return drafts;
 }
 
