@@ -4,6 +4,7 @@
 #include <tuple>
 #include <utility>
 
+#include "oracle/lift/flips.h"
 #include "oracle/parallel.h"
 #include "tables/operand_sets.h"
 #include "tables/random.h"
@@ -85,21 +86,16 @@ class Search {
       const std::vector<Observation> starts = std::exchange(frontier_, {});
       advance(starts.size(), [&](Prober& prober, size_t index, Finds& finds) {
         const Observation& start = starts[index];
-        std::vector<Word> words;
-        words.reserve(size_t{8} * start.length);
-        for (unsigned bit = 0; bit < start.length * 8U; ++bit)
-          words.push_back(start.word.flipped(bit));
-        std::vector<Word> deciding;
+        const std::vector<Word> words = single_flips(start.word, Word::of_size(start.length));
+        Word deciding;
         prober.each(words, [&](const Word& word, const Item& item) {
           keep(word, item, finds);
           // Pairs with a bit that crashes the oracle mostly crash it too, which is slow.
           if (item.status != ENCFUZZ_CRASHED && (!is_decoded(item) || item.opcode != start.opcode))
-            deciding.push_back(word ^ start.word);
+            deciding |= word ^ start.word;
         });
-        words.clear();
-        for (size_t i = 0; i < deciding.size(); ++i)
-          for (size_t j = 0; j < i; ++j) words.push_back(start.word ^ deciding[i] ^ deciding[j]);
-        prober.each(words, [&](const Word& word, const Item& item) { keep(word, item, finds); });
+        prober.each(double_flips(start.word, deciding),
+                    [&](const Word& word, const Item& item) { keep(word, item, finds); });
       });
     }
   }

@@ -4,6 +4,8 @@
 #include <optional>
 #include <set>
 
+#include "oracle/lift/flips.h"
+
 namespace encfuzz {
 namespace {
 
@@ -105,10 +107,8 @@ class GuardLearner {
 
   // The bits of a stray word of which a single flip brings it inside.
   Word mending_bits(const Word& stray, const Word& candidates) {
-    std::vector<Word> words;
-    for (const uint8_t bit : candidates.positions()) words.push_back(stray.flipped(bit));
     Word bits;
-    for (const Point& point : region_.probe(words))
+    for (const Point& point : region_.probe(single_flips(stray, candidates)))
       if (point.inside()) bits |= point.word ^ stray;
     return bits;
   }

@@ -4,6 +4,8 @@
 #include <array>
 #include <bit>
 
+#include "oracle/lift/flips.h"
+
 namespace encfuzz {
 namespace {
 
@@ -135,16 +137,8 @@ void OperandFit::close_in(size_t operand, Point& a, Point& b) {
     return true;
   };
   for (bool moved = true; moved;) {
-    const std::vector<uint8_t> bits = (a.word ^ b.word).positions();
-    std::vector<Word> singles;
-    singles.reserve(bits.size());
-    for (const uint8_t bit : bits) singles.push_back(a.word.flipped(bit));
-    moved = advance(singles);
-    if (moved) continue;
-    std::vector<Word> pairs;
-    for (size_t i = 0; i < bits.size(); ++i)
-      for (size_t j = 0; j < i; ++j) pairs.push_back(singles[i].flipped(bits[j]));
-    moved = advance(pairs);
+    const Word apart = a.word ^ b.word;
+    moved = advance(single_flips(a.word, apart)) || advance(double_flips(a.word, apart));
   }
 }
 

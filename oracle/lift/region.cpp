@@ -4,6 +4,8 @@
 #include <array>
 #include <bit>
 
+#include "oracle/lift/flips.h"
+
 namespace encfuzz {
 namespace {
 
@@ -200,11 +202,8 @@ void Region::learn(const Point& from, const Point& to) {
 }
 
 Word Region::flip_each_bit(const Point& base) {
-  std::vector<Word> words;
-  words.reserve(size_t{8} * size_);
-  for (unsigned bit = 0; bit < size_ * 8; ++bit) words.push_back(base.word.flipped(bit));
   Word leaving;
-  for (const Point& point : probe(words)) {
+  for (const Point& point : probe(single_flips(base.word, Word::of_size(size_)))) {
     const Word bit = point.word ^ base.word;
     if (point.inside()) learn(base, point);
     if (point.place == Point::Place::soft) soft_ |= bit;
@@ -216,12 +215,7 @@ Word Region::flip_each_bit(const Point& base) {
 
 // Some fields can only change two bits at a time, as when their count of ones picks the opcode.
 void Region::flip_pairs(const Point& base, const Word& bits) {
-  const std::vector<uint8_t> positions = bits.positions();
-  std::vector<Word> words;
-  for (size_t i = 0; i < positions.size(); ++i)
-    for (size_t j = 0; j < i; ++j)
-      words.push_back(base.word.flipped(positions[i]).flipped(positions[j]));
-  for (Point& point : probe(words)) {
+  for (Point& point : probe(double_flips(base.word, bits))) {
     if (!point.inside()) continue;
     learn(base, point);
     points_.push_back(std::move(point));

@@ -6,6 +6,7 @@
 #include <numeric>
 #include <set>
 
+#include "oracle/lift/flips.h"
 #include "oracle/lift/simplify.h"
 #include "tables/x86/packing.h"
 
@@ -138,10 +139,8 @@ class FormFit {
   void fix_other_bits() {
     form_.mask.limbs[0] |= mask_of(kKind, kMap) | kOpcode.of(0xf0);
     if (block_.addressing() != Addressing::none) form_.mask.limbs[0] |= kMemory.mask();
-    std::vector<Word> words;
-    for (const uint8_t bit :
-         (Word::of_size(8) & ~form_.mask & ~block_.selector().mask()).positions())
-      words.push_back(form_.exemplar.flipped(bit));
+    const std::vector<Word> words =
+        single_flips(form_.exemplar, Word::of_size(8) & ~form_.mask & ~block_.selector().mask());
     // A bit that needs a REX prefix is not at fault if the prefix is.
     const std::vector<Sighting> sightings = block_.probe(id_, words);
     for (size_t i = 0; i < words.size(); ++i)
