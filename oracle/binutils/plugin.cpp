@@ -129,7 +129,7 @@ class BinutilsOracle {
     return size;
   }
 
-  // NOLINTBEGIN(modernize-avoid-variadic-functions): libopcodes wants printf's signature.
+  // libopcodes wants printf's signature.
   [[gnu::format(printf, 2, 3)]] static int print(void* stream, const char* format, ...) {
     va_list arguments;
     va_start(arguments, format);
@@ -149,7 +149,6 @@ class BinutilsOracle {
     va_end(arguments);
     return size;
   }
-  // NOLINTEND(modernize-avoid-variadic-functions)
 
   std::string options_;
   std::vector<std::string> stateful_;

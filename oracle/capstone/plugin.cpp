@@ -247,10 +247,6 @@ const encfuzz_oracle* encfuzz_oracle_v1() {
       .open = encfuzz::open_oracle,
       .close = [](void* state) { delete static_cast<CapstoneOracle*>(state); },
       .decode = encfuzz::answer_each<CapstoneOracle, &CapstoneOracle::decode>,
-      .encode = nullptr,
-      .print = nullptr,
-      .assemble = nullptr,
-      .features = nullptr,
       .describe =
           [](void* state, encfuzz_write write, void* sink) {
             const std::string text = static_cast<CapstoneOracle*>(state)->describe();

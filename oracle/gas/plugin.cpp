@@ -43,8 +43,7 @@ std::string version_of(const std::string& program) {
 }
 
 // A plugin states its version once, and `open` then gives that of the target's assembler.
-char version[32] =
-    "2";  // NOLINT(modernize-avoid-c-arrays,cppcoreguidelines-avoid-non-const-global-variables)
+char version[32] = "2";
 
 struct Outcome {
   std::string bytes;

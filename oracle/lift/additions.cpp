@@ -19,8 +19,7 @@ Result<> require_known(Oracle& oracle, const Profile& profile, const std::string
                        printable(feature, 60));
     Item& item = oracle.lane(0)[0];
     ask_assemble(item, "nop");
-    item.want |= ENCFUZZ_WANT_FEATURES;
-    *fmt::format_to_n(item.message, sizeof item.message - 1, "{}", feature).out = '\0';
+    ask_with_features(item, feature);
     oracle.run(ENCFUZZ_ASSEMBLE, {&item, 1});
     if (oracle.can_vary_features() && item.status == ENCFUZZ_NOT_CHECKED)
       return bad_input("--features {}: {} {} has no such feature for {}", printable(feature, 60),

@@ -42,7 +42,6 @@ class Prober {
   }
 
   Oracle& oracle() { return *oracle_; }
-  unsigned max_length() const { return max_length_; }
 
  private:
   bool fits_a_row(const Word& word, const Item& item) const;

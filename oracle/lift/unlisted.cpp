@@ -1,5 +1,7 @@
 #include "oracle/lift/unlisted.h"
 
+#include <fmt/ostream.h>
+
 #include <numeric>
 #include <sstream>
 
@@ -25,15 +27,6 @@ bool is_plain(std::string_view text) {
   return std::ranges::all_of(text, [](unsigned char c) {
     return std::isalnum(c) != 0 || std::string_view("+,-._").contains(static_cast<char>(c));
   });
-}
-
-std::string toml_string(const fs::path& path) {
-  std::string text = "\"";
-  for (const char c : fs::absolute(path).string()) {
-    if (c == '"' || c == '\\') text += '\\';
-    text += c;
-  }
-  return text + '"';
 }
 
 // The architecture may go by one of the target's aliases, as i386 does. A 16-bit mode is named
@@ -108,7 +101,8 @@ std::string settings_of(const Profile& relative) {
 Result<> write_settings(const fs::path& folder, const LlvmTarget& wanted,
                         const std::optional<Profile>& relative, Oracle& oracle) {
   const auto include = [&](const char* file) {
-    return fmt::format("include = [{}]\n", toml_string(relative->folder / file));
+    // A stream quotes a path as TOML does a string.
+    return fmt::format("include = [{}]\n", fmt::streamed(fs::absolute(relative->folder / file)));
   };
   if (relative && path_exists(relative->folder / "rules.toml"))
     ENCFUZZ_CHECK(write_file(folder / "rules.toml", "format = 1\n" + include("rules.toml")));

@@ -112,7 +112,7 @@ Execution Emulator::execute(const Encoding& bytes, Depth depth) {
   Execution dead{.status = Execution::Status::died};
   for (int attempt = 0; attempt < 2 && !failure(); ++attempt) {
     const bool is_fresh = !guest_;
-    if (const Result<> started = guest_ ? Result<>{} : start(); !started || !guest_) {
+    if (const Result<> started = guest_ ? Result<>{} : start(); !started) {
       fail({Error::Cause::setup, "qemu does not start again: " + started.error().message});
       break;
     }

@@ -2,7 +2,6 @@
 #include <Zydis/Zydis.h>
 
 #include <array>
-#include <span>
 #include <string>
 
 #include "oracle/fact_macros.h"
@@ -125,9 +124,6 @@ const encfuzz_oracle* encfuzz_oracle_v1() {
       .close = [](void* state) { delete static_cast<ZydisOracle*>(state); },
       .decode = encfuzz::answer_each<ZydisOracle, &ZydisOracle::decode>,
       .encode = encfuzz::answer_each<ZydisOracle, &ZydisOracle::encode>,
-      .print = nullptr,
-      .assemble = nullptr,
-      .features = nullptr,
       .describe = encfuzz::describe,
   };
   return &oracle;

@@ -2,7 +2,6 @@
 #pragma once
 
 #include "oracle/lift/lift.h"
-#include "oracle/lift/observation.h"
 
 namespace encfuzz::x86 {
 

@@ -7,8 +7,9 @@
  * STUB is the header of one architecture. It gives:
  *   _start, system_call, on_signal_entry and resume, in assembly;
  *   the numbers of the system calls, and of whatever else differs from the defaults below;
- *   exchange, which passes each part of a frame to `move` in the order of the target's
- * machine.toml; place_of, the address at which a frame stopped; and aim, which sets that address.
+ *   prepare, which runs once before the first signal;
+ *   exchange, which passes each part of a frame to `move` in the order of machine.toml;
+ *   place_of, the address at which a frame stopped; and aim, which sets that address.
  */
 #include "oracle/qemu/guest/protocol.h"
 
