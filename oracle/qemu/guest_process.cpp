@@ -139,8 +139,9 @@ bool GuestProcess::bury(bool hung) {
   const std::vector<std::string_view> lines = split(said, "*\n");
   // QEMU ends with the guest's own signal where it cannot deliver that.
   const bool may_be_guests = !hung && WIFSIGNALED(status) && WTERMSIG(status) != SIGABRT;
+  const char* signal = sigabbrev_np(WTERMSIG(status));  // Null for a real-time one.
   const std::string ending = WIFSIGNALED(status)
-                                 ? fmt::format("it dies of SIG{}", sigabbrev_np(WTERMSIG(status)))
+                                 ? fmt::format("it dies of SIG{}", signal != nullptr ? signal : "?")
                                  : fmt::format("it exits with {}", WEXITSTATUS(status));
   death_ = {hung, may_be_guests, hung ? "it hangs" : lines.empty() ? ending : printable(lines[0])};
   return false;

@@ -159,6 +159,13 @@ TEST_F(Emulating, ADeathOrAHangOfTheEmulatorLosesNoCase) {
   }
 }
 
+TEST(GuestProcess, ADeathOfASignalWithoutANameIsReported) {
+  const auto started = GuestProcess::start({"sh", "-c", fmt::format("kill -{} $$", SIGRTMIN)}, {},
+                                           std::chrono::seconds(5));
+  ASSERT_FALSE(started.has_value());
+  EXPECT_EQ(started.error().message, "it dies of SIG?");
+}
+
 TEST_F(Emulating, TheNewestOnThePathIsTakenAndOneThatFailsItsTrialIsNotChecked) {
   scratch.write("bin/qemu-mips", "#!/bin/sh\necho 'qemu-mips version 99.1.0'\n");
   const Ran ran =
