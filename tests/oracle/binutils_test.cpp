@@ -1,3 +1,4 @@
+// The plugin for objdump's disassemblers.
 #include "conformance/run/checker.h"
 #include "oracle/item.h"
 #include "tests/support.h"
@@ -8,7 +9,7 @@ namespace {
 class Binutils : public testing::Test {
  protected:
   void SetUp() override {
-    if (std::ranges::count(installation().oracle_names(), "binutils") == 0)
+    if (!installation().has_oracle("binutils"))
       GTEST_SKIP() << "not checked without binutils-multiarch-dev";
   }
 };

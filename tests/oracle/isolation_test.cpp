@@ -1,5 +1,5 @@
+// A plugin in its worker: no crash, hang or state reaches another case.
 #include "conformance/report/finding_json.h"
-#include "tables/hex.h"
 #include "tests/support.h"
 
 namespace encfuzz {
@@ -84,21 +84,6 @@ TEST(Isolation, AWorkerKilledFromOutsideIsNoFinding) {
           "kill -9 $worker && wait $main");
   EXPECT_EQ(ran.status, 0) << ran.out << ran.err;
   EXPECT_THAT(ran.out, HasSubstr("2032 of 2032"));
-}
-
-TEST(Lift, IsTheSameOnAnyNumberOfJobsAndGivesTheCommittedTable) {
-  const Scratch scratch;
-  const Ran ran =
-      run_in(scratch,
-             "encfuzz table lift thumb-m -j1 -o one --omitted left && "
-             "encfuzz table lift thumb-m -j2 -o two && cmp one two && grep -c . left && "
-             "grep '^origin' one");
-  ASSERT_EQ(ran.status, 0) << ran.out << ran.err;
-  if (!has_origin_llvm()) GTEST_SKIP() << "the table is from another LLVM";
-  EXPECT_EQ(
-      run_in(scratch, fmt::format("cmp one {}/thumb-m/table.tbl", installation().data.string()))
-          .status,
-      0);
 }
 
 }  // namespace

@@ -1,3 +1,4 @@
+// The plugin in examples/, built as a user would build it.
 #include "oracle/program.h"
 #include "tests/support.h"
 

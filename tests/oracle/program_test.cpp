@@ -1,7 +1,6 @@
 // `exec:COMMAND` as an oracle: whatever the program does is laid to the right question.
 #include "oracle/program.h"
 #include "oracle/exec/protocol.h"
-#include "tables/hex.h"
 #include "tests/support.h"
 
 namespace encfuzz {
