@@ -4,6 +4,8 @@
 #include <optional>
 #include <set>
 
+#include "oracle/lift/flips.h"
+
 namespace encfuzz {
 namespace {
 
@@ -18,13 +20,13 @@ class GuardLearner {
  public:
   GuardLearner(Region& region, OperandFit& operands) : region_(region), operands_(operands) {}
 
-  GuardFit run(std::span<const Word> suspects) {
+  GuardFit run(std::span<const Word> strays) {
     unsigned failures = 0;
     for (unsigned round = 0; round < kMaxGuardRounds && failures < kMaxFailures; ++round) {
       operands_.settle();
       refresh();
       std::vector<Word> words = sample();
-      for (const Word& word : suspects)
+      for (const Word& word : strays)
         if (!((word ^ region_.points()[0].word) & ~region_.free_bits() & body()).any() &&
             accepts(word))
           words.insert(words.begin(), word);
@@ -105,10 +107,8 @@ class GuardLearner {
 
   // The bits of a stray word of which a single flip brings it inside.
   Word mending_bits(const Word& stray, const Word& candidates) {
-    std::vector<Word> words;
-    for (const uint8_t bit : candidates.positions()) words.push_back(stray.flipped(bit));
     Word bits;
-    for (const Point& point : region_.probe(words))
+    for (const Point& point : region_.probe(single_flips(stray, candidates)))
       if (point.inside()) bits |= point.word ^ stray;
     return bits;
   }
@@ -147,7 +147,7 @@ class GuardLearner {
         region_.points(), {}, [&](const Point& point) { return (point.word ^ word).count(); });
     const auto [inside, stray] = find_edge(nearest.word, word, {});
     const unsigned limit = stray.place == Point::Place::taken ? kComfortableBits : kMaxGuardBits;
-    // A crash costs as much as a thousand probes, so do not flip every bit around one.
+    // Each crash costs a new worker, so do not flip every bit around one.
     const Word step = inside ^ stray.word;
     Word bits =
         mending_bits(stray.word, stray.place == Point::Place::crashed ? step : region_.free_bits());
@@ -243,8 +243,8 @@ class GuardLearner {
 
 }  // namespace
 
-GuardFit fit_guards(Region& region, OperandFit& operands, std::span<const Word> suspects) {
-  return GuardLearner(region, operands).run(suspects);
+GuardFit fit_guards(Region& region, OperandFit& operands, std::span<const Word> strays) {
+  return GuardLearner(region, operands).run(strays);
 }
 
 }  // namespace encfuzz

@@ -4,6 +4,8 @@
 #include <array>
 #include <bit>
 
+#include "oracle/lift/flips.h"
+
 namespace encfuzz {
 namespace {
 
@@ -15,7 +17,7 @@ constexpr unsigned kMaxRounds = 10;
 
 // A list in which each bit stands for one register.
 bool OperandFit::plan_mask(size_t operand) {
-  const BitField bits(region_.dependences()[operand].bits.positions());
+  const BitField bits(region_.sensitivities()[operand].bits.positions());
   std::vector<RegisterId> members(bits.width(), kNone);
   for (const Word& context : region_.contexts()) {
     std::vector<Word> words = {context};
@@ -39,20 +41,20 @@ bool OperandFit::plan_mask(size_t operand) {
 }
 
 void OperandFit::plan(size_t operand) {
-  const Dependence& dependence = region_.dependences()[operand];
-  Word looked_up = dependence.bits;
+  const Sensitivity& sensitivity = region_.sensitivities()[operand];
+  Word looked_up = sensitivity.bits;
   std::vector<uint8_t> summed;
   Type sum;
   const Value::Kind kind = region_.points()[0].values[operand].kind;
   // With too many irregular bits, settle for the sum that is usually right.
-  const bool approximate = dependence.irregular.count() > kMaxEnumerated;
-  if (dependence.bits.count() > kAlwaysEnumerated && kind == Value::Kind::imm) {
-    const Word irregular = approximate ? Word{} : dependence.irregular;
-    summed = (dependence.bits & ~irregular).positions();
+  const bool approximate = sensitivity.irregular.count() > kMaxEnumerated;
+  if (sensitivity.bits.count() > kAlwaysEnumerated && kind == Value::Kind::imm) {
+    const Word irregular = approximate ? Word{} : sensitivity.irregular;
+    summed = (sensitivity.bits & ~irregular).positions();
     std::ranges::stable_sort(summed, {}, [&](uint8_t bit) {
-      return std::countr_zero(static_cast<uint64_t>(dependence.usual_weight(bit)));
+      return std::countr_zero(static_cast<uint64_t>(sensitivity.usual_weight(bit)));
     });
-    for (const uint8_t bit : summed) sum.weights.push_back(dependence.usual_weight(bit));
+    for (const uint8_t bit : summed) sum.weights.push_back(sensitivity.usual_weight(bit));
     // A field has at most 64 bits.
     if (sum.has_independent_weights() && summed.size() + irregular.count() <= 64)
       looked_up &= irregular;
@@ -60,7 +62,7 @@ void OperandFit::plan(size_t operand) {
 
   // A lookup that is too wide keeps the bits that always matter, and is wrong in rare cases only.
   const bool too_wide = looked_up.count() > kMaxEnumerated;
-  if (too_wide && kind != Value::Kind::list) looked_up &= ~dependence.idle;
+  if (too_wide && kind != Value::Kind::list) looked_up &= ~sensitivity.idle;
 
   Fit& fit = fits_[operand];
   const Fit earlier = std::exchange(fit, {});
@@ -69,18 +71,18 @@ void OperandFit::plan(size_t operand) {
   } else if (looked_up.count() > kMaxEnumerated) {
     fit = earlier;
     fit.hopeless = true;
-    if (!fit.sources.empty()) return;
+    if (!fit.seen_at.empty()) return;
     looked_up = {};
   } else if (too_wide) {
     fit.hopeless = true;
-  } else if (looked_up != dependence.bits) {
+  } else if (looked_up != sensitivity.bits) {
     fit.summed = BitField(summed);
     fit.type = sum;
     fit.hopeless = approximate;
   }
   fit.lookup = BitField(looked_up.positions());
   fit.type.entries.assign(size_t{1} << fit.lookup.width(), Value::excluded());
-  fit.sources.resize(fit.type.entries.size());
+  fit.seen_at.resize(fit.type.entries.size());
 }
 
 // What the operand's lookup must hold for this point.
@@ -98,9 +100,9 @@ void OperandFit::note(const Point& point) {
     Value& entry = fit.type.entries[raw];
     if (entry.kind == Value::Kind::excluded) {
       entry = value;
-      fit.sources[raw] = point.word;
+      fit.seen_at[raw] = point.word;
     } else if (entry != value && !fit.conflict && !fit.hopeless) {
-      fit.conflict = {fit.sources[raw], point.word};
+      fit.conflict = {fit.seen_at[raw], point.word};
     }
   }
 }
@@ -135,16 +137,8 @@ void OperandFit::close_in(size_t operand, Point& a, Point& b) {
     return true;
   };
   for (bool moved = true; moved;) {
-    const std::vector<uint8_t> bits = (a.word ^ b.word).positions();
-    std::vector<Word> singles;
-    singles.reserve(bits.size());
-    for (const uint8_t bit : bits) singles.push_back(a.word.flipped(bit));
-    moved = advance(singles);
-    if (moved) continue;
-    std::vector<Word> pairs;
-    for (size_t i = 0; i < bits.size(); ++i)
-      for (size_t j = 0; j < i; ++j) pairs.push_back(singles[i].flipped(bits[j]));
-    moved = advance(pairs);
+    const Word apart = a.word ^ b.word;
+    moved = advance(single_flips(a.word, apart)) || advance(double_flips(a.word, apart));
   }
 }
 
@@ -157,16 +151,16 @@ void OperandFit::resolve(size_t operand, const Word& from, const Word& to) {
   const auto step = std::ranges::adjacent_find(points, [&](const Point& a, const Point& b) {
     return residue(fit, operand, a) != residue(fit, operand, b);
   });
-  const Dependence before = region_.dependences()[operand];
+  const Sensitivity before = region_.sensitivities()[operand];
   const auto learnt = [&] {
-    const Dependence& now = region_.dependences()[operand];
+    const Sensitivity& now = region_.sensitivities()[operand];
     return now.bits != before.bits || now.irregular != before.irregular;
   };
   if (step != points.end()) {
     close_in(operand, step[0], step[1]);
     region_.flip_each_bit(step[0]);
     region_.flip_each_bit(step[1]);
-    if (!learnt()) region_.suspect(operand, step[0].word ^ step[1].word);
+    if (!learnt()) region_.mark_irregular(operand, step[0].word ^ step[1].word);
   }
   fit.planned = !learnt();
   fit.hopeless = fit.planned;

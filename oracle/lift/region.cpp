@@ -4,6 +4,8 @@
 #include <array>
 #include <bit>
 
+#include "oracle/lift/flips.h"
+
 namespace encfuzz {
 namespace {
 
@@ -30,7 +32,7 @@ Layout literal_layout(unsigned size, bool inside) {
 
 }  // namespace
 
-int64_t Dependence::usual_weight(uint8_t bit) const {
+int64_t Sensitivity::usual_weight(uint8_t bit) const {
   const auto seen = weights.find(bit);
   if (seen == weights.end()) return 0;
   // Later flips are around special cases, and would outvote the rule.
@@ -40,31 +42,31 @@ int64_t Dependence::usual_weight(uint8_t bit) const {
                           [&](int64_t weight) { return std::ranges::count(early, weight); });
 }
 
-Region::Region(Prober& prober, const Table& description, const Observation& seed)
+Region::Region(Prober& prober, const Table& description, const Observation& exemplar)
     : prober_(prober),
-      opcode_(seed.opcode),
-      size_(seed.length),
-      fields_(seed.operands.size()),
-      random_(stable_hash(description.rows[seed.opcode].name), seed.word.limbs[0]) {
+      opcode_(exemplar.opcode),
+      size_(exemplar.length),
+      fields_(exemplar.operands.size()),
+      random_(stable_hash(description.rows[exemplar.opcode].name), exemplar.word.limbs[0]) {
   const Row& row = description.rows[opcode_];
   if (row.signature != kNone) {
     const std::vector<OperandInfo>& declared = description.signatures[row.signature].operands;
     for (const OperandInfo& info : declared)
       takes_register_.push_back(info.register_class != kNone);
-    has_list_ =
-        row.has(Flag::variadic) && !declared.empty() && fields_ >= declared.size() &&
-        std::ranges::all_of(std::span(seed.operands).subspan(declared.size() - 1), &Value::is_reg);
+    has_list_ = row.has(Flag::variadic) && !declared.empty() && fields_ >= declared.size() &&
+                std::ranges::all_of(std::span(exemplar.operands).subspan(declared.size() - 1),
+                                    &Value::is_reg);
     if (has_list_) fields_ = declared.size();
   }
   takes_register_.resize(fields_);
-  dependences_.resize(fields_);
+  sensitivities_.resize(fields_);
 
   if (size_ > kLiteralSize) {
-    const Word marked = literal_layout(size_, true).with_literal(seed.word, kTrailingLiteral);
+    const Word marked = literal_layout(size_, true).with_literal(exemplar.word, kTrailingLiteral);
     const Point point = probe({&marked, 1})[0];
     ends_in_number_ = point.inside() && holds_literal_word(marked, point.values);
   }
-  const Point start = probe({&seed.word, 1})[0];
+  const Point start = probe({&exemplar.word, 1})[0];
   if (!start.inside()) return;
   points_.push_back(start);
   flip_pairs(start, flip_each_bit(start));
@@ -166,9 +168,9 @@ std::vector<Point> Region::probe(std::span<const Word> words) {
   return points;
 }
 
-void Region::suspect(size_t operand, const Word& bits) {
-  dependences_[operand].bits |= bits;
-  dependences_[operand].irregular |= bits;
+void Region::mark_irregular(size_t operand, const Word& bits) {
+  sensitivities_[operand].bits |= bits;
+  sensitivities_[operand].irregular |= bits;
 }
 
 void Region::learn(const Point& from, const Point& to) {
@@ -179,32 +181,29 @@ void Region::learn(const Point& from, const Point& to) {
     const Value& a = from.values[i];
     const Value& b = to.values[i];
     if (bits.size() > 1) {
-      if (a != b) suspect(i, flipped);
+      if (a != b) mark_irregular(i, flipped);
       continue;
     }
-    Dependence& dependence = dependences_[i];
+    Sensitivity& sensitivity = sensitivities_[i];
     if (a == b) {
-      dependence.idle |= flipped;
-      dependence.irregular |= flipped & dependence.bits;
+      sensitivity.idle |= flipped;
+      sensitivity.irregular |= flipped & sensitivity.bits;
       continue;
     }
-    dependence.bits |= flipped;
+    sensitivity.bits |= flipped;
     const int64_t weight =
         to.word.bit(bits[0]) ? wrapping_sub(b.number, a.number) : wrapping_sub(a.number, b.number);
-    std::vector<int64_t>& weights = dependence.weights[bits[0]];
+    std::vector<int64_t>& weights = sensitivity.weights[bits[0]];
     weights.push_back(weight);
-    if (weights[0] != weight || dependence.idle.bit(bits[0]) || a.kind != Value::Kind::imm ||
+    if (weights[0] != weight || sensitivity.idle.bit(bits[0]) || a.kind != Value::Kind::imm ||
         b.kind != Value::Kind::imm)
-      dependence.irregular |= flipped;
+      sensitivity.irregular |= flipped;
   }
 }
 
 Word Region::flip_each_bit(const Point& base) {
-  std::vector<Word> words;
-  words.reserve(size_t{8} * size_);
-  for (unsigned bit = 0; bit < size_ * 8; ++bit) words.push_back(base.word.flipped(bit));
   Word leaving;
-  for (const Point& point : probe(words)) {
+  for (const Point& point : probe(single_flips(base.word, Word::of_size(size_)))) {
     const Word bit = point.word ^ base.word;
     if (point.inside()) learn(base, point);
     if (point.place == Point::Place::soft) soft_ |= bit;
@@ -216,12 +215,7 @@ Word Region::flip_each_bit(const Point& base) {
 
 // Some fields can only change two bits at a time, as when their count of ones picks the opcode.
 void Region::flip_pairs(const Point& base, const Word& bits) {
-  const std::vector<uint8_t> positions = bits.positions();
-  std::vector<Word> words;
-  for (size_t i = 0; i < positions.size(); ++i)
-    for (size_t j = 0; j < i; ++j)
-      words.push_back(base.word.flipped(positions[i]).flipped(positions[j]));
-  for (Point& point : probe(words)) {
+  for (Point& point : probe(double_flips(base.word, bits))) {
     if (!point.inside()) continue;
     learn(base, point);
     points_.push_back(std::move(point));

@@ -30,7 +30,7 @@ struct Point {
 };
 
 // What flipping single bits has shown about one operand.
-struct Dependence {
+struct Sensitivity {
   Word bits;
   Word idle;       // Those whose flip has, at least once, changed nothing.
   Word irregular;  // Those that do not always add the same weight.
@@ -41,8 +41,8 @@ struct Dependence {
 
 class Region {
  public:
-  // Explores around `seed`.
-  Region(Prober& prober, const Table& description, const Observation& seed);
+  // Explores around `exemplar`.
+  Region(Prober& prober, const Table& description, const Observation& exemplar);
 
   // Takes in a further exemplar if it lies in or next to the region. A `special` one showed that an
   // earlier fit was too narrow, so every value that fails elsewhere is tried beside it as well.
@@ -51,7 +51,7 @@ class Region {
   std::vector<Point> probe(std::span<const Word> words);
   // Flips each bit of `base`, and learns from it. Returns the bits that lead out of the region.
   Word flip_each_bit(const Point& base);
-  void suspect(size_t operand, const Word& bits);
+  void mark_irregular(size_t operand, const Word& bits);
 
   // Tries each value of `bits` that `is_known` denies, beside one context after another, and shows
   // `see` each point that is inside.
@@ -87,7 +87,7 @@ class Region {
   const Word& fragile_bits() const { return fragile_; }
   Word should_be_bits() const { return soft_ & ~free_; }
   const std::vector<Point>& points() const { return points_; }
-  const std::vector<Dependence>& dependences() const { return dependences_; }
+  const std::vector<Sensitivity>& sensitivities() const { return sensitivities_; }
   const std::vector<std::vector<RegisterId>>& lists() const { return lists_; }
   Random& random() { return random_; }
 
@@ -116,7 +116,7 @@ class Region {
   Word soft_;
   std::vector<Point> points_;
   std::vector<Word> specials_;
-  std::vector<Dependence> dependences_;
+  std::vector<Sensitivity> sensitivities_;
   std::vector<std::vector<RegisterId>> lists_;
   std::map<std::vector<RegisterId>, int64_t> list_ids_;
 };

@@ -6,6 +6,7 @@
 #include <numeric>
 #include <set>
 
+#include "oracle/lift/flips.h"
 #include "oracle/lift/simplify.h"
 #include "tables/x86/packing.h"
 
@@ -18,7 +19,7 @@ constexpr size_t kFingerprint = 48;
 
 // The bits that an operand may be a function of, the narrowest first.
 constexpr uint64_t kImmediateByte = uint64_t{0xff} << 32;  // Of the second limb.
-constexpr std::array<Word, 17> kSources = {{
+constexpr std::array<Word, 17> kOperandBits = {{
     {},
     {{mask_of(kOtherAddress)}},
     {{mask_of(kLength)}},
@@ -138,10 +139,8 @@ class FormFit {
   void fix_other_bits() {
     form_.mask.limbs[0] |= mask_of(kKind, kMap) | kOpcode.of(0xf0);
     if (block_.addressing() != Addressing::none) form_.mask.limbs[0] |= kMemory.mask();
-    std::vector<Word> words;
-    for (const uint8_t bit :
-         (Word::of_size(8) & ~form_.mask & ~block_.selector().mask()).positions())
-      words.push_back(form_.exemplar.flipped(bit));
+    const std::vector<Word> words =
+        single_flips(form_.exemplar, Word::of_size(8) & ~form_.mask & ~block_.selector().mask());
     // A bit that needs a REX prefix is not at fault if the prefix is.
     const std::vector<Sighting> sightings = block_.probe(id_, words);
     for (size_t i = 0; i < words.size(); ++i)
@@ -261,9 +260,9 @@ class FormFit {
     // Only EVEX extends a register with X. Elsewhere it would seem to, by bringing a REX prefix.
     if (kKind.get(form_.exemplar) != kEvex && block_.addressing() != Addressing::memory)
       kX.set(open, 0);
-    const auto* source = std::ranges::find_if(
-        kSources, [&](const Word& bits) { return is_function_of(bits & open, operand); });
-    const Word bits = source == kSources.end() ? Word{} : *source & open;
+    const auto* narrowest = std::ranges::find_if(
+        kOperandBits, [&](const Word& bits) { return is_function_of(bits & open, operand); });
+    const Word bits = narrowest == kOperandBits.end() ? Word{} : *narrowest & open;
     const DraftForm& lookup = enumerate(BitField(bits.positions()), operand);
     form_.fields.push_back(lookup.fields[0]);
     for (const Constraint& guard : lookup.guards)
