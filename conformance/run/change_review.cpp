@@ -25,9 +25,9 @@ std::string field_of(const Observer& observer, const Change& change) {
   const Target& target = observer.observations().target;
   const Input& input = change.source.input;
   if (input.bytes.size == 0 || !input.setting.is_usual()) return "";
-  if (change.turn == Turn::number || change.turn == Turn::reg)
+  if (is_of_value(change.turn))
     return place_of_token(observer.inquiry(kBase), input, change.before, change.offset);
-  if (change.turn != Turn::refuses && change.turn != Turn::accepts) return "";
+  if (!is_of_validity(change.turn)) return "";
   const Inquiry& refuser = observer.inquiry(change.turn == Turn::refuses ? kNew : kBase);
   const RowId row = target.decoder.decode(input.without_lead()).row;
   if (row == kNoRow) return "";
@@ -36,18 +36,18 @@ std::string field_of(const Observer& observer, const Change& change) {
 }
 
 // The reference comes first. A build takes the place of the default oracle of its family.
-std::vector<std::string> judges_for(const Installation& installation, const Profile& profile,
-                                    std::vector<std::string> judges, const Identity& build,
-                                    const std::string& name) {
-  if (judges.empty())
+std::vector<std::string> oracles_beside(const Installation& installation, const Profile& profile,
+                                        std::vector<std::string> oracles, const Identity& build,
+                                        const std::string& name) {
+  if (oracles.empty())
     for (const std::string_view each : {kLlvm, kCapstone, kZydis, kPtxas, kQemu})
-      if (const std::string judge(each); judge != build.family && profile.configures(judge) &&
-                                         installation.has_oracle(judge) &&
-                                         installation.configure(judge, profile))
-        judges.push_back(judge);
-  std::erase(judges, name);
-  judges.insert(build.family == kLlvm ? judges.begin() : judges.end(), name);
-  return judges;
+      if (const std::string other(each); other != build.family && profile.configures(other) &&
+                                         installation.has_oracle(other) &&
+                                         installation.configure(other, profile))
+        oracles.push_back(other);
+  std::erase(oracles, name);
+  oracles.insert(build.family == kLlvm ? oracles.begin() : oracles.end(), name);
+  return oracles;
 }
 
 }  // namespace
@@ -76,9 +76,12 @@ Result<> weigh_changes(const Installation& installation, const SetupOptions& opt
   std::deque<Setup> setups;
   std::deque<Checker> checkers;
   for (const size_t side : {kBase, kNew}) {
-    SetupOptions own{options.target, options.choices, {.none = true}, 1, false, true};
-    own.choices.oracles = judges_for(installation, target->profile, options.choices.oracles,
-                                     diff.builds[side], diff.names[side]);
+    SetupOptions own{.target = options.target,
+                     .choices = options.choices,
+                     .baseline = {.none = true},
+                     .may_lack_target = true};
+    own.choices.oracles = oracles_beside(installation, target->profile, options.choices.oracles,
+                                         diff.builds[side], diff.names[side]);
     ENCFUZZ_TRY(setup, Setup::open(installation, own, target));
     checkers.emplace_back(setups.emplace_back(std::move(setup)));
   }

@@ -1,6 +1,7 @@
 #include "conformance/run/conditions.h"
 
 #include <algorithm>
+#include <numeric>
 
 #include "oracle/item.h"
 
@@ -137,7 +138,7 @@ class ConditionSearch {
     std::vector<uint64_t> raws = checker_.target().generator.boundaries_of(field.type);
     if (field.bits.width() <= kEnumeratedBits) {
       raws.resize(size_t{1} << field.bits.width());
-      std::ranges::generate(raws, [next = uint64_t{0}]() mutable { return next++; });
+      std::iota(raws.begin(), raws.end(), uint64_t{0});
     }
     raws.resize(std::min(raws.size(), kMaxValues));
     raws.push_back(field.bits.get(word_));
@@ -210,15 +211,16 @@ std::vector<Clause> find_condition(Checker& checker, const Finding& finding) {
   ConditionSearch search(checker, finding, *form, *word);
   for (size_t operand = 0; operand < target.table.layout_of(*form).fields.size(); ++operand) {
     auto clause = search.clause_for(operand);
+    if (!clause) continue;
     // Effects are not compared where two registers coincide, so that says nothing of the fault.
-    if (clause && finding.kind() == Kind::effects && clause->is_register &&
+    if (finding.kind() == Kind::effects && clause->is_register &&
         clause->test == Clause::Test::none_of)
       continue;
     // Whether an effect is seen hangs on the value that a state happens to give a register.
-    if (clause && finding.kind() == Kind::execution && clause->is_register) continue;
+    if (finding.kind() == Kind::execution && clause->is_register) continue;
     // Of two fields that must be the same, the first says it all.
-    if (clause && (clause->test != Clause::Test::same_as ||
-                   std::ranges::count(clauses, clause->test, &Clause::test) == 0))
+    if (clause->test != Clause::Test::same_as ||
+        std::ranges::count(clauses, clause->test, &Clause::test) == 0)
       clauses.push_back(std::move(*clause));
   }
   return clauses;

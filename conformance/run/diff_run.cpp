@@ -99,7 +99,8 @@ Result<> compare_builds(const Target& target, Oracles& oracles, const CheckOptio
   const size_t total = tasks.size() + options.shard.share_of(lone.size());
   std::deque<DiffJob> jobs;
   while (jobs.size() < oracles.copies.size())
-    jobs.emplace_back(Sources{target, oracles, {}, false, true}, jobs.size(), comparer);
+    jobs.emplace_back(Sources{.target = target, .oracles = oracles, .only_builds = true},
+                      jobs.size(), comparer);
   std::atomic<size_t> done = 0;
   parallel_for(jobs.size(), total, [&](size_t number, size_t task) {
     DiffJob& job = jobs[number];

@@ -36,8 +36,9 @@ OlderBuild::OlderBuild(const Setup& setup, size_t job, Scope scope)
       comparer_(setup.older->sources(), setup.older->rules.dialects,
                 setup.older->rules.conditions) {
   for (size_t oracle = 0; oracle < setup.oracles.size(); ++oracle)
-    counterparts_.push_back(setup.older->oracles.named(
+    numbers_.push_back(setup.older->oracles.named(
         oracle == setup.changed ? setup.choices.since : setup.oracles.names[oracle]));
+  if (setup.changed != kNone) older_ = numbers_[setup.changed];
 }
 
 bool OlderBuild::involves_changed(const Difference& difference) const {
@@ -54,17 +55,16 @@ std::vector<bool> OlderBuild::ask(std::span<const Case> cases,
   std::vector<const Difference*> stray;
   for (const Difference& difference : comparison_.differences)
     (difference.index ? by_case[*difference.index] : stray).push_back(&difference);
-  const size_t older = counterparts_[setup_.changed];
   std::vector<bool> given;
   for (size_t i = 0; i < wanted.size(); ++i) {
     const Difference& now = *wanted[i];
     const auto is_it = [&](const Difference* then) {
-      return then->oracle == (then->sort == Sort::death ? older : counterparts_[now.oracle]) &&
+      return then->oracle == (then->sort == Sort::death ? older_ : numbers_[now.oracle]) &&
              is_same_mismatch(now, *then);
     };
     given.push_back(now.sort == Sort::fewer_answers
-                        ? older == kNone ||
-                              !is_answered(observer_.observations().decoded(older, places[i]))
+                        ? older_ == kNone ||
+                              !is_answered(observer_.observations().decoded(older_, places[i]))
                         : std::ranges::any_of(by_case[places[i]], is_it) ||
                               (!now.index && std::ranges::any_of(stray, is_it)));
   }
@@ -75,11 +75,10 @@ void OlderBuild::judge(Triaged& batch) {
   const Observations& seen = batch.seen;
   std::vector<Difference>& differences = batch.comparison.differences;
   const size_t compared = differences.size();
-  for (size_t i = 0; i < seen.cases.size() && setup_.changed != kNone; ++i) {
+  for (size_t i = 0; i < seen.cases.size() && older_ != kNone; ++i) {
     const Input& input = seen.cases[i].input;
     if (!input.is_plain_bytes() || seen.decoded(setup_.changed, i).status != ENCFUZZ_NOT_CHECKED ||
-        counterparts_[setup_.changed] == kNone ||
-        !setup_.older->oracles[counterparts_[setup_.changed]].can(ENCFUZZ_DECODE))
+        !setup_.older->oracles[older_].can(ENCFUZZ_DECODE))
       continue;
     Difference& silence = batch.comparison.add(i, setup_.changed, Sort::fewer_answers);
     silence.input = input;
@@ -116,8 +115,7 @@ void OlderBuild::judge(Triaged& batch) {
     for (size_t i = 0; i < some.size(); ++i) {
       Judgement& judgement = batch.judgements[some[i]];
       if (!given[i] && !is_fault(judgement.grade)) {
-        if (counterparts_[setup_.changed] == kNone ||
-            !is_decoded(observer_.observations().decoded(counterparts_[setup_.changed], places[i])))
+        if (older_ == kNone || !is_decoded(observer_.observations().decoded(older_, places[i])))
           continue;
         differences[some[i]].allowance = Allowance::none;
         judgement = {.suspicion = {Blame::oracle, Evidence::earlier_answers},

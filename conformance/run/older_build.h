@@ -24,7 +24,8 @@ class OlderBuild {
   Observer observer_;
   Comparer comparer_;
   Comparison comparison_;
-  std::vector<size_t> counterparts_;  // By oracle: its number beside the older build, or kNone.
+  std::vector<size_t> numbers_;  // By oracle: its number beside the older build, or kNone.
+  size_t older_ = kNone;         // That of the older build itself.
 };
 
 }  // namespace encfuzz

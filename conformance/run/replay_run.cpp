@@ -21,32 +21,32 @@ bool someone_prints(const Observations& seen, size_t index, const std::string& t
 std::vector<Difference> unmet_expectations(const Observer& observer, const VectorFile& file,
                                            std::span<const Excerpt> excerpts) {
   const Observations& seen = observer.observations();
-  const Inquiry& judge =
+  const Inquiry& reference =
       observer.inquiry(seen.oracles.reference == kNone ? 0 : seen.oracles.reference);
   Comparison out;
   const auto add = [&](size_t i, Sort sort) {
-    Difference& difference = out.add(i, judge.index, sort);
+    Difference& difference = out.add(i, reference.index, sort);
     difference.expected.text = excerpts[i].text;
-    difference.actual = side_of(seen.decoded(judge.index, i));
+    difference.actual = side_of(seen.decoded(reference.index, i));
     difference.source = fmt::format("{}:{}", file.path.filename().string(), excerpts[i].line);
     difference.input.bytes = excerpts[i].bytes;
     if (seen.ours[i].valid()) difference.opcode = seen.target.table.rows[seen.ours[i].row].name;
   };
-  Questions lines(judge.oracle, kFirstLane);
+  Questions lines(reference.oracle, kFirstLane);
   for (size_t i = 0; i < excerpts.size(); ++i) {
-    const Item& item = seen.decoded(judge.index, i);
+    const Item& item = seen.decoded(reference.index, i);
     if (item.status == ENCFUZZ_REFUSED && excerpts[i].claimed) add(i, Sort::vector_refusal);
     if (is_valid(item) && !excerpts[i].text.empty() && !someone_prints(seen, i, excerpts[i].text))
       ask_assemble(lines.add(i), excerpts[i].text);
   }
-  Questions decodes(judge.oracle, kSecondLane);
+  Questions decodes(reference.oracle, kSecondLane);
   lines.ask(ENCFUZZ_ASSEMBLE, [&](size_t i, const Item& line) {
     if (!is_valid(line)) return add(i, Sort::vector_text);
     if (bytes_of(line) != excerpts[i].bytes)
       ask_decode(decodes.add(i), bytes_of(line), ENCFUZZ_WANT_TEXT);
   });
   decodes.ask(ENCFUZZ_DECODE, [&](size_t i, const Item& again) {
-    if (!is_decoded(again) || std::string_view(again.text) != seen.decoded(judge.index, i).text)
+    if (!is_decoded(again) || std::string_view(again.text) != seen.decoded(reference.index, i).text)
       add(i, Sort::vector_text);
   });
   return std::move(out.differences);

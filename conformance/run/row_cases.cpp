@@ -14,13 +14,14 @@ namespace {
 constexpr uint64_t kSamplesPerBlockCase = 32;
 constexpr uint64_t kSamplesPerVariant = 8;
 constexpr uint64_t kLinesPerMnemonic = 16;
+constexpr size_t kRandomCasesPerBlock = 4096;
 
 struct Quota {
   uint64_t samples;
   uint64_t assembled;
 };
 
-Quota allowance_of(const Target& target, RowId row, std::optional<uint64_t> samples) {
+Quota quota_of(const Target& target, RowId row, std::optional<uint64_t> samples) {
   const Profile& profile = target.profile;
   const Profile::Budget* budget = budget_of(target, row);
   const auto scaled = [&](int64_t amount) -> uint64_t {
@@ -35,16 +36,24 @@ Quota allowance_of(const Target& target, RowId row, std::optional<uint64_t> samp
           std::max<uint64_t>(assembled, scaled(assembled))};
 }
 
-// Leaves an even spread of `count` words. Rows start it at different places, so that between them
-// they try each.
+// Rows start an even spread at different places, so that between them they try each.
+uint64_t spread_offset(const Target& target, RowId row) {
+  return stable_hash(target.table.rows[row].name) >> 32;
+}
+
+// Whether element `i` of `size` is in an even spread of `count`.
+bool is_in_spread(uint64_t i, uint64_t size, uint64_t count, uint64_t offset) {
+  return (offset + i) * count % size < count;
+}
+
 template <typename Element>
-void thin_out(std::vector<Element>& words, uint64_t count, uint64_t offset) {
-  const uint64_t size = words.size();
+void thin_out(std::vector<Element>& all, uint64_t count, uint64_t offset) {
+  const uint64_t size = all.size();
   if (size <= count) return;
   size_t kept = 0;
   for (uint64_t i = 0; i < size; ++i)
-    if ((offset + i) * count % size < count) std::swap(words[kept++], words[i]);
-  words.resize(kept);
+    if (is_in_spread(i, size, count, offset)) std::swap(all[kept++], all[i]);
+  all.resize(kept);
 }
 
 // The plain encoding, ending after each of its bytes but the last. And the first longer variation,
@@ -84,7 +93,7 @@ Encoding packet_with(const Target& target, const Word& word, Random random) {
 
 void for_each_line(const Observer& observer, RowId row, const CaseSink& sink) {
   const Target& target = observer.observations().target;
-  const uint64_t offset = stable_hash(target.table.rows[row].name) >> 32;
+  const uint64_t offset = spread_offset(target, row);
   const Profile::Budget* budget = budget_of(target, row);
   EditedLines lines = lines_of_row(observer, row);
   std::unordered_set<std::string> written;
@@ -125,21 +134,32 @@ void for_each_row_case(const Target& target, RowId row, uint64_t seed,
     sink({.row = row, .seeded = false});
     return;
   }
-  const Quota allowance = allowance_of(target, row, samples);
+  const Quota quota = quota_of(target, row, samples);
   const Scheme* scheme = target.table.scheme;
-  const uint64_t offset = stable_hash(target.table.rows[row].name) >> 32;
+  const uint64_t offset = spread_offset(target, row);
   const auto bytes_of = [&](const Word& word) {
     return target.table.pack(word, target.max_length);
   };
-  const auto emit = [&](const Word& word, bool assemble, bool whole_row, bool seeded) {
-    sink({{0, bytes_of(word), {}}, row, assemble, whole_row, seeded, whole_row});
+  const auto case_of = [&](const Encoding& bytes, bool assemble, bool seeded) {
+    return Case{.input = {.bytes = bytes},
+                .row = row,
+                .assemble = assemble,
+                .whole_row = false,
+                .seeded = seeded,
+                .execute = false};
+  };
+  const auto emit = [&](const Word& word, bool assemble, bool seeded) {
+    sink(case_of(bytes_of(word), assemble, seeded));
   };
   const auto emit_variant = [&](const Encoding& bytes, bool seeded) {
-    sink({{0, Encoding::of(bytes.word, target.max_length), {}}, row, true, false, seeded, false});
+    sink(case_of(Encoding::of(bytes.word, target.max_length), true, seeded));
   };
   const auto emit_in_blocks = [&](const Word& word, bool seeded) {
-    for (const Encoding& lead : target.profile.blocks)
-      sink({{lead.size, lead.followed_by(bytes_of(word)), {}}, row, true, false, seeded, false});
+    for (const Encoding& lead : target.profile.blocks) {
+      Case each = case_of(lead.followed_by(bytes_of(word)), true, seeded);
+      each.input.lead = lead.size;
+      sink(std::move(each));
+    }
   };
 
   std::vector<Word> variations;
@@ -148,7 +168,7 @@ void for_each_row_case(const Target& target, RowId row, uint64_t seed,
   std::vector<Encoding> variants;
   for (const Form& form : forms) {
     const Word base = generator.plain(row, form);
-    emit(base, true, true, false);
+    sink({.input = {.bytes = bytes_of(base)}, .row = row, .seeded = false});
     emit_in_blocks(base, false);
     generator.boundaries(form, base, variations);
     generator.collisions(form, base, variations);
@@ -157,33 +177,29 @@ void for_each_row_case(const Target& target, RowId row, uint64_t seed,
       generator.combinations(form, base, combinations);
     if (scheme != nullptr) scheme->variants(base, offset, variants);
   }
-  for (const Encoding& bytes : cuts_of(target, row, variations))
-    sink({{0, bytes, {}}, row, false, false, false, false});
+  for (const Encoding& bytes : cuts_of(target, row, variations)) sink(case_of(bytes, false, false));
   for (const Encoding& bytes : variants) emit_variant(bytes, false);
-  for (const Word& word : combinations) emit(word, true, false, false);
+  for (const Word& word : combinations) emit(word, true, false);
   thin_out(variations, target.profile.variations * forms.size(), offset);
   thin_out(neighbours, target.profile.variations * forms.size(), offset);
 
-  // A tight budget goes mostly to an even spread of the variations. Rows start it at different
-  // places, so that between them they try each. The spread must not depend on `samples`, or a
-  // baseline would not hold for another number.
-  const uint64_t usual = allowance_of(target, row, std::nullopt).assembled;
+  // A tight budget goes mostly to an even spread of the variations. The spread must not depend on
+  // `samples`, or a baseline would not hold for another number.
+  const uint64_t usual = quota_of(target, row, std::nullopt).assembled;
   const uint64_t spread = std::min<uint64_t>(variations.size(), usual * 3 / 4);
   for (uint64_t i = 0; i < variations.size(); ++i)
-    emit(variations[i], (offset + i) * spread % variations.size() < spread, false, false);
+    emit(variations[i], is_in_spread(i, variations.size(), spread, offset), false);
   const bool ample = usual >= spread + neighbours.size() + target.profile.samples;
-  for (const Word& word : neighbours) emit(word, ample, false, false);
+  for (const Word& word : neighbours) emit(word, ample, false);
   // They are the default seed's first, which a baseline of a default run has seen in any case.
-  for (int64_t index = 0; index < target.profile.fixed_samples; ++index)
-    sink({{0, bytes_of(generator.sample(row, 1, index)), {}},
-          row,
-          false,
-          false,
-          false,
-          index < target.profile.executed});
-  for (uint64_t index = 0; index < allowance.samples; ++index) {
+  for (int64_t index = 0; index < target.profile.fixed_samples; ++index) {
+    Case each = case_of(bytes_of(generator.sample(row, 1, index)), false, false);
+    each.execute = index < target.profile.executed;
+    sink(std::move(each));
+  }
+  for (uint64_t index = 0; index < quota.samples; ++index) {
     const Word word = generator.sample(row, seed, index);
-    emit(word, index < allowance.assembled - spread, false, true);
+    emit(word, index < quota.assembled - spread, true);
     if (index % kSamplesPerBlockCase == 0) emit_in_blocks(word, true);
     if (target.profile.packet_joint != 0 && index % kSamplesPerVariant == 0)
       emit_variant(packet_with(target, word, Random(seed ^ offset, index)), true);

@@ -18,11 +18,11 @@ void for_each_row_case(const Target& target, RowId row, uint64_t seed,
 void for_each_case(Observer& observer, std::span<const RowId> rows, uint64_t seed,
                    std::optional<uint64_t> samples, const CaseSink& sink);
 
-inline constexpr size_t kRandomCasesPerBlock = 4096;
+// One block of random bytes.
 void for_each_random_case(const Target& target, uint64_t seed, uint64_t block,
                           const CaseSink& sink);
 
-// Whether the profile limits the work on this row.
+// The profile's limit to the work on this row, or null.
 const Profile::Budget* budget_of(const Target& target, RowId row);
 
 // The plain encodings of one of the target's other generations that its own table refuses.

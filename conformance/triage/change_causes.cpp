@@ -9,8 +9,6 @@ namespace {
 
 using RowChanges = std::vector<const RowChange*>;
 
-bool is_value(Turn turn) { return turn == Turn::number || turn == Turn::reg; }
-
 // Of bytes that the table has no row for, and on which the other sources seldom have a view.
 bool is_off_table(const RowChange& row) { return row.example.opcode.starts_with('('); }
 
@@ -27,9 +25,9 @@ void take_spellings(RowChanges& rows, RowChanges& spellings) {
     const bool is_undecided = row->weighing.effect == Effect::changes || !change.alone;
     const bool is_known = harmless.contains({change.from, change.to}) && !change.trails;
     const bool is_spelling =
-        row->weighing.harmless || (is_value(turn) ? is_undecided && is_known
-                                                  : (is_undecided && !harmless.empty()) ||
-                                                        (is_known && turn != Turn::mnemonic));
+        row->weighing.harmless || (is_of_value(turn) ? is_undecided && is_known
+                                                     : (is_undecided && !harmless.empty()) ||
+                                                           (is_known && turn != Turn::mnemonic));
     if (is_spelling) spellings.push_back(row);
     return is_spelling;
   });
@@ -81,9 +79,8 @@ ChangeCause cause_of(std::string key, Effect effect, const RowChanges& rows) {
                                           : is_plainer_change(a->example, b->example);
   });
   // Bytes off the table are named only where they are the point, or all that there is.
-  const Turn turn = cause.first->example.turn;
   const bool with_others =
-      turn == Turn::refuses || turn == Turn::accepts ||
+      is_of_validity(cause.first->example.turn) ||
       std::ranges::all_of(rows, [](const RowChange* row) { return is_off_table(*row); });
   for (const RowChange* row : rows) {
     cause.repeatable |= row->repeatable;

@@ -15,8 +15,6 @@ struct Mark {
   std::string source;
 };
 
-bool is_of_validity(Turn turn) { return turn == Turn::refuses || turn == Turn::accepts; }
-
 bool bears_on(Turn turn, const Difference& difference, const Judgement& judgement) {
   const Kind kind = difference.kind();
   if (kind == Kind::execution) return is_of_effects(turn) || turn == Turn::descriptor;

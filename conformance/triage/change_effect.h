@@ -10,6 +10,9 @@ enum class Effect : uint8_t { breaks, fixes, changes };
 
 inline constexpr std::array<std::string_view, 3> kEffectNames = {"breaks", "fixes", "changes"};
 
+constexpr bool is_of_validity(Turn turn) { return turn == Turn::refuses || turn == Turn::accepts; }
+constexpr bool is_of_value(Turn turn) { return turn == Turn::number || turn == Turn::reg; }
+
 struct Weighing {
   Effect effect = Effect::changes;
   bool harmless = false;  // Both texts are shown to mean the same.

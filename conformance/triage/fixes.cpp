@@ -30,10 +30,11 @@ bool has_counterpart(const BaselineEntry& entry, const Triaged& example, uint32_
     return reference == kNone || seen.oracles[oracle].has_opcodes();
   if (!entry.against.empty()) {
     const uint32_t other = oracle_of(seen.oracles, entry.against);
-    const bool by_details = other != kNone && entry.kind == Kind::effects &&
-                            seen.oracles[other].has_detail() && seen.oracles[oracle].has_detail();
-    return by_details || (other != kNone && seen.oracles[other].executes()) ||
-           (other != kNone && (reference == kNone || reference == other || reference == oracle));
+    if (other == kNone) return false;
+    const bool by_details = entry.kind == Kind::effects && seen.oracles[other].has_detail() &&
+                            seen.oracles[oracle].has_detail();
+    return by_details || seen.oracles[other].executes() || reference == kNone ||
+           reference == other || reference == oracle;
   }
   // The entry does not say. A default run has the table's origin as its reference.
   if (!is_between_decoders(entry.kind)) return true;

@@ -26,6 +26,10 @@ std::string with_features(const Difference& d) {
   return d.features ? fmt::format("with {}: ", d.features->empty() ? "none" : *d.features) : "";
 }
 
+std::string message_after(const Difference& d) {
+  return d.message.empty() ? "" : ": " + printable(d.message);
+}
+
 std::string witness_detail(const Difference& d, const Participants& participants) {
   const bool sized = d.kind() == Kind::length;
   Side expected = d.expected;
@@ -78,8 +82,7 @@ std::string detail_of(const Difference& d, const Participants& participants) {
         "{}; {} has {} {}", actual.datum.text.empty() ? to_hex(d.input.bytes) : actual.datum.text,
         participants.witnesses[d.counterpart].name, expected.opcode, expected.datum.text);
   if (lacked_effect(d.sort)) return in_quotes(actual.text) + " " + actual.operands;
-  if (is_of_execution(d.sort))
-    return in_quotes(expected.text) + (d.message.empty() ? "" : ": " + printable(d.message));
+  if (is_of_execution(d.sort)) return in_quotes(expected.text) + message_after(d);
   if (is_of_line(d.sort))
     return actual.bytes.size == 0
                ? fmt::format("{}: {}", in_quotes(expected.text), printable(d.message))
@@ -88,7 +91,7 @@ std::string detail_of(const Difference& d, const Participants& participants) {
   if (d.sort == unmarked) return in_quotes(actual.text);
   if (d.sort == detail_twin || d.sort >= own_syntax_refusal)
     return fmt::format("{}; {}{}", in_quotes(expected.text), in_quotes(actual.text),
-                       d.message.empty() ? "" : ": " + printable(d.message));
+                       message_after(d));
   if (d.sort == detail_access || d.sort == unaccessed)
     return in_quotes(actual.text) + " " + actual.operands;
   if (d.sort >= flag)
@@ -135,8 +138,7 @@ std::string detail_of(const Difference& d, const Participants& participants) {
     return fmt::format("{}{} becomes {} {}", in_quotes(expected.text),
                        d.sort == changed_number ? "" : ":", to_hex(actual.bytes), again);
   if (within(decoder_needs_more, assembler_needs_less))
-    return with_features(d) + in_quotes(actual.text) +
-           (d.message.empty() ? "" : ": " + printable(d.message));
+    return with_features(d) + in_quotes(actual.text) + message_after(d);
   if (within(match_needs_more, match_unchecked)) return d.source + ": " + matcher_detail(d);
   if (within(witness_refusal, ignored_field)) return witness_detail(d, participants);
   if (within(vector_refusal, vector_text))
