@@ -1,6 +1,5 @@
 // The kind `assemble`: reported faults, planted ones, and what must not be called one.
 #include "conformance/run/reproduction.h"
-#include "tables/io/file.h"
 #include "tests/measures/flawed_assemblers.h"
 #include "tests/support.h"
 
@@ -159,8 +158,7 @@ TEST_F(Assembling, DiffAndSinceShowATruncatedFixup) {
       run_in(scratch, "encfuzz diff riscv64 --only BEQ --samples 1 --base llvm --new ./new.so")
           .status,
       1);
-  const Json change =
-      Json::parse(must(read_file(scratch / "encfuzz-out/riscv64/diff.json")))["changes"].at(0);
+  const Json change = must(read_json(scratch / "encfuzz-out/riscv64/diff.json"))["changes"].at(0);
   EXPECT_EQ(change["aspect"], "assembly");
   EXPECT_EQ(change["effect"], "breaks");
   EXPECT_EQ(

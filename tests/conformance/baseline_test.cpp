@@ -1,3 +1,4 @@
+// A fault that a baseline has: when it is known, new again or fixed.
 #include "conformance/triage/acceptance.h"
 #include "tests/support.h"
 

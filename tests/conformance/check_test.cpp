@@ -1,3 +1,4 @@
+// What `check` finds unaided, and that no target has a new fault.
 #include "tables/io/file.h"
 #include "tables/io/text.h"
 #include "tests/measures/detection.h"
@@ -117,11 +118,11 @@ class EachTarget : public testing::TestWithParam<std::string> {};
 struct Regression {
   bool is_shown_by(const Finding& finding) const {
     const auto is_named = [&](std::string_view kind) { return kinds.contains(kind); };
-    const auto is_party = [&](const auto& reach) {
+    const auto has_series = [&](const auto& reach) {
       return series.empty() || reach.first == series || reach.second.against == series;
     };
     return is_fault(finding.grade) && std::ranges::any_of(names_of(finding.kinds), is_named) &&
-           (is_faulty ? std::ranges::any_of(finding.reaches, is_party)
+           (is_faulty ? std::ranges::any_of(finding.reaches, has_series)
                       : finding.input().setting.is_usual());
   }
 
@@ -158,8 +159,7 @@ size_t count_instructions(const Target& target) {
 
 // Unseeded cases and a few samples: a default run of every target would take minutes. The baselines
 // are the checker's own work, so they show only that nothing has changed. The next two tests tell
-// whether it is right.
-// Of a large target it takes a part, for time. The nightly workflow has all.
+// whether it is right. Of a large target it takes one shard; the nightly workflow has all.
 TEST_P(EachTarget, ExercisesEveryInstructionWithNoNewFault) {
   constexpr size_t rows_per_shard = 200;
   Bench bench(GetParam());

@@ -1,5 +1,4 @@
 // Descriptor and matcher tables: within a table, against an oracle, and between versions.
-#include "conformance/report/report_json.h"
 #include "tests/support.h"
 
 namespace encfuzz {
@@ -246,9 +245,9 @@ TEST(Encoder, TheLiftedTablesDecodeWhatLlvmMcAssembles) {
 TEST(Ptxas, JudgesTextWhereItIsOnThePathAndIsMissedAloudElsewhere) {
   const Json without =
       check("nvptx", "--only 'ADD32rr'", "PATH=$(dirname $(which encfuzz)):/usr/bin");
-  if (run("command -v ptxas").status != 0) GTEST_SKIP() << "not checked without ptxas";
-  if (run("test -e /usr/bin/ptxas").status != 0)
+  if (!std::filesystem::exists("/usr/bin/ptxas"))
     EXPECT_THAT(without["notices"].get<Names>(), Contains(HasSubstr("no ptxas on the PATH")));
+  if (!has_program("ptxas")) GTEST_SKIP() << "not checked without ptxas";
   const Json with = check("nvptx", "--only 'ADD32rr'");
   EXPECT_EQ(with["checks"]["reassemble"]["checked"], 1);
   EXPECT_THAT(with["findings"], IsEmpty());

@@ -1,5 +1,4 @@
 // The kind `execution`: known faults, planted ones, blame, and what the report says of each row.
-#include "tables/io/file.h"
 #include "tests/measures/weakened_descriptors.h"
 #include "tests/support.h"
 
@@ -145,7 +144,7 @@ TEST_F(Executing, ALostWriteIsNewToCheckFuzzAndDiff) {
   EXPECT_THAT(new_faults(report_in(scratch, "mips32"), "execution"), testing::Not(IsEmpty()));
   // Capstone says nothing of this instruction's registers.
   run_in(scratch, "encfuzz diff loongarch64 --only ADD_D --base llvm --new ./fork.so");
-  const Json diff = Json::parse(must(read_file(scratch / "encfuzz-out/loongarch64/diff.json")));
+  const Json diff = must(read_json(scratch / "encfuzz-out/loongarch64/diff.json"));
   EXPECT_EQ(diff["changes"].at(0)["effect"], "breaks");
 }
 

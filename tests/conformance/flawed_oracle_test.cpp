@@ -165,7 +165,7 @@ TEST_F(FlawedOracle, IsNotExcusedByTheReferencesSoftFailure) {
 
 TEST_F(FlawedOracle, WithASoftFailureMakesNoKnownFaultFixed) {
   with("0 0 opcode 400;0 0 soft", "encfuzz check mips32 --samples 0 -j1 $llvm --oracle capstone");
-  for (const Json& entry : report_in(scratch, "mips32")["fixed"]) ADD_FAILURE() << entry["summary"];
+  EXPECT_EQ(report_in(scratch, "mips32")["fixed"], Json::array());
 }
 
 TEST_F(FlawedOracle, ThatPrintsNothingForOneInstructionHasAFault) {

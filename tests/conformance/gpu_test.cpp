@@ -1,6 +1,5 @@
 // GPU rows against their siblings, other generations and lists that owe nothing to LLVM.
 #include "conformance/run/row_cases.h"
-#include "tables/io/file.h"
 #include "tests/support.h"
 
 namespace encfuzz {

@@ -1,4 +1,4 @@
-#include "conformance/report/report_json.h"
+// Vectors through the table and the oracles, for `replay` and as seeds.
 #include "conformance/run/replay_run.h"
 #include "conformance/run/saved_input.h"
 #include "conformance/run/vectors/instructions.h"
@@ -59,7 +59,7 @@ TEST(Replay, ReportsFaultsExpectationsAndUntouchedInstructions) {
   const std::string command =
       fmt::format("encfuzz replay riscv64 {} --out {}", scratch / "in", scratch / "out");
   EXPECT_EQ(run(command + " --oracle llvm").status, 0);
-  const Json report = Json::parse(must(read_file(report_path(scratch / "out", "riscv64"))));
+  const Json report = report_in(scratch, "riscv64", "out");
   EXPECT_EQ(report["replay"]["decoded"], (Json{{"table", 2}, {"llvm", 2}}));
   EXPECT_EQ(report["replay"]["files"][1]["reason"], "it is for CS_ARCH_AARCH64");
   const auto untouched = report["replay"]["untouched"].get<std::vector<std::string>>();

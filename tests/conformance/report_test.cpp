@@ -23,7 +23,7 @@ class Hostile : public testing::Test {
                   scratch / "run")
                   .status,
               1);
-    Json json = must(read_json(scratch / "run/aarch64/report.json"));
+    Json json = report_in(scratch, "aarch64", "run");
     Json& finding = json["findings"][0];
     for (const char* key : {"summary", "opcode", "detail", "text", "diagram", "reason", "mnemonic",
                             "expected", "actual", "condition", "evidence", "shape"})
@@ -175,9 +175,7 @@ TEST(Report, MergesRunsOfATargetAndRefusesThoseOfOtherOracles) {
       run(fmt::format("encfuzz report {} {} -o {} --format junit", at("a"), at("b"), at("both")))
           .status,
       0);
-  const auto report = [&](const char* out) {
-    return must(read_json(scratch.path / out / "riscv64/report.json"));
-  };
+  const auto report = [&](const char* out) { return report_in(scratch, "riscv64", out); };
   EXPECT_EQ(report("both")["cases"],
             report("a")["cases"].get<int>() + report("b")["cases"].get<int>());
   EXPECT_GT(report("both")["instructions"]["exercised"], report("a")["instructions"]["exercised"]);

@@ -1,6 +1,5 @@
 // Faults that show only in a detail, at an address, in a syntax, in a sequence or on a cut input.
 #include "conformance/run/saved_input.h"
-#include "tables/io/file.h"
 #include "tests/support.h"
 
 namespace encfuzz {
@@ -35,8 +34,7 @@ class FurtherAnswers : public testing::Test {
                   .status,
               1);
     const Json change =
-        Json::parse(must(read_file(scratch / ("encfuzz-out/" + target + "/diff.json"))))["changes"]
-            .at(0);
+        must(read_json(scratch.path / "encfuzz-out" / target / "diff.json"))["changes"].at(0);
     EXPECT_EQ(change["aspect"], aspect);
     EXPECT_EQ(change["effect"], "breaks");
     return found[0];

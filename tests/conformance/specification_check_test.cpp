@@ -1,6 +1,5 @@
-#include "conformance/report/report_json.h"
+// The verdicts on a specification's rows, and what a witness adds to a run.
 #include "oracle/program.h"
-#include "tables/io/file.h"
 #include "tests/support.h"
 
 namespace encfuzz {
@@ -12,10 +11,10 @@ using testing::HasSubstr;
 // Runs `encfuzz check TARGET OPTIONS`.
 struct Checked {
   Checked(const std::string& target, const std::string& options) {
-    const Scratch out;
-    ran = run(fmt::format("encfuzz check {} {} --out {}", target, options, out.path.string()));
+    const Scratch scratch;
+    ran = run_in(scratch, fmt::format("encfuzz check {} {}", target, options));
     if (ran.status > 1) throw std::runtime_error(ran.err);
-    report = Json::parse(must(read_file(report_path(out.path, target))));
+    report = report_in(scratch, target);
   }
 
   Json row(const std::string& name) const {
@@ -33,12 +32,7 @@ struct Checked {
                              each.value("feature", each.value("operand", "")));
     return fmt::format("{}: {}", found.value("status", ""), reason);
   }
-  std::vector<Json> faults() const {
-    std::vector<Json> found;
-    for (const Json& each : report["findings"])
-      if (each["level"] == "fault" && each["status"] == "new") found.push_back(each);
-    return found;
-  }
+  std::vector<Json> faults() const { return new_faults(report); }
 
   Ran ran;
   Json report;

@@ -35,12 +35,11 @@ TEST(Sweep, ACrashOrAnExitCostsExactlyItsWord) {
       run(fmt::format("encfuzz sweep riscv64 -j2 --oracle {} --range 0x100000:0x10ffff -o {}",
                       planted_plugin("llvm").string(), scratch / "out"));
   EXPECT_EQ(ran.status, 1) << ran.err;
-  const Json report = must(read_json(scratch / "out/riscv64/report.json"));
+  const Json report = report_in(scratch, "riscv64", "out");
   EXPECT_EQ(report["cases"], 0x10000);
   std::map<std::string, uint64_t> faults;
-  for (const Json& finding : report["findings"])
-    if (finding["level"] == "fault" && finding["status"] == "new" &&
-        finding["stage"] != "specification")
+  for (const Json& finding : new_faults(report))
+    if (finding["stage"] != "specification")
       faults[finding["kind"]] += finding["count"].get<uint64_t>();
   EXPECT_EQ(faults["crash"], 2);
   EXPECT_GE(faults["validity"], 1);
@@ -112,15 +111,15 @@ TEST(Shards, MergeIntoExactlyTheReportOfOneRun) {
 
 TEST(Shards, AMissingRepeatedOrMismatchedOneIsNamed) {
   const Scratch scratch;
-  run("cd " + scratch / "" +
-      "; shard() { encfuzz check riscv64 --only 'A*' --samples 1 -j1 \"$@\"; }; "
-      "shard --shard 0/2 -o a; shard --shard 0/2 -o again; shard --shard 1/2 --seed 2 -o other");
+  run_in(scratch,
+         "shard() { encfuzz check riscv64 --only 'A*' --samples 1 -j1 \"$@\"; }; "
+         "shard --shard 0/2 -o a; shard --shard 0/2 -o again; shard --shard 1/2 --seed 2 -o other");
   for (const auto& [runs, message] :
        {std::pair{"a", "missing shard 1/2"},
         {"a again", "shard 0/2 of riscv64 is repeated"},
         {"a other", "other/riscv64/shard-1-of-2.json: a mismatched shard: it has seed 2"}}) {
-    const Ran ran = run(fmt::format(
-        "cd {}; encfuzz report {} -o out; status=$?; ls out; exit $status", scratch / "", runs));
+    const Ran ran = run_in(
+        scratch, fmt::format("encfuzz report {} -o out; status=$?; ls out; exit $status", runs));
     EXPECT_EQ(ran.status, 2);
     EXPECT_EQ(ran.out, "");
     EXPECT_THAT(ran.err, HasSubstr(message));

@@ -1,3 +1,4 @@
+// What is particular to single targets, and the page on adding one.
 #include "conformance/compare/texts.h"
 #include "tables/io/file.h"
 #include "tables/io/text.h"
@@ -10,9 +11,8 @@ struct ExpectedFault {
   const char* target;
   std::vector<std::string> rows;  // The first is among those affected.
   Kind kind;
-  const char* suspect;
+  const char* suspect;  // There is evidence against it, so nobody else is named.
   const char* bytes;
-  bool alone = true;  // There is evidence against the suspect, so nobody else is named.
 };
 
 // The bytes are an example, which the run is not given.
@@ -28,13 +28,12 @@ TEST(Targets, CheckFindsKnownFaultsUnaided) {
            {"sparcv9", {"BA"}, Kind::reencode, "llvm", "10bfffff"}}) {
     Bench bench(fault.target);
     const std::vector<Finding> examples = bench.findings_on(fault.bytes);
-    EXPECT_TRUE(std::ranges::any_of(bench.check({.only = fault.rows}).findings, [&](const Finding&
-                                                                                        finding) {
+    const Report report = bench.check({.only = fault.rows});
+    EXPECT_TRUE(std::ranges::any_of(report.findings, [&](const Finding& finding) {
       return is_fault(finding.grade) && (finding.kinds & bit_of(fault.kind)) != 0 &&
              std::ranges::count(examples, finding.id, &Finding::id) > 0 &&
              std::ranges::count(finding.opcodes(), fault.rows[0]) > 0 &&
-             std::ranges::count(finding.words.suspects, fault.suspect) > 0 &&
-             (!fault.alone || finding.words.suspects.size() == 1);
+             finding.words.suspects == std::vector<std::string>{fault.suspect};
     })) << fault.rows[0];
   }
 }

@@ -1,3 +1,4 @@
+// The fuzz targets, campaigns, and the scripts that run them.
 #include "tests/support.h"
 
 namespace encfuzz {

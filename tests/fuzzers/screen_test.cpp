@@ -21,7 +21,7 @@ TEST(Screen, PicksEachRowAndEachValueOfAFieldButFewRepeats) {
   Random random(1);
   std::set<uint64_t> registers;
   size_t picked = 0;
-  // Without a preference for what is new, the 2 in 64 cases of another register would be too few.
+  // Without a preference for what is new, the 1 in 32 cases of another register would be too few.
   for (int trial = 0; trial < 20000; ++trial) {
     const uint64_t rd = random.one_in(32) ? random.below(32) : 5;
     if (!screen.picks(addi(rd, 7))) continue;
