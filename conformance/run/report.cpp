@@ -18,7 +18,9 @@ std::string_view first_disparity(const Report& a, const Report& b) {
   if (!std::ranges::equal(a.participants.oracles, b.participants.oracles, {}, versions, versions))
     return "oracles";
   if (a.participants.older != b.participants.older) return "older builds";
-  if (a.participants.witnesses.size() != b.participants.witnesses.size()) return "witnesses";
+  const auto name = &Participants::Witness::name;
+  if (!std::ranges::equal(a.participants.witnesses, b.participants.witnesses, {}, name, name))
+    return "witnesses";
   if (a.grouping != b.grouping || a.rule_names != b.rule_names) return "rules or releases";
   if (a.origin != b.origin || a.verdicts != b.verdicts ||
       !std::ranges::equal(a.labels, b.labels, {}, &Report::RowLabel::name, &Report::RowLabel::name))

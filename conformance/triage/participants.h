@@ -16,8 +16,6 @@ struct Participants {
   struct Witness {
     std::string name;  // Of its file.
     std::string origin;
-
-    friend bool operator==(const Witness&, const Witness&) = default;
   };
 
   // The oracle that is compared with the difference's, or else the run's reference; or kNone.

@@ -187,6 +187,17 @@ TEST(Report, MergesRunsOfATargetAndRefusesThoseOfOtherOracles) {
   EXPECT_THAT(refused.err, HasSubstr("oracles"));
 }
 
+TEST(Report, RefusesToMergeRunsWithOtherWitnesses) {
+  const Scratch scratch;
+  for (const char* name : {"a.csv", "b.csv"})
+    scratch.write(name, "name,mnemonic,width,mask,value\nADD,add,32,0xfe00707f,0x33\n");
+  const Ran refused = run_in(scratch,
+                             "for run in a b; do encfuzz check riscv64 --only ADD --samples 0 -j1 "
+                             "--oracle llvm --witness $run.csv -o $run; done; encfuzz report a b");
+  EXPECT_EQ(refused.status, 2);
+  EXPECT_THAT(refused.err, HasSubstr("their witnesses differ"));
+}
+
 TEST(Report, RefusesADamagedOne) {
   for (const char* text :
        {"{", "[]", R"({"schema": 1, "target": "../x"})", R"({"schema": 2, "target": "arm"})"}) {
