@@ -23,7 +23,7 @@ class Hostile : public testing::Test {
                   scratch / "run")
                   .status,
               1);
-    Json json = must(read_json(scratch / "run/aarch64/report.json"));
+    Json json = report_in(scratch, "aarch64", "run");
     Json& finding = json["findings"][0];
     for (const char* key : {"summary", "opcode", "detail", "text", "diagram", "reason", "mnemonic",
                             "expected", "actual", "condition", "evidence", "shape"})
@@ -175,9 +175,7 @@ TEST(Report, MergesRunsOfATargetAndRefusesThoseOfOtherOracles) {
       run(fmt::format("encfuzz report {} {} -o {} --format junit", at("a"), at("b"), at("both")))
           .status,
       0);
-  const auto report = [&](const char* out) {
-    return must(read_json(scratch.path / out / "riscv64/report.json"));
-  };
+  const auto report = [&](const char* out) { return report_in(scratch, "riscv64", out); };
   EXPECT_EQ(report("both")["cases"],
             report("a")["cases"].get<int>() + report("b")["cases"].get<int>());
   EXPECT_GT(report("both")["instructions"]["exercised"], report("a")["instructions"]["exercised"]);
@@ -187,6 +185,17 @@ TEST(Report, MergesRunsOfATargetAndRefusesThoseOfOtherOracles) {
   const Ran refused = run(fmt::format("encfuzz report {} {}", at("a"), at("c")));
   EXPECT_EQ(refused.status, 2);
   EXPECT_THAT(refused.err, HasSubstr("oracles"));
+}
+
+TEST(Report, RefusesToMergeRunsWithOtherWitnesses) {
+  const Scratch scratch;
+  for (const char* name : {"a.csv", "b.csv"})
+    scratch.write(name, "name,mnemonic,width,mask,value\nADD,add,32,0xfe00707f,0x33\n");
+  const Ran refused = run_in(scratch,
+                             "for run in a b; do encfuzz check riscv64 --only ADD --samples 0 -j1 "
+                             "--oracle llvm --witness $run.csv -o $run; done; encfuzz report a b");
+  EXPECT_EQ(refused.status, 2);
+  EXPECT_THAT(refused.err, HasSubstr("their witnesses differ"));
 }
 
 TEST(Report, RefusesADamagedOne) {
