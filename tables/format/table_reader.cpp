@@ -219,8 +219,16 @@ class TableReader {
     std::vector<Row> rows = std::exchange(table_.rows, {});
     table_.rows.reserve(rows.size());
     table_.row_index = {};
-    for (RowId row = 0; row < rows.size(); ++row)
+    std::vector<RowId> new_ids(rows.size());
+    for (RowId row = 0; row < rows.size(); ++row) {
+      new_ids[row] = table_.rows.size();
       if (!dropped_.contains(row)) table_.add_row(std::move(rows[row]));
+    }
+    // The errata are still to come, and may say `likewise`.
+    for (auto& [shape, ids] : shapes_) {
+      std::erase_if(ids, [&](RowId row) { return dropped_.contains(row); });
+      for (RowId& row : ids) row = new_ids[row];
+    }
     dropped_.clear();
   }
 

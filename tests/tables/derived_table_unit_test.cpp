@@ -82,6 +82,18 @@ TEST(DerivedTable, ReadsBackWholeWhateverTheChanges) {
   }
 }
 
+TEST(DerivedTable, RepeatsAnErratumOnTheRowsThatADropLeaves) {
+  const Scratch scratch;
+  scratch.write("wide/table.tbl", std::string(kWideRows) + "row Z z -\n");
+  const Table table = must(read_table(
+      scratch.write("own/table.tbl",
+                    "encfuzz-table 2\nunits 1 little low-first\nbase ../wide table.tbl\ndrop A\n"),
+      scratch.write("own/errata.tbl",
+                    "encfuzz-table 2\nerratum A test.\nrow B b L 100001 ..\nlikewise others\n")));
+  EXPECT_EQ(row_of(table, "E").forms.at(0).value, hex("90").word);
+  EXPECT_TRUE(row_of(table, "Z").inherited);
+}
+
 TEST(DerivedTable, NamesTheFileAndTheLineOfAMistake) {
   const Scratch scratch;
   scratch.write("wide/table.tbl", kWideRows);
