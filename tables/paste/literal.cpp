@@ -157,7 +157,7 @@ Result<Pasted> read_strings(Lexemes lexemes, bool unhexed, const Units& units) {
       return bad_input("{} may be hex or characters; leave out the b for hex, or write \\x escapes",
                        printable(lexemes[0], 60));
   }
-  if (text.contains(" \\x") && text.contains("\\x") && read_escapes(text) &&
+  if (text.contains(" \\x") && read_escapes(text) &&
       split(text, " ").size() == split(text, "\\").size())
     return bad_input("the spaces in '{}' would be bytes; leave them out, or write \\x20",
                      printable(text, 60));
@@ -166,9 +166,10 @@ Result<Pasted> read_strings(Lexemes lexemes, bool unhexed, const Units& units) {
   return pasted_as("a string literal", bytes);
 }
 
-// A number without its underscores and its type, which then gives `size`.
-std::string without_type(std::string_view lexeme, unsigned& size) {
+// A number without its underscores and its type, which then gives `size`; a string as it is.
+std::string element_of(std::string_view lexeme, unsigned& size) {
   std::string digits(lexeme);
+  if (is_string(lexeme)) return digits;
   std::erase(digits, '_');
   const size_t at = std::min(digits.find_first_of("uUlLi"), digits.size());
   const std::string suffix = digits.substr(at);
@@ -216,7 +217,7 @@ Result<Pasted> read_list(Lexemes lexemes, unsigned size, bool in_code, const Uni
     const int64_t count = parse_integer(lexemes[2]).value_or(0);
     if (count < 1 || count > kMaxBytes)
       return bad_input("'{}' is not a count from 1 to {}", printable(lexemes[2], 40), kMaxBytes);
-    elements.assign(count, without_type(lexemes[0], size));
+    elements.assign(count, element_of(lexemes[0], size));
     return read_elements(elements, std::max(size, 1U), units);
   }
   std::string plain;
@@ -225,7 +226,7 @@ Result<Pasted> read_list(Lexemes lexemes, unsigned size, bool in_code, const Uni
     if (lexeme == "," && (i == 0 || lexemes[i - 1] == ","))
       return bad_input("the list has a comma with no number before it");
     if (lexeme == ",") continue;
-    elements.push_back(is_string(lexeme) ? std::string(lexeme) : without_type(lexeme, size));
+    elements.push_back(element_of(lexeme, size));
     plain.append(is_string(lexeme) ? Quoted(lexeme).body : elements.back()).append(" ");
   }
   const auto all = [&](auto test) { return std::ranges::all_of(elements, test); };

@@ -98,6 +98,7 @@ TEST(PastedHex, IsALiteralOfCPythonOrRust) {
         "[0x00a50533]"})
     EXPECT_EQ(pasted(notation_for("riscv64"), text), "3305a500") << text;
   expect_read({{"x86-64", "[0x90; 3]", "909090"},
+               {"x86-64", "[b'_'; 2]", "5f5f"},
                {"x86-64", "b'PX'", "5058"},
                {"x86-64", "uint32_t endbr[] = {0xfa1e0ff3};", "f30f1efa"},
                {"ppc64", "uint32_t code[] = {0x7c642a14};", "7c642a14"}});
@@ -136,6 +137,7 @@ TEST(PastedHex, IsRefusedWithTheCauseWhereItIsDamagedOrAmbiguous) {
            {"riscv64", R"(b"\x33\01")", "by the language"},
            {"riscv64", R"("\\x33\\x05")", "doubled"},
            {"riscv64", R"("\x33 \x05")", "spaces"},
+           {"riscv64", R"(["\_"; 2])", "not the escape of a byte"},
            {"riscv64", "b'3305a500'", "hex or characters"},
            {"riscv64", "00000000: 3305 a500", "hex dump"},
            {"riscv64", "0:\t33 05 a5 0g \tadd", "does not begin with bytes"},
