@@ -106,6 +106,13 @@ std::string digits_of(std::string_view cell) {
   return digits;
 }
 
+// A column of whole numbers is saved with `.0` once it has had an empty cell.
+std::optional<int64_t> whole_number(std::string_view cell) {
+  const auto [whole, decimals] = cut(cell, ".0");
+  if (decimals.find_first_not_of('0') != std::string_view::npos) return std::nullopt;
+  return parse_integer(whole);
+}
+
 class ListReader {
  public:
   explicit ListReader(const Header& header) : header_(header) {
@@ -200,10 +207,7 @@ class ListReader {
   }
 
   unsigned width_of(const SheetRecord& record) const {
-    std::string text = cell(record, kWidth);
-    // So a column of numbers is saved once it has had an empty cell.
-    if (text.ends_with(".0")) text.resize(text.size() - 2);
-    const int64_t width = parse_integer(text).value_or(0);
+    const int64_t width = whole_number(cell(record, kWidth)).value_or(0);
     return width < 0 || width > UINT16_MAX ? 0 : width;
   }
 
@@ -238,7 +242,7 @@ class ListReader {
     if (text.empty() || text == "-") return {};
     // Without results beside them, sources are only counted.
     if (!header_.places[kResults]) {
-      const int64_t count = parse_integer(cut(text, ".0").first).value_or(-1);
+      const int64_t count = whole_number(text).value_or(-1);
       if (count < 0 || std::cmp_greater(count, kMaxOperands))
         return bad_input(
             "'{}' is not a number of sources; a list of their sizes needs a column 'results' too",

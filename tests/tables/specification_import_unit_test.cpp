@@ -156,6 +156,9 @@ TEST(PatternList, RefusesAResultOrSourceThatIsNeitherSizeNorName) {
   EXPECT_THAT(
       import_text("a.csv", "name,width,mask,value,sources\nA,32,0xff,0,SCC\n").error().message,
       HasSubstr("a.csv:2: 'SCC' is not a number of sources"));
+  EXPECT_THAT(
+      import_text("a.csv", "name,width,mask,value,sources\nA,32,0xff,0,2.05\n").error().message,
+      HasSubstr("a.csv:2: '2.05' is not a number of sources"));
 }
 
 struct Checkout : Scratch {
