@@ -147,6 +147,24 @@ Result<> read_assembly(const toml::table& table, Profile::Assembly& assembly) {
   return keys.finish();
 }
 
+Result<> read_extension(const toml::table& table, Profile::Extension& extension) {
+  TomlKeys keys(table);
+  keys.require("name");
+  keys.get("name", extension.name);
+  keys.get("opcodes", extension.opcodes);
+  keys.get("encoding", extension.encodings);
+  return keys.finish();
+}
+
+Result<> read_budget(const toml::table& table, Profile::Budget& budget) {
+  TomlKeys keys(table);
+  for (const char* key : {"opcodes", "samples", "assembled"}) keys.require(key);
+  keys.get("opcodes", budget.opcodes);
+  keys.get("samples", budget.samples, 0, kMaxSamples);
+  keys.get("assembled", budget.assembled, 0, kMaxSamples);
+  return keys.finish();
+}
+
 Result<> read_part(const toml::table& table, Profile& profile) {
   TomlKeys keys(table);
   keys.get("description", profile.description);
@@ -160,7 +178,7 @@ Result<> read_part(const toml::table& table, Profile& profile) {
     keys.fail("generation", fmt::format("must be one of {}", fmt::join(kGenerations, ", ")));
   std::vector<std::string> aliases;  // Only checked: list_aliases reads them.
   keys.get("aliases", aliases);
-  keys.get("max_length", profile.max_length, 1, kMaxBytes - kLiteralSize);
+  keys.get("max_length", profile.max_length, 1, kMaxLayoutBytes);
   keys.get("word_size", profile.word_size, 1, 8);
   keys.get("samples", profile.samples, 0, kMaxSamples);
   keys.get("assembled", profile.assembled, 0, kMaxSamples);
@@ -216,24 +234,10 @@ Result<> read_part(const toml::table& table, Profile& profile) {
     if (block) profile.blocks.push_back(*block);
     if (!block) keys.fail("blocks", block.error().message);
   }
-  for (const toml::table* entry : keys.tables("extension")) {
-    TomlKeys extension_keys(*entry);
-    Profile::Extension& extension = profile.extensions.emplace_back();
-    extension_keys.require("name");
-    extension_keys.get("name", extension.name);
-    extension_keys.get("opcodes", extension.opcodes);
-    extension_keys.get("encoding", extension.encodings);
-    ENCFUZZ_CHECK(extension_keys.finish());
-  }
-  for (const toml::table* entry : keys.tables("budget")) {
-    TomlKeys budget_keys(*entry);
-    Profile::Budget& budget = profile.budgets.emplace_back();
-    for (const char* key : {"opcodes", "samples", "assembled"}) budget_keys.require(key);
-    budget_keys.get("opcodes", budget.opcodes);
-    budget_keys.get("samples", budget.samples, 0, kMaxSamples);
-    budget_keys.get("assembled", budget.assembled, 0, kMaxSamples);
-    ENCFUZZ_CHECK(budget_keys.finish());
-  }
+  for (const toml::table* entry : keys.tables("extension"))
+    ENCFUZZ_CHECK(read_extension(*entry, profile.extensions.emplace_back()));
+  for (const toml::table* entry : keys.tables("budget"))
+    ENCFUZZ_CHECK(read_budget(*entry, profile.budgets.emplace_back()));
   return keys.finish();
 }
 

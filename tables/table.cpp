@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <numeric>
 #include <utility>
 
 #include "tables/scheme.h"
@@ -39,6 +40,12 @@ bool Table::add_row(Row row) {
   if (!row_index.add(row.name, rows.size())) return false;
   rows.push_back(std::move(row));
   return true;
+}
+
+std::vector<RowId> Table::row_ids() const {
+  std::vector<RowId> ids(rows.size());
+  std::iota(ids.begin(), ids.end(), 0);
+  return ids;
 }
 
 Word Table::ignored_bits(const Form& form) const {

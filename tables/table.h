@@ -136,6 +136,10 @@ struct Guard {
   uint32_t set = 0;
 };
 
+// A word has room for the literal after the longest.
+inline constexpr unsigned kMaxLayoutBytes = kMaxBytes - kLiteralSize;
+inline constexpr unsigned kMaxLayoutBits = kMaxLayoutBytes * 8;
+
 struct Layout {
   std::string name;
   uint8_t size = 0;
@@ -230,6 +234,7 @@ struct Table {
 
   // False if the name is taken.
   bool add_row(Row row);
+  std::vector<RowId> row_ids() const;
   const Layout& layout_of(const Form& form) const { return layouts[form.layout]; }
   const Form& form_of(const Instruction& instruction) const {
     return rows[instruction.row].forms[instruction.form];

@@ -1,7 +1,6 @@
 #include "tables/format/derived_table.h"
 
 #include <algorithm>
-#include <numeric>
 #include <unordered_map>
 #include <unordered_set>
 
@@ -59,12 +58,6 @@ void share_names(std::vector<Declaration> Table::* list, const Table& base, Tabl
   }
 }
 
-std::vector<RowId> every_row(const Table& table) {
-  std::vector<RowId> rows(table.rows.size());
-  std::iota(rows.begin(), rows.end(), 0);
-  return rows;
-}
-
 // Those that the rows need, and that the base lacks.
 std::string new_declarations(const Table& own, std::span<const RowId> rows, const Table& base) {
   std::unordered_set<std::string> known;
@@ -116,7 +109,7 @@ Result<Table> lay_over(Table own, const TableBase& base, const std::set<std::str
   share_names(&Table::sets, under, own);
   share_names(&Table::layouts, under, own);
   std::string text =
-      opening(own, base) + format_drops(dropped) + new_declarations(own, every_row(own), under);
+      opening(own, base) + format_drops(dropped) + new_declarations(own, own.row_ids(), under);
   for (const Row& row : own.rows) text += format_row(row, own) + '\n';
   return parse_table({"its table", text});
 }

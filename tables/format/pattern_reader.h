@@ -9,8 +9,6 @@
 
 namespace encfuzz {
 
-inline constexpr unsigned kMaxLayoutBits = (kMaxBytes - kLiteralSize) * 8;
-
 // Takes the pattern from the front of `words`. `used_bits` are the layout's.
 Result<Form> read_pattern(std::string_view row, const Table& table, uint32_t layout_id,
                           const Word& used_bits, std::span<const std::string_view>& words);

@@ -2,7 +2,6 @@
 
 #include <fmt/ranges.h>
 
-#include <numeric>
 #include <set>
 
 #include "tables/format/table_reader.h"
@@ -263,9 +262,7 @@ std::string format_table(const Table& table, std::span<const RowId> rows) {
 }
 
 std::string format_table(const Table& table) {
-  std::vector<RowId> rows(table.rows.size());
-  std::iota(rows.begin(), rows.end(), 0);
-  std::string text = format_table(table, rows);
+  std::string text = format_table(table, table.row_ids());
   for (const auto& [name, definition] : table.definitions)
     if (table.row_index.find(name) == kNoRow) text += format_definition(name, definition) + '\n';
   if (!table.matches.empty()) text += '\n';

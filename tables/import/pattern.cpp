@@ -10,7 +10,6 @@
 namespace encfuzz {
 namespace {
 
-constexpr unsigned kMaxWidth = (kMaxBytes - kLiteralSize) * 8;
 constexpr unsigned kMaxFieldWidth = 64;
 
 // One word of the table format, so that the table reads back as it was written.
@@ -23,9 +22,9 @@ std::string as_word(std::string_view text, std::string_view reserved = "") {
 
 Result<> validate(const Pattern& pattern, const Units& units) {
   const unsigned unit = 8U * units.size;
-  if (pattern.width == 0 || pattern.width % unit != 0 || pattern.width > kMaxWidth)
+  if (pattern.width == 0 || pattern.width % unit != 0 || pattern.width > kMaxLayoutBits)
     return bad_input("its width is {}, and must be a multiple of {} bits, at most {}",
-                     pattern.width, unit, kMaxWidth);
+                     pattern.width, unit, kMaxLayoutBits);
   const Word beyond = ~bit_range(0, pattern.width);
   if ((pattern.mask & beyond).any())
     return bad_input("its mask is wider than {} bits", pattern.width);

@@ -1,7 +1,6 @@
 #include "tables/import/riscv_opcodes.h"
 
 #include <algorithm>
-#include <charconv>
 #include <functional>
 #include <map>
 #include <utility>
@@ -34,11 +33,9 @@ std::vector<fs::path> extension_files(const fs::path& path) {
   return files;
 }
 
+// A leading zero does not make it octal.
 std::optional<int64_t> parse_value(std::string_view text) {
-  if (!text.starts_with("0b")) return parse_integer(text);
-  int64_t value = 0;
-  const auto [end, error] = std::from_chars(text.begin() + 2, text.end(), value, 2);
-  return error == std::errc{} && end == text.end() ? std::optional(value) : std::nullopt;
+  return text.starts_with("0b") ? parse_c_integer(text) : parse_integer(text);
 }
 
 std::optional<Word> parse_range(std::string_view high_text, std::string_view low_text) {

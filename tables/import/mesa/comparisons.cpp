@@ -3,10 +3,12 @@
 #include <algorithm>
 #include <array>
 
+#include "tables/random.h"
+
 namespace encfuzz::mesa {
 namespace {
 
-// FNV-1a of the loop's tokens. Before adding one, compare that loop with comparisons_of.
+// The hash of each loop's tokens. Before adding one, compare that loop with comparisons_of.
 constexpr std::array<uint64_t, 4> kKnownLoops = {
     0x13f33f55e4e45636,  // Before the column for gfx12.
     0xac2619c851a1b810,  // With sizes, as in 25.0.
@@ -56,10 +58,9 @@ std::vector<Opcode> comparisons_of(const ComparedType& type, unsigned generation
 }
 
 bool is_known_comparison_loop(Tokens loop) {
-  uint64_t digest = 0xcbf29ce484222325;
-  for (const Token& token : loop)
-    for (const unsigned char c : token.text) digest = (digest ^ c) * 0x100000001b3;
-  return std::ranges::count(kKnownLoops, digest) > 0;
+  std::string text;
+  for (const Token& token : loop) text += token.text;
+  return std::ranges::count(kKnownLoops, stable_hash(text)) > 0;
 }
 
 }  // namespace encfuzz::mesa

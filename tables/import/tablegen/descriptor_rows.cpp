@@ -50,7 +50,7 @@ Result<> read_flags(std::string_view flags, std::string_view target_flags, Row& 
 
 Result<std::string> read_array_name(std::string_view text, std::string_view stem) {
   if (text == "nullptr") return "";
-  if (!text.starts_with(stem) || !is_number(text.substr(stem.size())))
+  if (!is_numbered(text, stem))
     return bad_input("expected nullptr or an array like {}1, not '{}'", stem, printable(text, 40));
   return std::string(text);
 }

@@ -22,10 +22,6 @@ std::string_view target_in_file_name(std::string_view word) {
   return {};
 }
 
-bool is_numbered(std::string_view word, std::string_view stem) {
-  return word.starts_with(stem) && is_number(word.substr(stem.size()));
-}
-
 // Other arrays of numbers share the file with the descriptors.
 bool is_descriptor_field(std::string_view field) {
   return field.contains("ULL") || field.contains("Base+") || field == "nullptr" ||

@@ -40,6 +40,10 @@ bool is_number(std::string_view text) {
   return !text.empty() && std::ranges::all_of(text, is_digit);
 }
 
+bool is_numbered(std::string_view word, std::string_view stem) {
+  return word.starts_with(stem) && is_number(word.substr(stem.size()));
+}
+
 bool is_one_word(std::string_view text) {
   return !text.empty() && std::ranges::all_of(text, [](char c) { return c > ' ' && c <= '~'; });
 }

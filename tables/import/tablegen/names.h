@@ -14,6 +14,8 @@ namespace encfuzz::tablegen {
 inline constexpr uint32_t kMaxDeclaredOperands = 1024;
 
 bool is_number(std::string_view text);
+// The stem and then a number, as in `OperandInfo9`.
+bool is_numbered(std::string_view word, std::string_view stem);
 // Whether the table format can hold `text` as a mnemonic, a feature or a token.
 bool is_one_word(std::string_view text);
 

@@ -39,10 +39,10 @@ std::optional<Output> output_in(const fs::path& path) {
   return std::nullopt;
 }
 
-Result<Table> import_one(const fs::path& path, const std::optional<Units>& units) {
-  if (path.empty()) return Table{.units = units.value_or(Units{.size = 1})};
+Result<Table> import_one(const fs::path& path, const Units& units) {
+  if (path.empty()) return Table{.units = units};
   ENCFUZZ_TRY(text, read_unpacked(path));
-  return import_tablegen({path.native(), text}, units.value_or(Units{.size = 1}));
+  return import_tablegen({path.native(), text}, units);
 }
 
 Result<> add_from(const fs::path& path, Result<> (*read)(TableSource, Table&), Table& table) {
@@ -99,7 +99,7 @@ Result<std::map<std::string, Outputs>> find_outputs(const fs::path& folder) {
   return found;
 }
 
-Result<Table> import_outputs(const Outputs& outputs, const std::optional<Units>& units) {
+Result<Table> import_outputs(const Outputs& outputs, const Units& units) {
   ENCFUZZ_TRY(table, import_one(outputs[Output::descriptors], units));
   if (!outputs[Output::dump].empty()) {
     ENCFUZZ_TRY(dump, import_one(outputs[Output::dump], units));

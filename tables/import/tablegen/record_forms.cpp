@@ -13,7 +13,6 @@
 namespace encfuzz::tablegen {
 namespace {
 
-constexpr unsigned kMaxFormBytes = kMaxBytes - kLiteralSize;
 constexpr int kMaxRegisterBits = 10;
 constexpr uint32_t kLastResort = 0xffff;
 
@@ -61,8 +60,8 @@ Result<> RecordForms::add_form(const Record& encoding, const RecordOperands& ope
   const std::vector<Init>& soft = encoding["SoftFail"].items;
   const size_t size =
       size_of(bits, std::clamp<int64_t>(encoding["Size"].number, 0, 0xffff), table_.units.size);
-  if (row.has(Flag::pseudo) || encoding["Inst"].kind != Init::Kind::list || size > kMaxFormBytes ||
-      size % table_.units.size != 0)
+  if (row.has(Flag::pseudo) || encoding["Inst"].kind != Init::Kind::list ||
+      size > kMaxLayoutBytes || size % table_.units.size != 0)
     return {};
 
   Form form;
