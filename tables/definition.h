@@ -2,8 +2,6 @@
 // that an importer derives begin with `!`.
 #pragma once
 
-#include <span>
-
 #include "tables/table.h"
 
 namespace encfuzz {
@@ -16,8 +14,8 @@ inline constexpr std::string_view kEmitter = "emitter";
 
 inline constexpr std::string_view kOperandNames = "!operands";  // `Rd addr,addr.base addr,addr.imm`
 inline constexpr std::string_view kDeclaredTypes = "!types";    // `GPR addrmode addrmode`
-inline constexpr std::string_view kAssignedBits =
-    "!bits";                                              // Of `Inst`, up to the last that is set.
+// How many bits `Inst` has, up to the last that is set.
+inline constexpr std::string_view kAssignedBits = "!bits";
 inline constexpr std::string_view kClasses = "!classes";  // The last few that it derives from.
 inline constexpr std::string_view kPatternLoads = "!loads";
 inline constexpr std::string_view kPatternStores = "!stores";

@@ -1,7 +1,6 @@
 // Finds the forms whose fixed bits allow some others, without trying every form.
 #pragma once
 
-#include <span>
 #include <vector>
 
 #include "tables/table.h"

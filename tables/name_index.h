@@ -10,8 +10,8 @@ namespace encfuzz {
 
 inline constexpr uint32_t kNone = ~uint32_t{0};
 
-// A table has up to a hundred thousand names, and a node for each took a fifth of the time to read
-// it. So this keeps them in one string, and probes one array.
+// A map's node for each name would slow the reading of a large table. So this keeps the names in
+// one string, and probes one array.
 class NameIndex {
  public:
   uint32_t find(std::string_view name) const;

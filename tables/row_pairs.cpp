@@ -1,6 +1,6 @@
 #include "tables/row_pairs.h"
 
-#include <fmt/ranges.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <deque>

@@ -145,8 +145,7 @@ class ListReader {
     if (header_.separator == ' ' && record.cells.size() != header_.record.cells.size())
       return bad_input(
           "the row has {} cells and the header {}, and spaces do not show which is which; put "
-          "tabs, "
-          "commas or semicolons between the columns",
+          "tabs, commas or semicolons between the columns",
           record.cells.size(), header_.record.cells.size());
     const size_t columns = header_.record.cells.size();
     if (header_.places[kFields] != columns - 1)

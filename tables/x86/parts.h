@@ -46,8 +46,8 @@ inline constexpr Part kV4{34};
 inline constexpr Part kScale{35, 2};
 inline constexpr Part kSib{37};
 inline constexpr Part kBareSib{38};  // The SIB byte says no more than the base needs.
-inline constexpr Part kBaseless{
-    39};  // Absolute with a SIB byte, or outside 64-bit mode; else after rip.
+// Absolute with a SIB byte, or outside 64-bit mode; else after rip.
+inline constexpr Part kBaseless{39};
 inline constexpr Part kSegment{40, 3};    // From 1: es, cs, ss, ds, fs, gs.
 inline constexpr Part kOtherAddress{43};  // Prefix 67, which halves the size, or doubles 16 bits.
 inline constexpr Part kRex{44};           // Or REX2.

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "tables/random.h"
+#include "tables/x86/parts.h"
 
 namespace encfuzz::x86 {
 

@@ -3,7 +3,6 @@
 
 #include "tables/encoder.h"
 #include "tables/format/table_reader.h"
-#include "tables/hex.h"
 #include "tables/io/text.h"
 #include "tests/support.h"
 

@@ -1,7 +1,6 @@
 #include "conformance/compare/lint.h"
 #include "conformance/triage/shape.h"
 #include "tables/format/table_reader.h"
-#include "tables/format/table_writer.h"
 #include "tables/hex.h"
 #include "tests/support.h"
 

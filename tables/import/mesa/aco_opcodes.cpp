@@ -156,8 +156,7 @@ class AcoReader {
     if (names.kind != Kind::list || table.kind != Kind::list || !body.is_call("insn"))
       return bad_input(
           "{}: this loop computes instructions in a way that encfuzz does not know, and Mesa's "
-          "code "
-          "is never run; use a release such as 25.0 or 26.1",
+          "code is never run; use a release such as 25.0 or 26.1",
           tokens[0].line);
     unused_tables_.erase(table_name.word);
     for (const Literal& entry : table.items) {

@@ -49,7 +49,7 @@ struct Literal {
   uint32_t line = 0;
 };
 
-// Of tokens from `tokenize` that are not none.
+// Of one or more tokens from `tokenize`.
 Literal parse_literal(Tokens tokens);
 // The tokens up to the first `separator` outside brackets, or all of them.
 Tokens tokens_before(Tokens tokens, std::string_view separator);

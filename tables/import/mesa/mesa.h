@@ -2,7 +2,6 @@
 #pragma once
 
 #include <filesystem>
-#include <string_view>
 
 #include "tables/format/table_reader.h"
 #include "tables/profile.h"

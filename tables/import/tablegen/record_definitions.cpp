@@ -91,8 +91,8 @@ void RecordDefinitions::add_used(const Record* record, unsigned depth) {
     definition.fields.emplace(kMembersField, fmt::to_string(fmt::join(members, " ")));
 }
 
-Definition& RecordDefinitions::add(const Record& instruction, const RecordOperands& operands,
-                                   const Row& row) {
+void RecordDefinitions::add(const Record& instruction, const RecordOperands& operands,
+                            const Row& row) {
   Definition& definition = table_.definitions[row.name];
   definition.places = instruction.places;
   for (const std::string_view field : instruction_fields_) keep(instruction, field, definition);
@@ -122,7 +122,6 @@ Definition& RecordDefinitions::add(const Record& instruction, const RecordOperan
     definition.fields.emplace(kDeclaredTypes, fmt::to_string(fmt::join(types, " ")));
   }
   for (const Init& predicate : instruction["Predicates"].items) add_used(records_.find(predicate));
-  return definition;
 }
 
 }  // namespace encfuzz::tablegen

@@ -18,7 +18,7 @@ class RecordDefinitions {
   RecordDefinitions(Table& table, const Records& records, RegisterSets& sets);
 
   // With those of the records that it uses.
-  Definition& add(const Record& instruction, const RecordOperands& operands, const Row& row);
+  void add(const Record& instruction, const RecordOperands& operands, const Row& row);
 
  private:
   // An anonymous record goes by what it holds.

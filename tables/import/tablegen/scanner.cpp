@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <utility>
 
-#include "tables/import/tablegen/names.h"
 #include "tables/io/text.h"
 
 namespace encfuzz::tablegen {
