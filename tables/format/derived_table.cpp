@@ -4,7 +4,7 @@
 #include <unordered_map>
 #include <unordered_set>
 
-#include "tables/format/row_shapes.h"
+#include "tables/format/alike_rows.h"
 #include "tables/format/table_reader.h"
 #include "tables/format/table_writer.h"
 #include "tables/format/value_text.h"
@@ -83,15 +83,14 @@ Result<Table> read_base(const Table& own, const TableBase& base) {
 // The one of these rows of the base whose change to `whole` is that of the most others, if any.
 RowId choose_model(std::span<const RowId> rows, const Table& base, const Table& whole,
                    const std::vector<bool>& changed) {
-  std::map<std::vector<uint64_t>, std::vector<RowId>> by_change;
+  std::map<Likeness, std::vector<RowId>> by_change;
   for (const RowId row : rows) {
     const Row& before = base.rows[row];
     const RowId after = whole.row_index.find(before.name);
     if (after == kNoRow || whole.rows[after].forms.size() != before.forms.size()) continue;
     // Rows that stay vote against any model, and so does a change that no model passes on.
-    const std::vector<uint64_t> key = shape_key(whole.rows[after]);
-    by_change[changed[after] && key != shape_key(before) ? key : std::vector<uint64_t>{}].push_back(
-        row);
+    const Likeness key = likeness_of(whole.rows[after]);
+    by_change[changed[after] && key != likeness_of(before) ? key : Likeness{}].push_back(row);
   }
   const auto most =
       std::ranges::max_element(by_change, {}, [](const auto& each) { return each.second.size(); });
@@ -130,9 +129,9 @@ Result<std::string> format_derived(const Table& whole, const TableBase& base) {
     changed[row] = before == kNoRow || !is_as(row, under.rows[before]);
   }
 
-  // A shape's exceptions come before its model, which changes only the rows that are left.
+  // A group's exceptions come before its model, which changes only the rows that are left.
   std::map<RowId, RowId> models;  // By row of the base, so in its order.
-  for (const auto& [shape, rows] : rows_by_shape(under)) {
+  for (const auto& [likeness, rows] : alike_rows(under)) {
     const RowId model = choose_model(rows, under, both, changed);
     if (model == kNoRow) continue;
     const RowId after = models[model] = both.row_index.find(under.rows[model].name);

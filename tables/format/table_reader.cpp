@@ -4,8 +4,8 @@
 #include <set>
 #include <utility>
 
+#include "tables/format/alike_rows.h"
 #include "tables/format/encoding_reader.h"
-#include "tables/format/row_shapes.h"
 #include "tables/format/value_text.h"
 #include "tables/hex.h"
 #include "tables/io/file.h"
@@ -200,7 +200,7 @@ class TableReader {
       row.inherited = true;
       row.shared |= base_targets_[depth_ + 1] != table_.target;
     }
-    shapes_ = rows_by_shape(table_);
+    alike_ = alike_rows(table_);
     return {};
   }
 
@@ -225,7 +225,7 @@ class TableReader {
       if (!dropped_.contains(row)) table_.add_row(std::move(rows[row]));
     }
     // The errata are still to come, and may say `likewise`.
-    for (auto& [shape, ids] : shapes_) {
+    for (auto& [likeness, ids] : alike_) {
       std::erase_if(ids, [&](RowId row) { return dropped_.contains(row); });
       for (RowId& row : ids) row = new_ids[row];
     }
@@ -233,12 +233,12 @@ class TableReader {
   }
 
   Result<> likewise() {
-    const auto shape = shapes_.find(shape_key(replaced_));
+    const auto group = alike_.find(likeness_of(replaced_));
     if (current_ == kNoRow || replaced_.name != table_.rows[current_].name ||
-        shape == shapes_.end() || replaced_.forms.size() != table_.rows[current_].forms.size())
+        group == alike_.end() || replaced_.forms.size() != table_.rows[current_].forms.size())
       return bad_input(
           "'likewise' needs a row before it that replaces one of the base with as many forms");
-    for (const RowId row : shape->second)
+    for (const RowId row : group->second)
       if (table_.rows[row].inherited)
         change_likewise(replaced_, table_.rows[current_], table_.rows[row]);
     return {};
@@ -482,10 +482,10 @@ class TableReader {
   Definition* definition_ = nullptr;
   uint32_t line_ = 0;
 
-  std::filesystem::path folder_;                                // Of the file that is being read.
-  unsigned depth_ = 0;                                          // How many bases down that is.
-  std::map<std::vector<uint64_t>, std::vector<RowId>> shapes_;  // Of the base's rows.
-  std::map<unsigned, std::string> base_targets_;                // By depth.
+  std::filesystem::path folder_;                  // Of the file that is being read.
+  unsigned depth_ = 0;                            // How many bases down that is.
+  AlikeRows alike_;                               // Of the base's rows.
+  std::map<unsigned, std::string> base_targets_;  // By depth.
   Row replaced_;
   std::set<RowId> dropped_;
 };

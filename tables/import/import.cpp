@@ -14,7 +14,7 @@
 #include "tables/import/riscv_opcodes.h"
 #include "tables/import/tablegen/outputs.h"
 #include "tables/import/tablegen/tablegen.h"
-#include "tables/import/unpack.h"
+#include "tables/import/xz.h"
 #include "tables/io/file.h"
 #include "tables/io/text.h"
 
@@ -36,7 +36,7 @@ constexpr std::array<Architecture, 3> kArchitectures = {
 
 Result<Table> import_file(const fs::path& path, const std::optional<Units>& units,
                           const Profile* target) {
-  ENCFUZZ_TRY(text, read_unpacked(path));
+  ENCFUZZ_TRY(text, read_text_or_xz(path));
   const TableSource source{path.native(), text};
   if (text.starts_with("encfuzz-table") || text.contains("\nencfuzz-table"))
     return parse_table(source);

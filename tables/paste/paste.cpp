@@ -4,7 +4,7 @@
 
 #include "tables/io/text.h"
 #include "tables/paste/comment.h"
-#include "tables/paste/forms.h"
+#include "tables/paste/readers.h"
 
 namespace encfuzz {
 namespace {

@@ -5,8 +5,8 @@
 
 #include "tables/import/mesa/aco_opcodes.h"
 #include "tables/import/mesa/formats.h"
+#include "tables/import/mesa/mnemonic.h"
 #include "tables/import/mesa/r600_isa.h"
-#include "tables/import/mesa/spelling.h"
 #include "tables/io/file.h"
 #include "tables/io/text.h"
 

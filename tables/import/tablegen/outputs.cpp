@@ -6,7 +6,7 @@
 #include "tables/import/tablegen/emitter_reader.h"
 #include "tables/import/tablegen/tablegen.h"
 #include "tables/import/tablegen/writer_reader.h"
-#include "tables/import/unpack.h"
+#include "tables/import/xz.h"
 #include "tables/io/file.h"
 #include "tables/io/text.h"
 
@@ -41,13 +41,13 @@ std::optional<Output> output_in(const fs::path& path) {
 
 Result<Table> import_one(const fs::path& path, const Units& units) {
   if (path.empty()) return Table{.units = units};
-  ENCFUZZ_TRY(text, read_unpacked(path));
+  ENCFUZZ_TRY(text, read_text_or_xz(path));
   return import_tablegen({path.native(), text}, units);
 }
 
 Result<> add_from(const fs::path& path, Result<> (*read)(TableSource, Table&), Table& table) {
   if (path.empty()) return {};
-  ENCFUZZ_TRY(text, read_unpacked(path));
+  ENCFUZZ_TRY(text, read_text_or_xz(path));
   return read({path.native(), text}, table);
 }
 

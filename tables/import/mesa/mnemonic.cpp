@@ -1,4 +1,4 @@
-#include "tables/import/mesa/spelling.h"
+#include "tables/import/mesa/mnemonic.h"
 
 #include "tables/io/text.h"
 

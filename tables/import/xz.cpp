@@ -1,4 +1,4 @@
-#include "tables/import/unpack.h"
+#include "tables/import/xz.h"
 
 #include <lzma.h>
 
@@ -14,7 +14,7 @@ constexpr size_t kStep = size_t{1} << 20;
 
 }  // namespace
 
-Result<std::string> read_unpacked(const std::filesystem::path& path) {
+Result<std::string> read_text_or_xz(const std::filesystem::path& path) {
   ENCFUZZ_TRY(packed, read_file(path));
   if (!packed.starts_with("\3757zXZ")) return plain_text(path, std::move(packed));
   lzma_stream stream = LZMA_STREAM_INIT;

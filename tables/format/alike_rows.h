@@ -9,11 +9,13 @@
 namespace encfuzz {
 
 // Equal for rows with the same declared operands, layouts and fixed positions.
-std::vector<uint64_t> shape_key(const Row& row);
+using Likeness = std::vector<uint64_t>;
+Likeness likeness_of(const Row& row);
 
-std::map<std::vector<uint64_t>, std::vector<RowId>> rows_by_shape(const Table& table);
+using AlikeRows = std::map<Likeness, std::vector<RowId>>;
+AlikeRows alike_rows(const Table& table);
 
-// Changes `row` as `before`, which has its shape, was changed into `after`. Those two have equally
+// Changes `row` as `before`, which is like it, was changed into `after`. Those two have equally
 // many forms.
 void change_likewise(const Row& before, const Row& after, Row& row);
 

@@ -8,7 +8,7 @@
 
 namespace encfuzz {
 
-// As read_text_file, but unpacks xz.
-Result<std::string> read_unpacked(const std::filesystem::path& path);
+// As read_text_file, but decompresses xz.
+Result<std::string> read_text_or_xz(const std::filesystem::path& path);
 
 }  // namespace encfuzz

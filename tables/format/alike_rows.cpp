@@ -1,9 +1,9 @@
-#include "tables/format/row_shapes.h"
+#include "tables/format/alike_rows.h"
 
 namespace encfuzz {
 
-std::vector<uint64_t> shape_key(const Row& row) {
-  std::vector<uint64_t> key = {row.signature};
+Likeness likeness_of(const Row& row) {
+  Likeness key = {row.signature};
   for (const Form& form : row.forms) {
     key.push_back(form.layout);
     key.insert(key.end(), form.mask.limbs.begin(), form.mask.limbs.end());
@@ -11,11 +11,11 @@ std::vector<uint64_t> shape_key(const Row& row) {
   return key;
 }
 
-std::map<std::vector<uint64_t>, std::vector<RowId>> rows_by_shape(const Table& table) {
-  std::map<std::vector<uint64_t>, std::vector<RowId>> shapes;
+AlikeRows alike_rows(const Table& table) {
+  AlikeRows groups;
   for (RowId row = 0; row < table.rows.size(); ++row)
-    shapes[shape_key(table.rows[row])].push_back(row);
-  return shapes;
+    groups[likeness_of(table.rows[row])].push_back(row);
+  return groups;
 }
 
 void change_likewise(const Row& before, const Row& after, Row& row) {
