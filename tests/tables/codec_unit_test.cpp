@@ -1,15 +1,12 @@
-#include <fmt/ranges.h>
-
 #include <set>
 
 #include "conformance/compare/lint.h"
 #include "tables/format/table_reader.h"
 #include "tables/format/table_writer.h"
-#include "tables/format/value_text.h"
 #include "tables/hex.h"
 #include "tables/io/file.h"
-#include "tables/io/text.h"
 #include "tests/support.h"
+#include "tests/tables/instructions.h"
 
 namespace encfuzz {
 namespace {
@@ -20,20 +17,12 @@ struct Codec {
   explicit Codec(Table its_table) : table(std::move(its_table)), decoder(table), encoder(decoder) {}
 
   std::string decode(std::string_view digits) const {
-    const Instruction found = decoder.decode(hex(digits));
-    if (!found.valid()) return "invalid";
-    return std::string(
-        trim(fmt::format("{} {}", table.rows[found.row].name,
-                         fmt::join(format_operands(found.operands, table.registers), " "))));
+    return row_and_operands(table, decoder.decode(hex(digits)));
   }
   std::string encode(std::string_view text) const {
-    const auto words = split(text, " ");
-    Operands operands;
-    for (const auto word : std::span(words).subspan(1))
-      operands.push_back(must(parse_operand(word, table.registers)));
-    const RowId row = table.row_index.find(words[0]);
-    const auto bytes = encoder.encode(row, operands);
-    return bytes ? to_hex(*bytes) : encoder.explain_refusal(row, operands);
+    const Instruction given = parse_row_and_operands(table, text);
+    const auto bytes = encoder.encode(given.row, given.operands);
+    return bytes ? to_hex(*bytes) : encoder.explain_refusal(given.row, given.operands);
   }
   void expect(std::string_view digits, std::string_view text) const {
     EXPECT_EQ(decode(digits), text);
@@ -133,8 +122,6 @@ TEST(Generator, ReachesEveryRegisterAndTheExcludedValues) {
       std::ranges::any_of(words, [](const Word& word) { return (word.limbs[0] & 0x1f) == 0x1a; }));
 }
 
-class CommittedTable : public testing::TestWithParam<std::string> {};
-
 TEST(Codec, AListDecodesAsTheTreeDoes) {
   for (const char* target : {"thumb", "gfx803", "x86-64"}) {
     const Codec codec = codec_of(target);
@@ -152,6 +139,8 @@ TEST(Codec, AListDecodesAsTheTreeDoes) {
     EXPECT_GT(valid, 300) << target;
   }
 }
+
+class CommittedTable : public testing::TestWithParam<std::string> {};
 
 TEST_P(CommittedTable, IsWholeAndSoundAndWrittenAsItReads) {
   // What an independent prototype found with the same profiles.

@@ -1,16 +1,13 @@
 // Importing TableGen's output. The expected values are those that fixtures/tablegen/toy.td states.
 #include "tables/import/tablegen/tablegen.h"
 
-#include <fmt/ranges.h>
-
 #include <random>
 
 #include "tables/decoder.h"
 #include "tables/format/table_writer.h"
-#include "tables/format/value_text.h"
 #include "tables/io/file.h"
-#include "tables/io/text.h"
 #include "tests/support.h"
+#include "tests/tables/instructions.h"
 
 namespace encfuzz {
 namespace {
@@ -79,10 +76,7 @@ std::vector<std::string> matches(const Table& table) {
 }
 
 std::string decoded(const Table& table, std::initializer_list<uint8_t> bytes) {
-  Instruction instruction;
-  if (!Decoder(table).decode(Encoding::of(bytes).word, bytes.size(), instruction)) return "invalid";
-  return fmt::format("{} {}", table.rows[instruction.row].name,
-                     fmt::join(format_operands(instruction.operands, table.registers), " "));
+  return row_and_operands(table, Decoder(table).decode(Encoding::of(bytes)));
 }
 
 void expect_toy_descriptors(const Table& table) {
@@ -293,7 +287,7 @@ TEST(TableGenDumpForms, AWiderFormYieldsAndARepeatedBitMustAgree) {
   const Table table = import_generated(fmt::format(
       "{{{}, {}}}", record("ANY", R"({"kind": "var", "var": "a"}, {"kind": "var", "var": "a"})"),
       record("NOP", "0, 0")));
-  EXPECT_EQ(decoded(table, {0x80}), "NOP ");
+  EXPECT_EQ(decoded(table, {0x80}), "NOP");
   EXPECT_EQ(decoded(table, {0x83}), "ANY 1");
   EXPECT_EQ(decoded(table, {0x81}), "invalid");
 }

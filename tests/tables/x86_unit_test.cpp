@@ -1,13 +1,10 @@
-#include <fmt/ranges.h>
-
 #include "conformance/run/row_cases.h"
 #include "tables/format/table_reader.h"
-#include "tables/format/value_text.h"
 #include "tables/hex.h"
-#include "tables/io/text.h"
 #include "tables/x86/packing.h"
 #include "tables/x86/scheme.h"
 #include "tests/support.h"
+#include "tests/tables/instructions.h"
 
 namespace encfuzz {
 namespace {
@@ -24,22 +21,15 @@ const Target& x86_target(const std::string& name) {
 const Target& x86_64() { return x86_target("x86-64"); }
 
 std::string x86_reading(std::string_view digits, const Target& target = x86_64()) {
-  const Table& table = target.table;
   const Instruction found = target.decoder.decode(hex(digits));
-  if (!found.valid()) return "invalid";
-  if (found.length != digits.size() / 2) return fmt::format("{} bytes", found.length);
-  return std::string(
-      trim(fmt::format("{} {}", table.rows[found.row].name,
-                       fmt::join(format_operands(found.operands, table.registers), " "))));
+  if (found.valid() && found.length != digits.size() / 2)
+    return fmt::format("{} bytes", found.length);
+  return row_and_operands(target.table, found);
 }
 
 std::string encoded(std::string_view text, const Target& target = x86_64()) {
-  const Table& table = target.table;
-  const auto words = split(text, " ");
-  Operands operands;
-  for (const auto word : std::span(words).subspan(1))
-    operands.push_back(must(parse_operand(word, table.registers)));
-  const auto bytes = target.encoder.encode(table.row_index.find(words[0]), operands);
+  const Instruction given = parse_row_and_operands(target.table, text);
+  const auto bytes = target.encoder.encode(given.row, given.operands);
   return bytes ? to_hex(*bytes) : "refused";
 }
 
