@@ -1,11 +1,10 @@
 #include "tables/format/derived_table.h"
 
 #include <algorithm>
-#include <numeric>
 #include <unordered_map>
 #include <unordered_set>
 
-#include "tables/format/row_shapes.h"
+#include "tables/format/alike_rows.h"
 #include "tables/format/table_reader.h"
 #include "tables/format/table_writer.h"
 #include "tables/format/value_text.h"
@@ -59,12 +58,6 @@ void share_names(std::vector<Declaration> Table::* list, const Table& base, Tabl
   }
 }
 
-std::vector<RowId> every_row(const Table& table) {
-  std::vector<RowId> rows(table.rows.size());
-  std::iota(rows.begin(), rows.end(), 0);
-  return rows;
-}
-
 // Those that the rows need, and that the base lacks.
 std::string new_declarations(const Table& own, std::span<const RowId> rows, const Table& base) {
   std::unordered_set<std::string> known;
@@ -90,15 +83,14 @@ Result<Table> read_base(const Table& own, const TableBase& base) {
 // The one of these rows of the base whose change to `whole` is that of the most others, if any.
 RowId choose_model(std::span<const RowId> rows, const Table& base, const Table& whole,
                    const std::vector<bool>& changed) {
-  std::map<std::vector<uint64_t>, std::vector<RowId>> by_change;
+  std::map<Likeness, std::vector<RowId>> by_change;
   for (const RowId row : rows) {
     const Row& before = base.rows[row];
     const RowId after = whole.row_index.find(before.name);
     if (after == kNoRow || whole.rows[after].forms.size() != before.forms.size()) continue;
     // Rows that stay vote against any model, and so does a change that no model passes on.
-    const std::vector<uint64_t> key = shape_key(whole.rows[after]);
-    by_change[changed[after] && key != shape_key(before) ? key : std::vector<uint64_t>{}].push_back(
-        row);
+    const Likeness key = likeness_of(whole.rows[after]);
+    by_change[changed[after] && key != likeness_of(before) ? key : Likeness{}].push_back(row);
   }
   const auto most =
       std::ranges::max_element(by_change, {}, [](const auto& each) { return each.second.size(); });
@@ -116,7 +108,7 @@ Result<Table> lay_over(Table own, const TableBase& base, const std::set<std::str
   share_names(&Table::sets, under, own);
   share_names(&Table::layouts, under, own);
   std::string text =
-      opening(own, base) + format_drops(dropped) + new_declarations(own, every_row(own), under);
+      opening(own, base) + format_drops(dropped) + new_declarations(own, own.row_ids(), under);
   for (const Row& row : own.rows) text += format_row(row, own) + '\n';
   return parse_table({"its table", text});
 }
@@ -137,9 +129,9 @@ Result<std::string> format_derived(const Table& whole, const TableBase& base) {
     changed[row] = before == kNoRow || !is_as(row, under.rows[before]);
   }
 
-  // A shape's exceptions come before its model, which changes only the rows that are left.
+  // A group's exceptions come before its model, which changes only the rows that are left.
   std::map<RowId, RowId> models;  // By row of the base, so in its order.
-  for (const auto& [shape, rows] : rows_by_shape(under)) {
+  for (const auto& [likeness, rows] : alike_rows(under)) {
     const RowId model = choose_model(rows, under, both, changed);
     if (model == kNoRow) continue;
     const RowId after = models[model] = both.row_index.find(under.rows[model].name);

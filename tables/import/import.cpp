@@ -14,7 +14,7 @@
 #include "tables/import/riscv_opcodes.h"
 #include "tables/import/tablegen/outputs.h"
 #include "tables/import/tablegen/tablegen.h"
-#include "tables/import/unpack.h"
+#include "tables/import/xz.h"
 #include "tables/io/file.h"
 #include "tables/io/text.h"
 
@@ -36,7 +36,7 @@ constexpr std::array<Architecture, 3> kArchitectures = {
 
 Result<Table> import_file(const fs::path& path, const std::optional<Units>& units,
                           const Profile* target) {
-  ENCFUZZ_TRY(text, read_unpacked(path));
+  ENCFUZZ_TRY(text, read_text_or_xz(path));
   const TableSource source{path.native(), text};
   if (text.starts_with("encfuzz-table") || text.contains("\nencfuzz-table"))
     return parse_table(source);
@@ -69,7 +69,7 @@ Result<Table> import_folder(const fs::path& folder, const std::optional<Units>& 
        {target == nullptr ? "" : target->name, fs::canonical(folder, error).filename().string()})
     for (const auto& [name, outputs] : back_ends)
       if (back_ends.size() == 1 || lower_case(name) == lower_case(wanted))
-        return tablegen::import_outputs(outputs, units);
+        return tablegen::import_outputs(outputs, units.value_or(Units{.size = 1}));
   return bad_input("{}: the folder has {} and {}; name a file, or a folder with one back end",
                    folder.string(), back_ends.begin()->first, back_ends.rbegin()->first);
 }
