@@ -1,6 +1,8 @@
 // encfuzz targets
 #include <fmt/ranges.h>
 
+#include <algorithm>
+
 #include "cli/commands.h"
 #include "oracle/lift/coverage.h"
 
@@ -45,19 +47,20 @@ Result<> print_missing(const Installation& installation, const Coverages& covera
 }
 
 Result<> print_target(const Installation& installation, const TargetsArguments& arguments,
-                      const Profile& profile, const Coverages& coverages) {
+                      const Profile& profile, const Coverages& coverages, size_t name_width) {
   if (arguments.with_encodings) {
     ENCFUZZ_TRY(table, read_target_table(profile));
     if (table.layouts.empty()) return {};
   }
   std::string text = profile.description;
+  // ci/lift reads the back end's name from this.
   if (const auto found = coverages.find(profile.back_end());
       found != coverages.end() && profile.parent().empty())
-    text += fmt::format(" ({}: {} of {} opcodes)", found->first, found->second.covered(),
-                        found->second.opcodes);
+    text += fmt::format(" ({}: the back end's targets cover {} of {} opcodes)", found->first,
+                        found->second.covered(), found->second.opcodes);
   if (arguments.aliases)
     text = fmt::to_string(fmt::join(list_aliases(installation.data, profile.name), " "));
-  fmt::print("{:<11} {}\n", profile.name, text);
+  fmt::print("{:<{}} {}\n", profile.name, name_width, text);
   return {};
 }
 
@@ -67,12 +70,14 @@ Result<Outcome> list_targets_command(const Installation& installation,
                                      const TargetsArguments& arguments) {
   std::vector<Profile> profiles;
   Coverages coverages;
+  size_t name_width = 0;
   for (const std::string& name : list_targets(installation.data)) {
     ENCFUZZ_TRY(profile, read_profile(installation.data, name));
     if (!coverages.contains(profile.back_end())) {
       ENCFUZZ_TRY(coverage, read_coverage(installation, profile.back_end()));
       if (coverage) coverages[profile.back_end()] = std::move(*coverage);
     }
+    name_width = std::max(name_width, profile.name.size());
     profiles.push_back(std::move(profile));
   }
   if (profiles.empty()) return bad_setup("{}: holds no targets", installation.data.string());
@@ -82,7 +87,7 @@ Result<Outcome> list_targets_command(const Installation& installation,
     print_coverage(coverages);
   } else {
     for (const Profile& profile : profiles)
-      ENCFUZZ_CHECK(print_target(installation, arguments, profile, coverages));
+      ENCFUZZ_CHECK(print_target(installation, arguments, profile, coverages, name_width));
   }
   return Outcome::clean;
 }

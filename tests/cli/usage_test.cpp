@@ -1,4 +1,5 @@
 #include <regex>
+#include <set>
 
 #include "oracle/program.h"
 #include "tables/io/file.h"
@@ -48,6 +49,15 @@ TEST(Version, NamesEachOraclesOwn) {
   if (has_origin_llvm())
     EXPECT_THAT(out, HasSubstr("\nllvm " + run("llvm-config-22 --version").out));
   EXPECT_EQ(split(out, "\n").size(), installation().oracle_names().size() + 1);
+}
+
+TEST(TargetList, HasOneColumnOfDescriptionsAndSaysWhoseOpcodesItCounts) {
+  const std::string out = run("encfuzz targets").out;
+  std::set<size_t> columns;
+  for (const std::string_view line : split(out, "\n"))
+    columns.insert(line.find_first_not_of(' ', line.find(' ')));
+  EXPECT_THAT(columns, testing::SizeIs(1)) << out;
+  EXPECT_THAT(out, HasSubstr("AMD RDNA 1 (amdgpu: the back end's targets cover "));
 }
 
 TEST(AMistypedName, GetsASuggestion) {
