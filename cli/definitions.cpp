@@ -103,7 +103,9 @@ class Definitions {
     add_value(check, "--cpu", "CPU", arguments.unlisted.cpu, "That target's processor")
         ->needs(triple);
     add_cases(check, arguments);
-    add_settings(check, arguments.settings);
+    add_address_and_syntax(check, arguments.settings,
+                           "Decode at this address, and at no other but 0",
+                           "Print in this syntax, such as att, and in no other but the usual one");
     add_run_options(check, arguments);
     add_since(check, arguments);
   }

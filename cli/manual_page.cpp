@@ -13,7 +13,7 @@ constexpr std::string_view kEnding = R"(.SH EXIT STATUS
 No new fault.
 .TP
 1
-A new fault; for \fBrepro\fR and \fBtable lint\fR, any fault; for \fBtable diff\fR, a difference.
+A new fault; for \fBrepro\fR and \fBtable lint\fR, any fault; for \fBdiff\fR and \fBtable diff\fR, a change.
 .TP
 2
 Bad usage or input.

@@ -1,4 +1,4 @@
-// The kinds of option, and the options that several commands share.
+// The sorts of option, and the options that several commands share.
 #pragma once
 
 #include <fmt/ranges.h>
@@ -49,12 +49,12 @@ inline void add_table(CLI::App& command, std::filesystem::path& table) {
 inline void add_oracles(CLI::App& command, std::vector<std::string>& oracles) {
   add_value(command, "--oracle", "ORACLE", oracles,
             "A name, llvm:PREFIX, capstone:PREFIX, qemu:PREFIX, exec:COMMAND or a plugin's path; "
-            "repeat for more (default: llvm, capstone, zydis and qemu)");
+            "repeat for more (default: llvm, capstone, zydis, ptxas and qemu)");
 }
 
 inline void add_witnesses(CLI::App& command, std::vector<std::string>& witnesses) {
   add_value(command, "--witness", "FILE", witnesses,
-            "A specification to take as a further witness; repeat for more");
+            "A specification to compare the oracles with too; repeat for more");
 }
 
 inline void add_rules(CLI::App& command, std::vector<std::string>& files) {
@@ -103,24 +103,25 @@ inline void add_cases(CLI::App& command, CasesArguments& arguments) {
   add_shard(command, arguments.shard);
 }
 
-inline void add_settings(CLI::App& command, SettingChoice& settings) {
+inline void add_address_and_syntax(CLI::App& command, SettingChoice& settings,
+                                   const char* address_help, const char* syntax_help) {
   command
       .add_option_function<std::string>(
           "--address",
           [&settings](const std::string& word) { settings.address = parse_integer(word); },
-          "Decode at this address, and at no other but 0")
+          address_help)
       ->option_text("N")
       ->check([](const std::string& word) {
         return word.starts_with('-') || !parse_integer(word)
                    ? "it is no address; give a number such as 0x1000"
                    : "";
       });
-  add_value(command, "--syntax", "NAME", settings.syntax,
-            "Print in this syntax, such as att, and in no other but the usual one");
+  add_value(command, "--syntax", "NAME", settings.syntax, syntax_help);
 }
 
 inline void add_setting(CLI::App& command, SettingArguments& arguments) {
-  add_settings(command, arguments.settings);
+  add_address_and_syntax(command, arguments.settings, "Decode at this address (default: 0)",
+                         "Print in this syntax, such as att (default: the usual one)");
   add_value(command, "--before", "HEX", arguments.before, "An instruction to decode first");
 }
 
