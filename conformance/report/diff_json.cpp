@@ -144,6 +144,9 @@ DiffReport diff_report_of(const Json& json) {
                     json.at("notices"),
                     {}};
   if (json.contains("shard")) report.shard = {json["shard"].at("index"), json["shard"].at("count")};
+  if (report.shard.index >= report.shard.count)
+    throw WrongShape(
+        fmt::format("there is no shard {}/{}", report.shard.index, report.shard.count));
   for (const Json& line : json.at("changes")) report.changes.push_back(line_in(line));
   return report;
 }

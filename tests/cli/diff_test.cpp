@@ -137,6 +137,16 @@ TEST_F(DiffCommand, JobsAndShardsGiveTheSameFiles) {
                              HasSubstr("sum 1")));
 }
 
+TEST_F(DiffCommand, AStoredDiffOfNoShardsIsRefused) {
+  ASSERT_EQ(diff("riscv64 --only ADD --base capstone --new capstone").status, 0);
+  Json json = must(read_json(scratch / "encfuzz-out/riscv64/diff.json"));
+  json["shard"] = {{"index", 0}, {"count", 0}};
+  scratch.write("diff.json", dump(json));
+  const Ran ran = run_in(scratch, "encfuzz report diff.json -o sum");
+  EXPECT_EQ(ran.status, 2);
+  EXPECT_THAT(ran.err, HasSubstr("diff.json: not a diff: there is no shard 0/0"));
+}
+
 TEST_F(DiffCommand, AnOraclesTextStaysTextInThePageAndTheComment) {
   changes_by("capstone", fmt::format("{}replace add <img/src=x>@all", kAdd));
   EXPECT_THAT(must(read_file(scratch / "encfuzz-out/diff.html")),
