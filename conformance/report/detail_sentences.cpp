@@ -11,10 +11,10 @@ struct Parts {
         other(d.against() == Against::oracle ? name_for_reader(participants.oracles[d.counterpart])
                                              : ""),
         hex(to_hex(d.input.without_lead())),
-        expected(printable(d.expected.text, ENCFUZZ_MAX_TEXT)),
-        actual(printable(d.actual.text, ENCFUZZ_MAX_TEXT)),
-        want(printable(d.expected.datum.text, ENCFUZZ_MAX_TEXT)),
-        got(printable(d.actual.datum.text, ENCFUZZ_MAX_TEXT)),
+        expected(plain(d.expected.text)),
+        actual(plain(d.actual.text)),
+        want(plain(d.expected.datum.text)),
+        got(plain(d.actual.datum.text)),
         setting(setting_phrase(d.input.setting)) {}
 
   std::string who;
@@ -147,22 +147,6 @@ Sentence of_setting(const Difference& d, const Parts& p) {
 }
 
 }  // namespace
-
-std::string setting_phrase(const Setting& setting) {
-  std::string phrase;
-  if (setting.before.size > 0) phrase += " after " + to_hex(setting.before);
-  if (setting.address != 0) phrase += fmt::format(" at {:#x}", setting.address);
-  if (!setting.syntax.empty()) phrase += fmt::format(" in {} syntax", printable(setting.syntax));
-  return phrase;
-}
-
-std::vector<std::string> setting_options(const Setting& setting) {
-  std::vector<std::string> options;
-  if (setting.before.size > 0) options.push_back("--before=" + to_hex(setting.before));
-  if (setting.address != 0) options.push_back(fmt::format("--address={:#x}", setting.address));
-  if (!setting.syntax.empty()) options.push_back("--syntax=" + setting.syntax);
-  return options;
-}
 
 Sentence sentence_of_further_answer(const Difference& difference,
                                     const Participants& participants) {

@@ -5,8 +5,7 @@
 #include "conformance/report/diff_report.h"
 #include "conformance/report/escape.h"
 #include "conformance/report/page.h"
-#include "conformance/report/summary.h"
-#include "conformance/report/wording.h"
+#include "conformance/report/phrases.h"
 #include "tables/io/text.h"
 
 namespace encfuzz {
@@ -44,8 +43,7 @@ std::vector<std::string> particulars_of(const ChangeLine& line) {
     lines.push_back("input: " + input_text(line.input));
   lines.insert(lines.end(), {"before: " + line.before, "after: " + line.after});
   if (!line.evidence.empty()) lines.push_back("why: " + line.evidence);
-  if (!line.repeatable)
-    lines.emplace_back("not on fresh oracles: it depends on earlier inputs, or on chance");
+  if (!line.repeatable) lines.emplace_back(kNotRepeatable);
   if (!line.opcodes.empty()) lines.push_back("opcodes: " + some_of(line.opcodes));
   for (std::string& each : lines) each = printable(each, 600);
   return lines;

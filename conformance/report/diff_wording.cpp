@@ -1,9 +1,11 @@
 // The title of a change, as a reviewer would put it: what the new build does, and what the base
 // did.
+#include <fmt/ranges.h>
+
 #include "conformance/compare/builds.h"
 #include "conformance/report/diff_report.h"
-#include "conformance/report/sentences.h"
-#include "conformance/report/wording.h"
+#include "conformance/report/notices.h"
+#include "conformance/report/phrases.h"
 #include "conformance/triage/change_causes.h"
 #include "oracle/oracle_name.h"
 #include "oracle/program.h"
@@ -16,8 +18,8 @@ namespace {
 
 constexpr size_t kSpellingsInTitle = 3;
 
-std::string one_line(std::string_view text) { return printable(trim(text), ENCFUZZ_MAX_TEXT); }
-std::string as_code(std::string_view text) { return "`" + one_line(text) + "`"; }
+std::string one_line(std::string_view text) { return plain(trim(text)); }
+std::string as_code(std::string_view text) { return code(trim(text)); }
 
 Input shown_input(const Change& change) {
   Input input = change.source.input;
@@ -33,8 +35,7 @@ std::string replacement(std::string_view from, std::string_view to) {
     std::string shown;
     for (const char c : text)
       shown += c == '\t' && one_line(from) == one_line(to) ? "\\t" : std::string(1, c);
-    return "`" + printable(one_line(from) == one_line(to) ? shown : trim(shown), ENCFUZZ_MAX_TEXT) +
-           "`";
+    return code(one_line(from) == one_line(to) ? shown : trim(shown));
   };
   return visible(to) + " for " + visible(from);
 }
@@ -196,9 +197,7 @@ DiffReport word_diff(const Diff& diff) {
   if (!diff.without.empty())
     report.notices.push_back(
         fmt::format("not checked: the rows that need {}", fmt::join(diff.without, " or ")));
-  if (diff.shard.count > 1)
-    report.notices.push_back(fmt::format("only shard {}/{}; `encfuzz report` merges them all",
-                                         diff.shard.index, diff.shard.count));
+  if (diff.shard.count > 1) report.notices.push_back(shard_notice(diff.shard));
   return report;
 }
 

@@ -6,6 +6,7 @@
 #include "conformance/compare/texts.h"
 #include "conformance/report/emitted.h"
 #include "conformance/report/json.h"
+#include "conformance/report/phrases.h"
 #include "conformance/report/wording.h"
 #include "tables/io/text.h"
 
@@ -38,7 +39,7 @@ class Speller {
   // Capstone's own text with the wrong piece mended, if that is then the reference's instruction.
   std::string right_text(const Finding& fault, const View& view) {
     const Difference& difference = fault.example().difference;
-    const std::string right = printable(difference.expected.text, ENCFUZZ_MAX_TEXT);
+    const std::string right = plain(difference.expected.text);
     if (const std::string_view piece = differing_piece(fault, view); !piece.empty()) {
       const size_t at = piece.data() - view.text.data();
       const Datum& datum = difference.expected.datum;

@@ -6,9 +6,9 @@
 
 #include "conformance/report/emitted.h"
 #include "conformance/report/escape.h"
+#include "conformance/report/phrases.h"
 #include "conformance/report/reproduction_text.h"
 #include "conformance/report/show_program.h"
-#include "conformance/report/wording.h"
 #include "tables/io/text.h"
 
 namespace encfuzz {

@@ -31,7 +31,7 @@ Sentence sentence_of_execution(const Example& example, const Participants& parti
   const Difference& difference = example.difference;
   const std::optional<SeenEffect::Sort> seen = lacked_effect(difference.sort);
   if (!seen) return of_emulator(difference, participants);
-  const std::string text = "`" + printable(difference.actual.text, ENCFUZZ_MAX_TEXT) + "`";
+  const std::string text = code(difference.actual.text);
   const std::string who = name_for_reader(participants.oracles[difference.oracle]);
   const std::string subject =
       difference.against() == Against::table

@@ -5,6 +5,7 @@
 
 #include "conformance/report/escape.h"
 #include "conformance/report/page.h"
+#include "conformance/report/phrases.h"
 #include "conformance/report/summary.h"
 #include "conformance/report/wording.h"
 #include "tables/io/text.h"

@@ -9,8 +9,8 @@
 #include "conformance/report/formats.h"
 #include "conformance/report/notices.h"
 #include "conformance/report/page.h"
+#include "conformance/report/phrases.h"
 #include "conformance/report/summary.h"
-#include "conformance/report/wording.h"
 
 namespace encfuzz {
 namespace {

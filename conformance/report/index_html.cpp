@@ -4,8 +4,8 @@
 #include "conformance/report/escape.h"
 #include "conformance/report/formats.h"
 #include "conformance/report/page.h"
+#include "conformance/report/phrases.h"
 #include "conformance/report/summary.h"
-#include "conformance/report/wording.h"
 
 namespace encfuzz {
 namespace {

@@ -1,6 +1,5 @@
 // The titles of the kind `assemble`.
 #include "conformance/report/sentences.h"
-#include "oracle/encfuzz_oracle.h"
 #include "tables/hex.h"
 #include "tables/io/text.h"
 
@@ -15,9 +14,9 @@ class LineComposer {
         other_(d_.against() == Against::oracle
                    ? name_for_reader(participants.oracles[d_.counterpart])
                    : ""),
-        line_(quoted(d_.expected.text)),
+        line_(code(d_.expected.text)),
         hex_(to_hex(d_.actual.bytes)),
-        made_(d_.actual.text.empty() ? hex_ : fmt::format("{} ({})", hex_, quoted(d_.actual.text))),
+        made_(d_.actual.text.empty() ? hex_ : fmt::format("{} ({})", hex_, code(d_.actual.text))),
         message_(d_.message.empty() ? "no message" : printable(d_.message)) {}
 
   Sentence compose() const {
@@ -31,9 +30,6 @@ class LineComposer {
   }
 
  private:
-  static std::string quoted(std::string_view text) {
-    return "`" + printable(text, ENCFUZZ_MAX_TEXT) + "`";
-  }
   static std::string place_named(int64_t offset) { return fmt::format(".{:+}", offset); }
 
   Sentence refusal_due(std::string title) const { return {std::move(title), "refused", made_}; }
@@ -42,7 +38,7 @@ class LineComposer {
     if (d_.sort == Sort::mute_refusal)
       return {fmt::format("{} gives neither bytes nor a message for {}", who_, line_),
               "bytes, or an error", "nothing"};
-    const std::string piece = quoted(d_.expected.datum.text);
+    const std::string piece = code(d_.expected.datum.text);
     return {
         d_.place.type == "dot"
             ? fmt::format(
@@ -50,13 +46,13 @@ class LineComposer {
                   who_, line_, message_)
             : fmt::format(
                   "{} refuses {} ({}), though {} is the manual's synonym for {}, which it takes",
-                  who_, line_, message_, piece, quoted(d_.place.name)),
+                  who_, line_, message_, piece, code(d_.place.name)),
         to_hex(d_.expected.bytes), "refused: " + message_};
   }
 
   std::string what_was_lost() const {
-    const std::string written = quoted(d_.expected.datum.text);
-    const std::string read = quoted(d_.actual.datum.text);
+    const std::string written = code(d_.expected.datum.text);
+    const std::string read = code(d_.actual.datum.text);
     if (d_.relation == Relation::swapped)
       return fmt::format("{} and {} have changed places", written, read);
     if (d_.relation == Relation::missing) return fmt::format("{} is ignored", written);
@@ -64,7 +60,6 @@ class LineComposer {
     if (d_.place.type == "float") return fmt::format("the float {} is taken for {}", written, read);
     if (d_.place.type == "expression")
       return fmt::format("its expression comes to {}, not {}", d_.expected.datum.number, read);
-
     return fmt::format("{} is taken for {}", written, read);
   }
 
@@ -75,8 +70,7 @@ class LineComposer {
     if (by == "early-clobber")
       return fmt::format(
           "whose result overlaps another operand, {}, though the descriptor of {} marks the result "
-          "as "
-          "early-clobber",
+          "as early-clobber",
           reason, d_.opcode);
     if (by == "table")
       return fmt::format("though the table's row {} excludes its bytes, {}", d_.opcode, hex_);
@@ -89,7 +83,7 @@ class LineComposer {
     switch (d_.sort) {
       case lost_symbol:
         return {fmt::format("{} assembles {} with no relocation, though the symbol {} is undefined",
-                            who_, line_, quoted(d_.expected.datum.text)),
+                            who_, line_, code(d_.expected.datum.text)),
                 "refused, or a relocation", "accepted, with no relocation"};
       case undecodable:
         return refusal_due(
@@ -112,14 +106,13 @@ class LineComposer {
         return {fmt::format("{} assembles {} to {}, but {}", who_, line_, made_,
                             d_.expected.bytes.size == 0
                                 ? fmt::format("refuses that text ({})", message_)
-                                : fmt::format("{} to {}", quoted(d_.actual.datum.text),
+                                : fmt::format("{} to {}", code(d_.actual.datum.text),
                                               to_hex(d_.expected.bytes))),
                 "the same for both texts", made_};
       default:
-        return {fmt::format("{} assembles {} as {}: {}", who_, line_, quoted(d_.actual.text),
+        return {fmt::format("{} assembles {} as {}: {}", who_, line_, code(d_.actual.text),
                             what_was_lost()),
-                "refused, or " + printable(d_.expected.text, ENCFUZZ_MAX_TEXT),
-                printable(d_.actual.text, ENCFUZZ_MAX_TEXT)};
+                "refused, or " + plain(d_.expected.text), plain(d_.actual.text)};
     }
   }
 
@@ -135,7 +128,7 @@ class LineComposer {
                           other_, message_),
               "refused: " + message_, made_};
     return {fmt::format("{} assembles {} to {}, where {} gives {} ({})", who_, line_, made_, other_,
-                        theirs, quoted(d_.expected.datum.text)),
+                        theirs, code(d_.expected.datum.text)),
             theirs, hex_};
   }
 

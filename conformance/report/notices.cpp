@@ -2,7 +2,7 @@
 
 #include <fmt/ranges.h>
 
-#include "conformance/report/wording.h"
+#include "conformance/report/phrases.h"
 #include "oracle/program.h"
 #include "tables/io/text.h"
 
@@ -52,6 +52,11 @@ std::string notice_of(const Absence& absence) {
 std::string stand_in_notice(std::string_view oracle, std::string_view processor) {
   return fmt::format("{} does not know the target's processor, so it took the nearest, {}", oracle,
                      processor);
+}
+
+std::string shard_notice(const Shard& shard) {
+  return fmt::format("only shard {}/{}; `encfuzz report` merges them all", shard.index,
+                     shard.count);
 }
 
 std::vector<std::string> notices_of(const Report& report) {
@@ -114,9 +119,7 @@ std::vector<std::string> notices_of(const Report& report) {
     notices.emplace_back(
         "not checked: that the shards ran with one build of each oracle, which their release did "
         "not record");
-  if (const auto& shard = report.shard)
-    notices.push_back(fmt::format("only shard {}/{}; `encfuzz report` merges them all",
-                                  shard->index, shard->count));
+  if (report.shard) notices.push_back(shard_notice(*report.shard));
   return notices;
 }
 

@@ -10,6 +10,7 @@ namespace encfuzz {
 
 std::string notice_of(const Absence& absence);
 std::string stand_in_notice(std::string_view oracle, std::string_view processor);
+std::string shard_notice(const Shard& shard);
 
 // Of the report's gaps.
 std::vector<std::string> notices_of(const Report& report);

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "conformance/report/sentences.h"
+#include "conformance/report/phrases.h"
 #include "conformance/report/wording.h"
 #include "oracle/item.h"
 #include "tables/format/table_writer.h"
@@ -176,7 +176,7 @@ std::string format_views(const Reproduction& reproduction) {
 }
 
 std::string format_input(const Input& input) {
-  if (!input.text.empty()) return "text `" + printable(input.text, ENCFUZZ_MAX_TEXT) + "`";
+  if (!input.text.empty()) return "text " + code(input.text);
   return fmt::format("bytes {} in memory order{}{}", to_hex(input.bytes),
                      setting_phrase(input.setting),
                      input.lead > 0 ? fmt::format(", of which {} open a block", input.lead) : "");
@@ -192,8 +192,7 @@ std::string format_reproduction(const Target& target, const Reproduction& reprod
   for (const Finding& finding : reproduction.findings) text += format_explanation(finding);
   if (!reproduction.has_fault()) text += "No fault.\n";
   if (reproduction.minimised && !reproduction.input.text.empty()) {
-    text += fmt::format("\nMinimised:  {}\n",
-                        printable(reproduction.minimised->text, ENCFUZZ_MAX_TEXT));
+    text += fmt::format("\nMinimised:  {}\n", plain(reproduction.minimised->text));
   } else if (reproduction.minimised) {
     text += fmt::format("\nMinimised:  {}\n", to_hex(reproduction.minimised->bytes));
     text += reproduction.nearest

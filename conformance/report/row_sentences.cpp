@@ -1,7 +1,6 @@
 // The titles of what holds for a whole row: against its siblings, other generations and a
 // specification.
 #include "conformance/report/sentences.h"
-#include "conformance/report/wording.h"
 #include "tables/hex.h"
 #include "tables/io/text.h"
 
@@ -76,7 +75,7 @@ Sentence sentence_of_row(const Difference& d, const Participants& participants) 
                         who, opcode, own, printable(d.expected.opcode)),
             "a mnemonic of its own", own};
   if (d.sort == foreign_opcode) {
-    const std::string text = printable(d.actual.text, ENCFUZZ_MAX_TEXT);
+    const std::string text = plain(d.actual.text);
     return {fmt::format("{} accepts {} as `{}`, by the encoding of another generation ({}){}", who,
                         hex, text, opcode,
                         d.expected.opcode.empty()

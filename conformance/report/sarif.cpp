@@ -5,6 +5,7 @@
 #include "conformance/report/escape.h"
 #include "conformance/report/formats.h"
 #include "conformance/report/notices.h"
+#include "conformance/report/phrases.h"
 #include "conformance/report/summary.h"
 #include "tables/io/text.h"
 

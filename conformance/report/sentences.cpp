@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "conformance/report/table_review_wording.h"
-#include "conformance/report/wording.h"
 #include "oracle/item.h"
 #include "tables/hex.h"
 #include "tables/io/text.h"
@@ -12,12 +11,6 @@ namespace encfuzz {
 namespace {
 
 constexpr size_t kWholeText = 72;  // Beyond this, a title does not quote two texts in full.
-
-std::string plain(std::string_view text) { return printable(text, ENCFUZZ_MAX_TEXT); }
-std::string code(std::string_view text) { return "`" + plain(text) + "`"; }
-std::string bytes_counted(int64_t count) {
-  return fmt::format("{} byte{}", count, count == 1 ? "" : "s");
-}
 
 // By its text, or else by its opcode and operands.
 std::string shown(const Side& side) {
@@ -164,8 +157,8 @@ class Composer {
         return both(
             say("{} decodes {} as {}, for which the table has no encoding", who_, hex_, it_));
       case table_length:
-        return say("{} reads {} for {}; the table's {} has {}", who_, bytes_counted(actual_.length),
-                   it_, expected_.opcode, want());
+        return say("{} reads {} for {}; the table's {} has {}", who_,
+                   counted(actual_.length, "byte"), it_, expected_.opcode, want());
       case table_opcode:
         return both(
             say("{} decodes {} as {} ({}); the table has {}", who_, hex_, got(), it_, want()));
@@ -182,12 +175,12 @@ class Composer {
     using enum Sort;
     if (d_.sort == length) {
       const auto reading = [](const std::string& name, const Side& side) {
-        return fmt::format("{} reads {}{}", name, bytes_counted(side.length),
+        return fmt::format("{} reads {}{}", name, counted(side.length, "byte"),
                            side.text.empty() ? "" : " as " + code(side.text));
       };
       const std::string first = reading(who_, actual_);
       const std::string second = reading(other_, expected_);
-      return values(bytes_counted(expected_.length), bytes_counted(actual_.length),
+      return values(counted(expected_.length, "byte"), counted(actual_.length, "byte"),
                     say("{} from {}, where {}", mirrored_ ? second : first, hex_,
                         mirrored_ ? first : second));
     }
@@ -286,7 +279,7 @@ class Composer {
       case declared_size:
         return values(got(), want(),
                       say("{}'s descriptor of {} gives a size of {}, but {} takes {}", who_,
-                          d_.opcode, bytes_counted(expected_.datum.number),
+                          d_.opcode, counted(expected_.datum.number, "byte"),
                           text_.empty() ? "its encoding" : it_, got()));
       case declared_class:
         return say("{} decodes {} as {} of {}, but its descriptor of {} allows only the class {}",
@@ -332,7 +325,7 @@ class Composer {
         return both(say("{} decodes {} as {}, but cannot encode it again", who_, hex_, it_));
       case reencoded_length:
         return both(say("{} {}, of which it decodes only {}", again, made(),
-                        bytes_counted(expected_.datum.number)));
+                        counted(expected_.datum.number, "byte")));
       case reencoded_unpredictable:
         return both(say("{} {}, which it holds unpredictable", again, made()));
       case lost_bits:
@@ -448,8 +441,8 @@ class Composer {
         return both(
             say("{} decodes {} as {}, but {} has no such encoding", who_, hex_, it_, other_));
       case witness_length:
-        return say("{} reads {} for {}; {} has {} for {}", who_, bytes_counted(actual_.length), it_,
-                   other_, want(), theirs);
+        return say("{} reads {} for {}; {} has {} for {}", who_, counted(actual_.length, "byte"),
+                   it_, other_, want(), theirs);
       case witness_mnemonic:
         return both(say("{} decodes {} as {}; {} has {}", who_, hex_, it_, other_, theirs));
       case witness_operand:
@@ -503,20 +496,6 @@ class Composer {
 };
 
 }  // namespace
-
-std::string name_for_reader(const Identity& oracle) {
-  std::string name = oracle.family;
-  if (oracle.family == kLlvm) name = "LLVM";
-  if (oracle.family == kCapstone) name = "Capstone";
-  if (oracle.family == kZydis) name = "Zydis";
-  if (oracle.family == kQemu) name = "QEMU";
-  if (oracle.family == kGas) name = "GNU as";
-  if (oracle.label == oracle.series())
-    return name + " " + std::string(cut(oracle.version, ".").first);
-  if (oracle.label == "table")
-    return oracle.family.empty() || oracle.family == "tablegen" ? "The table" : name;
-  return oracle.label == oracle.family ? name : oracle.label;
-}
 
 std::string instruction_text(const Finding& finding) {
   const Difference& difference = finding.example().difference;

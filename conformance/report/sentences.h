@@ -4,6 +4,7 @@
 
 #include <string>
 
+#include "conformance/report/phrases.h"
 #include "conformance/triage/finding.h"
 #include "conformance/triage/participants.h"
 
@@ -14,9 +15,6 @@ struct Sentence {
   std::string expected;  // Where the right value is not known, the other side's.
   std::string actual;
 };
-
-// `LLVM`, `Capstone 4`.
-std::string name_for_reader(const Identity& oracle);
 
 // The instruction as someone prints it; empty if nobody does.
 std::string instruction_text(const Finding& finding);
@@ -30,10 +28,5 @@ Sentence sentence_of_execution(const Example& example, const Participants& parti
 std::string proof_text(const Difference& difference);
 // For the other sorts from `unmarked` on.
 Sentence sentence_of_further_answer(const Difference& difference, const Participants& participants);
-
-// Such as ` at 0x1000`, with its space; empty for the usual setting.
-std::string setting_phrase(const Setting& setting);
-// The same as options of `repro` and `program`.
-std::vector<std::string> setting_options(const Setting& setting);
 
 }  // namespace encfuzz

@@ -3,7 +3,7 @@
 #include <fmt/ranges.h>
 
 #include "conformance/report/assets.h"
-#include "conformance/report/sentences.h"
+#include "conformance/report/phrases.h"
 #include "tables/hex.h"
 #include "tables/io/text.h"
 

@@ -7,9 +7,7 @@
 
 #include "conformance/report/causes.h"
 #include "conformance/report/notices.h"
-#include "conformance/report/sentences.h"
-#include "conformance/report/wording.h"
-#include "tables/hex.h"
+#include "conformance/report/phrases.h"
 #include "tables/io/text.h"
 
 namespace encfuzz {
@@ -64,10 +62,6 @@ std::string_view level_of(const Finding& finding) {
   return finding.known ? "known" : "new";
 }
 
-std::string input_text(const Input& input) {
-  return input.text.empty() ? to_hex(input.bytes) + setting_phrase(input.setting) : input.text;
-}
-
 std::vector<std::string> particulars_of(const Finding& finding) {
   const Wording& words = finding.words;
   std::vector<std::string> lines = {
@@ -83,8 +77,7 @@ std::vector<std::string> particulars_of(const Finding& finding) {
   if (is_fault(finding.grade))
     lines.push_back(fmt::format("suspect: {}{}", fmt::join(words.suspects, " or "),
                                 words.evidence == finding.reason ? "" : "; " + words.evidence));
-  if (!finding.repeatable)
-    lines.emplace_back("not on fresh oracles: it depends on earlier inputs, or on chance");
+  if (!finding.repeatable) lines.emplace_back(kNotRepeatable);
   for (const auto& [series, reach] : finding.reaches) {
     if (!reach.new_opcodes.empty())
       lines.push_back("a known cause that now reaches " + some_of(reach.new_opcodes));

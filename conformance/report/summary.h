@@ -17,8 +17,6 @@ std::string fixed_line(const Verdict::Fixed& entry);
 
 // `new`, `known` or `note`.
 std::string_view level_of(const Finding& finding);
-// Hex, or a line of assembly.
-std::string input_text(const Input& input);
 // What was expected and what came, the condition, and what else a reader should know. A line each.
 std::vector<std::string> particulars_of(const Finding& finding);
 

@@ -4,9 +4,9 @@
 
 #include "conformance/report/escape.h"
 #include "conformance/report/finding_json.h"
+#include "conformance/report/phrases.h"
 #include "conformance/report/sarif.h"
 #include "conformance/report/table_review_wording.h"
-#include "conformance/report/wording.h"
 #include "tables/io/text.h"
 
 namespace encfuzz {

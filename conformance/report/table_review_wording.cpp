@@ -6,7 +6,7 @@
 
 #include "conformance/compare/definition_lint.h"
 #include "conformance/report/notices.h"
-#include "conformance/report/wording.h"
+#include "conformance/report/phrases.h"
 #include "tables/definition.h"
 #include "tables/io/text.h"
 

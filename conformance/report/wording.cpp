@@ -167,14 +167,6 @@ void word_verdicts(Report& report) {
 
 }  // namespace
 
-std::string counted(size_t count, std::string_view noun) {
-  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
-}
-
-std::string bits_named(std::string_view bits) {
-  return fmt::format("bit{} {}", bits.find_first_of(":, ") == bits.npos ? "" : "s", bits);
-}
-
 void word_finding(Finding& finding, const Participants& participants) {
   Wording& words = finding.words;
   if (!words.summary.empty()) return;
@@ -203,8 +195,7 @@ void word_finding(Finding& finding, const Participants& participants) {
     words.actual_piece = difference.actual.datum.text;
     // A report's texts have one space for each run of blanks.
     if (difference.offset > 0)
-      words.column =
-          printable(difference.expected.text.substr(0, difference.offset), ENCFUZZ_MAX_TEXT).size();
+      words.column = plain(difference.expected.text.substr(0, difference.offset)).size();
   }
 
   std::vector<std::string> remarks;

@@ -7,23 +7,6 @@
 
 namespace encfuzz {
 
-// `1 fault`, `2 faults`.
-std::string counted(size_t count, std::string_view noun);
-
-// `bit 7`, `bits 11:7`.
-std::string bits_named(std::string_view bits);
-
-// The first dozen, and how many more there are.
-template <typename Names>
-std::string some_of(const Names& names) {
-  constexpr size_t most = 12;
-  std::string text;
-  size_t count = 0;
-  for (auto name = names.begin(); name != names.end() && count < most; ++name)
-    text.append(count++ == 0 ? "" : " ").append(*name);
-  return count < names.size() ? fmt::format("{} and {} more", text, names.size() - count) : text;
-}
-
 // All but the diagram and the commands. A finding that has a summary keeps its words.
 void word_finding(Finding& finding, const Participants& participants);
 
