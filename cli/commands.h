@@ -30,10 +30,11 @@ Result<Table> load_table(const Installation& installation, const TableArguments&
 
 struct RunArguments {
   SetupOptions setup_for(const std::string& target) const {
-    return {target,          {oracles, witnesses, table, since, settings, rules, without, features},
-            baseline,        jobs,
-            false,           false,
-            may_lack_feature};
+    return {.target = target,
+            .choices = {oracles, witnesses, table, since, settings, rules, without, features},
+            .baseline = baseline,
+            .jobs = jobs,
+            .may_lack_feature = may_lack_feature};
   }
 
   std::filesystem::path out{kDefaultOut};

@@ -133,7 +133,7 @@ Result<> decode_lines(LineDecoder lines) {
 
 Result<Outcome> decode_command(const Installation& installation, const DecodeArguments& arguments) {
   ENCFUZZ_TRY(loaded, load_table(installation, arguments));
-  // To free it would take a fifth of this command's time.
+  // Never freed: the process is about to end, and a large table is slow to take apart.
   static const Table& table = *new Table(std::move(loaded));
   ENCFUZZ_TRY(profile, installation.profile(arguments.target));
   const Notation notation = notation_of(profile, table);

@@ -1,7 +1,6 @@
-// encfuzz report and encfuzz faults
+// encfuzz report
 #include "cli/results.h"
 #include "conformance/report/diff_files.h"
-#include "conformance/report/known_faults.h"
 #include "tables/io/file.h"
 
 namespace encfuzz {
@@ -82,26 +81,6 @@ Result<Outcome> report_command(const Installation& installation, const ReportArg
               targets.empty() ? Outcome::clean : report_checks(installation, arguments, targets));
   ENCFUZZ_TRY(compared, diffs.empty() ? Outcome::clean : report_diffs(arguments.out, diffs));
   return std::max(checked, compared);
-}
-
-Result<Outcome> faults_command(const Installation& installation, const FaultsArguments& arguments) {
-  const auto open = [&](const std::string& target) {
-    return Setup::open(
-        installation,
-        {.target = target, .choices = {.oracles = arguments.oracles}, .may_lack_target = true});
-  };
-  KnownFaults faults;
-  for (const std::string& target :
-       arguments.targets.empty() ? list_targets(installation.data) : arguments.targets) {
-    ENCFUZZ_TRY(setup, open(target));
-    faults.add(setup);
-  }
-  for (const std::string& target : faults.keep_gravest(arguments.top)) {
-    ENCFUZZ_TRY(setup, open(target));
-    faults.add_commands(setup);
-  }
-  fmt::print("{}", faults.markdown());
-  return Outcome::clean;
 }
 
 }  // namespace encfuzz

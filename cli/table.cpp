@@ -1,4 +1,4 @@
-// encfuzz table show, lint, import and lift
+// encfuzz table show, lint, import, coverage and lift
 #include <fmt/ranges.h>
 
 #include <algorithm>
@@ -20,7 +20,7 @@
 namespace encfuzz {
 namespace {
 
-Result<> write_table(const std::filesystem::path& out, const std::string& text) {
+Result<> write_or_print(const std::filesystem::path& out, const std::string& text) {
   if (!out.empty()) return write_file(out, text);
   fmt::print("{}", text);
   return {};
@@ -72,7 +72,7 @@ Result<Outcome> table_import_command(const Installation& installation,
   ENCFUZZ_TRY(table, arguments.target.empty()
                          ? import_table(arguments.file)
                          : load_table(installation, {arguments.target, arguments.file}));
-  ENCFUZZ_CHECK(write_table(arguments.out, format_table(table)));
+  ENCFUZZ_CHECK(write_or_print(arguments.out, format_table(table)));
   fmt::print(stderr, "{}: {} rows\n", arguments.file.string(),
              table.rows.size() + table.matches.size());
   return Outcome::clean;
@@ -82,7 +82,7 @@ Result<Outcome> table_coverage_command(const Installation& installation,
                                        const LiftArguments& arguments) {
   ENCFUZZ_TRY(profile, installation.profile(arguments.target));
   ENCFUZZ_TRY(coverage, measure_coverage(installation, profile.back_end(), arguments.oracle));
-  ENCFUZZ_CHECK(write_table(arguments.out, format_coverage(coverage)));
+  ENCFUZZ_CHECK(write_or_print(arguments.out, format_coverage(coverage)));
   return Outcome::clean;
 }
 
@@ -105,9 +105,9 @@ Result<Outcome> table_lift_command(const Installation& installation,
   ENCFUZZ_TRY(text, base.name == profile.name || !arguments.as_stored
                         ? format_table(lifted.table)
                         : format_derived(lifted.table, {base.folder, "../" + base.name}));
-  ENCFUZZ_CHECK(
-      write_table(arguments.out,
-                  "# Written by `encfuzz table lift`. Corrections belong in errata.tbl.\n" + text));
+  ENCFUZZ_CHECK(write_or_print(
+      arguments.out,
+      "# Written by `encfuzz table lift`. Corrections belong in errata.tbl.\n" + text));
   if (!arguments.omitted.empty())
     ENCFUZZ_CHECK(write_file(arguments.omitted, format_omissions(lifted)));
   fmt::print(stderr, "{}: {} rows, {} partial\n", profile.name, lifted.table.rows.size(),

@@ -23,7 +23,8 @@ Result<Outcome> vectors_command(const Installation& installation,
             {"bytes", to_hex(agreed.bytes)},
             {"valid", valid},
             {"opcode", valid ? Json(table.rows[instruction.row].name) : Json()},
-            {"operands", valid ? format_operands(instruction.operands, table.registers) : Globs()},
+            {"operands", valid ? format_operands(instruction.operands, table.registers)
+                               : std::vector<std::string>()},
             {"text", agreed.text.empty() ? Json() : Json(agreed.text)},
             {"confirmed_by", agreed.confirmed_by}};
         return std::fputs((dump(line) + "\n").c_str(), stdout) >= 0;
