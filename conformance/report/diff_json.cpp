@@ -39,7 +39,7 @@ DiffReport::Line line_in(const Json& json) {
           json.at("before"),
           json.at("after"),
           json.at("evidence"),
-          json.value("spellings", std::vector<std::string>{}),
+          json.value("spellings", Strings{}),
           json.value("repeatable", true),
           json.value("command", "")};
 }
@@ -182,7 +182,7 @@ Diff diff_of(const Json& json) {
             .builds = {identity_in(run.at("base")), identity_in(run.at("new"))},
             .names = json.at("names"),
             .seed = run.at("seed"),
-            .without = run.value("without", Globs{}),
+            .without = run.value("without", Strings{}),
             .shard = {json.at("shard"), run.at("shards")},
             .cases = json.at("cases"),
             .rows = run.at("rows"),

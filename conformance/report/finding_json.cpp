@@ -9,8 +9,6 @@
 namespace encfuzz {
 namespace {
 
-using Strings = std::vector<std::string>;
-
 // The texts that are left out when empty, by their keys.
 template <typename SomeFinding>
 auto texts_of(SomeFinding& finding) {

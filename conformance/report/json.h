@@ -4,12 +4,14 @@
 #include <filesystem>
 #include <nlohmann/json.hpp>
 #include <string>
+#include <vector>
 
 #include "tables/result.h"
 
 namespace encfuzz {
 
 using Json = nlohmann::ordered_json;
+using Strings = std::vector<std::string>;
 
 // An oracle's text need not be UTF-8, and must not make the writer fail.
 std::string dump(const Json& json, int indent = -1);

@@ -35,9 +35,9 @@ const [search, , kindChoice, suspectChoice] = controls;
 const matrix = element("matrix", HTMLTableElement);
 const scroller = element("scroller", HTMLDivElement);
 const map = element("map", HTMLCanvasElement);
-const panels = data.findings.map((finding) => element(finding.id, HTMLDetailsElement));
-const panelTexts = panels.map((panel, index) =>
-  `${panel.textContent} ${data.findings[index].inputs}`.toLowerCase(),
+const boxes = data.findings.map((finding) => element(finding.id, HTMLDetailsElement));
+const findingTexts = boxes.map((box, index) =>
+  `${box.textContent} ${data.findings[index].inputs}`.toLowerCase(),
 );
 const reasons = [...element("checks", HTMLTableElement).rows].slice(1);
 const allKinds = (1 << data.kinds.length) - 1;
@@ -151,7 +151,7 @@ function drawMap(kinds) {
  */
 function find(words) {
   const hex = words.replace(/0x|[\s,]/g, "");
-  const findings = panelTexts.map(
+  const findings = findingTexts.map(
     (text) => text.includes(words) || (/^[0-9a-f]{4,}$/.test(hex) && text.includes(hex)),
   );
   let rows = data.rows.filter((row) => `${row[0]} ${row[6]}`.toLowerCase().includes(words));
@@ -193,9 +193,9 @@ function filter(filters) {
       covering.test(row[4]),
   );
   const reached = new Set(shown.filter((row) => found.rows.has(row)).flatMap((row) => row[2]));
-  panels.forEach((panel, index) => {
+  boxes.forEach((box, index) => {
     const isFound = reached.has(index) || (found.findings[index] && get("cell") === "");
-    panel.hidden = !(passing[index] && isFound);
+    box.hidden = !(passing[index] && isFound);
   });
   matrix.replaceChildren();
   const head = matrix.insertRow();
@@ -205,7 +205,7 @@ function filter(filters) {
   drawMap(kinds);
   element("count", HTMLSpanElement).textContent =
     `${shown.length} of ${data.rows.length} rows, ` +
-    `${panels.filter((panel) => !panel.hidden).length} of ${panels.length} findings`;
+    `${boxes.filter((box) => !box.hidden).length} of ${boxes.length} findings`;
   element("clear", HTMLAnchorElement).hidden = `${filters}` === "";
 }
 
@@ -215,9 +215,9 @@ function followAddress() {
   const filters = new URLSearchParams(address.includes("=") ? address : "");
   for (const control of controls) control.value = filters.get(control.name) ?? "";
   filter(filters);
-  const panel = panels.find((each) => each.id === address);
-  if (panel !== undefined) panel.open = true;
-  (filters.has("of") ? element("instructions", HTMLElement) : panel)?.scrollIntoView();
+  const box = boxes.find((each) => each.id === address);
+  if (box !== undefined) box.open = true;
+  (filters.has("of") ? element("instructions", HTMLElement) : box)?.scrollIntoView();
 }
 
 /**

@@ -91,7 +91,7 @@ void read_verdicts(const Json& json, Report& report) {
           {.status = choice_of<RowVerdict::Status>(opinion.at("status"), RowVerdict::kStatusNames),
            .finding = opinion.value("finding", ""),
            .reason = opinion.value("reason", ""),
-           .unchecked = opinion.value("not_checked", std::vector<std::string>{})});
+           .unchecked = opinion.value("not_checked", Strings{})});
     }
   }
 }
@@ -147,8 +147,9 @@ Report report_of(const Json& json) {
     report.participants.oracles.push_back(identity_in(oracle));
     if (oracle.contains("answered"))
       report.answered.push_back({oracle.at("series"), oracle["answered"],
-                                 oracle.value("fewer_answers", ""), oracle.value("lacks", Globs{}),
-                                 json.value(Json::json_pointer("/options/without"), Globs{})});
+                                 oracle.value("fewer_answers", ""),
+                                 oracle.value("lacks", Strings{}),
+                                 json.value(Json::json_pointer("/options/without"), Strings{})});
   }
   if (json.contains("since")) report.participants.older = identity_in(json["since"]);
   if (report.participants.oracles.empty() || report.seeds.empty())
@@ -163,10 +164,10 @@ Report report_of(const Json& json) {
                       options.at("table").get<std::string>(),
                       "",
                       {},
-                      options.value("rules", Globs{}),
-                      options.value("without", Globs{}),
+                      options.value("rules", Strings{}),
+                      options.value("without", Strings{}),
                       options.value("features", "")};
-  report.dialects = json.value("proposed_dialects", Globs{});
+  report.dialects = json.value("proposed_dialects", Strings{});
   report.unreported_deaths = deaths_of(json.value("unreported_deaths", Json::object()));
   for (const Json& rule : json.at("rules")) {
     report.rule_names.push_back(rule.at("name"));

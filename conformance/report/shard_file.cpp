@@ -3,6 +3,7 @@
 #include <fmt/ranges.h>
 
 #include <sstream>
+
 #include "conformance/observe/specification.h"
 #include "conformance/report/finding_json.h"
 #include "conformance/report/first_shard_format.h"
@@ -24,7 +25,7 @@ bool is_of_first_format(const Json& json) { return json.at("encfuzz_shard") == 1
 
 std::string hash_of(std::string_view text) { return fmt::format("{:016x}", stable_hash(text)); }
 
-// Paths differ between machines, so they are not part of the identity. They are as the user typed
+// Paths differ between machines, so they are not part of `run`. They are as the user typed
 // them, since a shard may be published, and `start` is the way to where they were typed.
 Json paths_of(const SetupOptions& options, const fs::path& shard) {
   const fs::path folder = shard.parent_path().lexically_normal();
@@ -57,7 +58,8 @@ Result<Json> builds_of(Setup& setup) {
   return json;
 }
 
-Json identity_of(const RunPlan& plan, const Setup& setup) {
+// What all shards of one run have in common.
+Json run_json(const RunPlan& plan, const Setup& setup) {
   Json json = {{"target", plan.setup.target},
                {"seed", plan.check.seed},
                {"samples", plan.check.samples ? Json(*plan.check.samples) : Json()},
@@ -88,7 +90,7 @@ Json identity_of(const RunPlan& plan, const Setup& setup) {
 }
 
 RunPlan plan_of(const Json& json, const fs::path& shard) {
-  const Json& identity = json.at("run");
+  const Json& run = json.at("run");
   const Json& paths = json.at("paths");
   const auto located = [&](const fs::path& typed) -> std::string {
     const std::string start = paths.value("start", "");
@@ -100,36 +102,36 @@ RunPlan plan_of(const Json& json, const fs::path& shard) {
                : there;
   };
   RunPlan plan{
-      {.target = identity.at("target"),
+      {.target = run.at("target"),
        .choices = {paths.at("oracles"), paths.at("witnesses"),
                    located(paths.at("table").get<std::string>()), paths.value("since", "")},
-       .baseline = {identity.at("no_baseline"), located(paths.at("baseline").get<std::string>())},
+       .baseline = {run.at("no_baseline"), located(paths.at("baseline").get<std::string>())},
        .may_lack_target = true},
-      {.seed = identity.at("seed"),
-       .only = identity.at("only"),
-       .shard = {json.at("shard"), identity.at("shards")}},
+      {.seed = run.at("seed"),
+       .only = run.at("only"),
+       .shard = {json.at("shard"), run.at("shards")}},
       std::nullopt};
   for (std::string& witness : plan.setup.choices.witnesses) witness = located(witness);
-  for (const std::string& file : paths.value("rules", Globs{}))
+  for (const std::string& file : paths.value("rules", Strings{}))
     plan.setup.choices.rules.push_back(located(file));
-  plan.setup.choices.without = identity.value("without", Globs{});
-  plan.setup.choices.features = identity.value("features", "");
-  plan.setup.baseline.with_corpus = identity.contains("with_corpus");
+  plan.setup.choices.without = run.value("without", Strings{});
+  plan.setup.choices.features = run.value("features", "");
+  plan.setup.baseline.with_corpus = run.contains("with_corpus");
   SettingChoice& settings = plan.setup.choices.settings;
-  if (identity.contains("address")) settings.address = identity["address"].get<uint64_t>();
-  settings.syntax = identity.value("syntax", "");
-  settings.any = identity.at("words").is_null();
+  if (run.contains("address")) settings.address = run["address"].get<uint64_t>();
+  settings.syntax = run.value("syntax", "");
+  settings.any = run.at("words").is_null();
   // That release had other defaults.
   if (std::vector<std::string>& names = plan.setup.choices.oracles;
       names.empty() && is_of_first_format(json))
-    for (const std::string each : identity.at("oracles"))
+    for (const std::string each : run.at("oracles"))
       if (const std::string_view name = cut(each, " ").first;
           name == kLlvm || std::ranges::count(kDefaultOracles, name) > 0)
         names.emplace_back(name);
-  if (!identity.at("samples").is_null()) plan.check.samples = identity["samples"].get<uint64_t>();
-  if (const Json& words = identity.at("words"); !words.is_null())
-    plan.sweep = {{words.at(0), words.at(1), words.at(2), words.at(3), identity.contains("random")},
-                  scope_of(identity.at("all_checks"), identity.contains("lengths_only")),
+  if (!run.at("samples").is_null()) plan.check.samples = run["samples"].get<uint64_t>();
+  if (const Json& words = run.at("words"); !words.is_null())
+    plan.sweep = {{words.at(0), words.at(1), words.at(2), words.at(3), run.contains("random")},
+                  scope_of(run.at("all_checks"), run.contains("lengths_only")),
                   plan.check.shard,
                   plan.check.seed};
   return plan;
@@ -174,7 +176,7 @@ Result<> take_given(const Installation& installation, const SetupOptions& given,
 
 Result<ShardFile> ShardFile::of(const RunPlan& plan, Setup& setup) {
   ENCFUZZ_TRY(builds, builds_of(setup));
-  return ShardFile(plan, identity_of(plan, setup), std::move(builds));
+  return ShardFile(plan, run_json(plan, setup), std::move(builds));
 }
 
 std::string ShardFile::name() const {
@@ -182,14 +184,14 @@ std::string ShardFile::name() const {
 }
 
 std::string ShardFile::checkpoint_name() const {
-  return fmt::format("sweep-{:08x}-{}.checkpoint",
-                     Random(stable_hash(dump(identity_))).next() >> 32, plan_->shard().index);
+  return fmt::format("sweep-{:08x}-{}.checkpoint", Random(stable_hash(dump(run_))).next() >> 32,
+                     plan_->shard().index);
 }
 
 Result<> ShardFile::write(const fs::path& path, const Tally& tally, uint64_t blocks_done) const {
   return write_file(path, dump({{"encfuzz_shard", kShardFormat},
                                 {"shard", plan_->shard().index},
-                                {"run", identity_},
+                                {"run", run_},
                                 {"builds", builds_},
                                 {"paths", paths_of(plan_->setup, path)},
                                 {"blocks_done", blocks_done},
@@ -205,14 +207,13 @@ Result<bool> ShardFile::has_same_builds(const fs::path& path) const {
 
 Result<std::pair<Tally, uint64_t>> ShardFile::read(const fs::path& path, const Setup& setup) const {
   return with_shard(path, [&](const Json& json) -> Result<std::pair<Tally, uint64_t>> {
-    Json identity = identity_;
+    Json run = run_;
     Json both = json.at("run");
     // Its findings keep the ids that its own release gave them.
-    if (is_of_first_format(json)) identity["rules"] = both.at("rules");
-    both.update(identity);
+    if (is_of_first_format(json)) run["rules"] = both.at("rules");
+    both.update(run);
     for (const auto& [key, unused] : both.items())
-      if (const Json theirs = json.at("run").value(key, Json()),
-          value = identity.value(key, Json());
+      if (const Json theirs = json.at("run").value(key, Json()), value = run.value(key, Json());
           theirs != value)
         return bad_input(
             "a mismatched shard: it has {} {}, where the first shard or this machine has {}", key,

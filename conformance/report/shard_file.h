@@ -39,11 +39,11 @@ class ShardFile {
                                           const Setup& setup) const;
 
  private:
-  ShardFile(const RunPlan& plan, Json identity, Json builds)
-      : plan_(&plan), identity_(std::move(identity)), builds_(std::move(builds)) {}
+  ShardFile(const RunPlan& plan, Json run, Json builds)
+      : plan_(&plan), run_(std::move(run)), builds_(std::move(builds)) {}
 
   const RunPlan* plan_;
-  Json identity_;
+  Json run_;
   Json builds_;
 };
 
