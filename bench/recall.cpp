@@ -2,8 +2,6 @@
 // FILE is a TSV with the columns id, target, oracle, bytes, opcode and kinds. With a column
 // mention, that regular expression must match the finding's words. Rows without bytes are left out.
 
-#include <fmt/ranges.h>
-
 #include <regex>
 #include <thread>
 

@@ -1,7 +1,5 @@
 #include "conformance/report/diff_files.h"
 
-#include <fmt/ranges.h>
-
 #include "conformance/report/diff_json.h"
 #include "conformance/report/output_folder.h"
 #include "tables/io/file.h"

@@ -13,7 +13,7 @@ Choice choice_of(const Json& json, const std::array<std::string_view, N>& names)
   return *choice;
 }
 
-// As the members `bytes`, `lead` and `text`.
+// As the member `bytes` and, where it has them, those of its lead, text and setting.
 Json to_json(const Input& input);
 Input input_of(const Json& json);
 

@@ -1,6 +1,4 @@
 // A case for the cstest of Capstone 6, which compares whole texts and whole lists of registers.
-#include <fmt/ranges.h>
-
 #include <algorithm>
 
 #include "conformance/compare/texts.h"

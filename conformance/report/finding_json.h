@@ -21,7 +21,7 @@ Json to_json(const Tally& tally);
 Identity identity_in(const Json& json);
 Finding finding_of(const Json& json);
 std::map<std::string, UnreportedDeaths> deaths_of(const Json& json);
-// With the number of oracles and witnesses that its differences may name.
+// With `participants`, a difference may name only those.
 Tally tally_of(const Json& json, const Participants* participants = nullptr);
 
 TallyCodec tally_codec();

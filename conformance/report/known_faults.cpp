@@ -55,11 +55,10 @@ void KnownFaults::add_commands(const Setup& setup) {
 
 std::string KnownFaults::markdown() const {
   std::string text =
-      "# Known faults\n\nThese are the baselines' entries with the verdict `real`, in the order in "
-      "which a maintainer\n"
-      "would fix them. `encfuzz faults` prints them all. The verdicts and their sentences are "
-      "model-labelled.\n"
-      "The commands are for the first target named.\n";
+      "# Known faults\n\n"
+      "These are the baselines' entries with the verdict `real`, in the order in which a "
+      "maintainer\nwould fix them. `encfuzz faults` prints them all. The verdicts and their "
+      "sentences are model-labelled.\nThe commands are for the first target named.\n";
   for (const auto& [series, faults] : faults_) {
     text += fmt::format(
         "\n## {}: {}{}\n", markdown_escaped(series), faults.size(),

@@ -1,6 +1,8 @@
+// The data from which a page's script draws the matrix and the map.
+#include <fmt/ranges.h>
+
 #include <map>
 
-#include <fmt/ranges.h>
 #include "conformance/report/formats.h"
 #include "conformance/report/json.h"
 #include "conformance/report/summary.h"

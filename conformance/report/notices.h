@@ -15,7 +15,7 @@ std::string shard_notice(const Shard& shard);
 // Of the report's gaps.
 std::vector<std::string> notices_of(const Report& report);
 
-// Its notices, then the deaths that are no fault, and the baselines in force.
+// Its notices, then what else it should say of the run, such as the baselines in force.
 std::vector<std::string> remarks_of(const Report& report);
 
 // Why a void run says nothing.

@@ -120,7 +120,7 @@ std::string github_sarif_log(std::span<const Report> reports) {
   for (const Report& report : reports) {
     for (const Finding& finding : report.findings) {
       // GitHub would open an alert for a suppressed result too.
-      if (!is_fault(finding.grade) || finding.known) continue;
+      if (!finding.is_new_fault()) continue;
       const std::string id = fmt::format("{}/{}", report.target, finding.id);
       rules.push_back(alert_rule_of(id, report, finding));
       results.push_back(alert_of(id, report, finding));

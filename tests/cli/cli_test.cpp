@@ -1,4 +1,4 @@
-#include "conformance/report/report_json.h"
+// The commands' exit codes and errors, and a first use of the main ones.
 #include "oracle/program.h"
 #include "tests/support.h"
 

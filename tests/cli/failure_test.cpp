@@ -1,3 +1,4 @@
+// A run that fails says why, and leaves the results of an earlier one whole.
 #include <unistd.h>
 
 #include <csignal>

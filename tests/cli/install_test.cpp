@@ -1,3 +1,4 @@
+// An installed or packaged encfuzz works wherever it is put.
 #include "oracle/program.h"
 #include "tests/support.h"
 

@@ -19,7 +19,7 @@ class OwnTool : public testing::Test {
   void SetUp() override {
     if (!has_origin_llvm()) GTEST_SKIP() << "not checked without the LLVM of the baselines";
     std::filesystem::copy_file(source_path("tests/fixtures/tool.py"), scratch / "tool.py");
-    // A version manager's shim takes ten times as long to start as Python itself.
+    // A version manager's shim is far slower to start than Python itself.
     const Ran path =
         run("dirname \"$(python3 -c 'import sys; print(sys.executable)')\" | tr '\\n' :");
     setenv("PATH", (path.out + run("printf %s \"$PATH\"").out).c_str(), 1);

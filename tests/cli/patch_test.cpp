@@ -1,6 +1,4 @@
 // `table diff` on edits of fixtures/tablegen/Mini.td, through the real llvm-tblgen.
-#include <fmt/ranges.h>
-
 #include <algorithm>
 #include <random>
 #include <set>

@@ -1,6 +1,5 @@
 // The commands, tests, programs and bug reports that show a fault outside encfuzz.
 #include "oracle/program.h"
-#include "tables/io/file.h"
 #include "tables/io/text.h"
 #include "tests/support.h"
 

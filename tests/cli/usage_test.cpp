@@ -1,3 +1,4 @@
+// Help, versions, suggestions, aliases, colour, completion and the README's commands.
 #include <regex>
 #include <set>
 

@@ -20,12 +20,11 @@
 //   crash | abort | exit | hang | nonsense | silence
 //   crash-after                 crashes once it has answered
 //   crash-printing | crash-assembling WORD   on every `print`, or on each line that has the word
-//
-//   refuse-assembling WORD | misencode   refuses each line that has the word; flips a bit of each
-//   encoding rename ROW NAME             gives a row of the description another name
-//
-//   assembling FLAW                      gives the assembler a flaw of planted_assembler.h
-//   only-assemble                        hides every other ability, and the description
+//   refuse-assembling WORD      refuses each line that has the word
+//   misencode                   flips a bit of each encoding
+//   rename ROW NAME             gives a row of the description another name
+//   assembling FLAW             gives the assembler a flaw of planted_assembler.h
+//   only-assemble               hides every other ability, and the description
 //
 // `every N`, `share N` or `once FOLDER` before an action limits it to each Nth decode of a process,
 // to one instruction in N by a hash of its bytes, or to the decode that makes the folder.

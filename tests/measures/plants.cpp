@@ -1,7 +1,5 @@
 #include "tests/measures/plants.h"
 
-#include <algorithm>
-
 namespace encfuzz {
 namespace {
 

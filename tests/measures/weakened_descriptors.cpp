@@ -1,7 +1,5 @@
 #include "tests/measures/weakened_descriptors.h"
 
-#include <algorithm>
-
 #include "conformance/run/jobs.h"
 
 namespace encfuzz {
