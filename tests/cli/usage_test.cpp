@@ -1,5 +1,6 @@
 // Help, versions, suggestions, aliases, colour, completion and the README's commands.
-#include <regex>
+#include <fmt/ranges.h>
+
 #include <set>
 
 #include "oracle/program.h"
@@ -136,8 +137,12 @@ std::string made_brief(std::string command) {
                            command.contains(" gfx") ? "S_ADD_*" : "ADDXri");
   if (command.contains("encfuzz diff ")) command += " --only 'ADD*' --samples 8 -j1";
   if (command.contains("encfuzz fuzz ") || command.contains("encfuzz sweep ")) command += " -j1";
-  command = std::regex_replace(command, std::regex("--time [0-9]+"), "--time 1");
-  return std::regex_replace(command, std::regex("0:0xffff\\b"), "0:0xfff");
+  std::vector<std::string_view> words = split(command, " ");
+  for (size_t i = 1; i < words.size(); ++i) {
+    if (words[i - 1] == "--time") words[i] = "1";
+    if (words[i] == "0:0xffff") words[i] = "0:0xfff";
+  }
+  return fmt::to_string(fmt::join(words, " "));
 }
 
 TEST(Readme, ShowsCommandsThatWork) {

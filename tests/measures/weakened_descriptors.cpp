@@ -6,36 +6,38 @@ namespace encfuzz {
 namespace {
 
 struct Loss {
-  size_t sort;
+  enum Sort : uint8_t { read, write, tie, memory_flag };  // As in kWeakeningNames.
+
+  Sort sort;
   size_t at;
 };
 
 std::vector<Loss> losses_of(const Table& table, const Row& row) {
   std::vector<Loss> losses;
   losses.reserve(row.implicit_uses.size() + row.implicit_defs.size());
-  for (size_t at = 0; at < row.implicit_uses.size(); ++at) losses.push_back({0, at});
-  for (size_t at = 0; at < row.implicit_defs.size(); ++at) losses.push_back({1, at});
+  for (size_t at = 0; at < row.implicit_uses.size(); ++at) losses.push_back({Loss::read, at});
+  for (size_t at = 0; at < row.implicit_defs.size(); ++at) losses.push_back({Loss::write, at});
   const std::vector<OperandInfo>& operands = table.signatures[row.signature].operands;
   for (size_t at = 0; at < operands.size(); ++at)
-    if (operands[at].tied_to != kNone) losses.push_back({2, at});
+    if (operands[at].tied_to != kNone) losses.push_back({Loss::tie, at});
   for (const Flag flag : {Flag::may_load, Flag::may_store})
-    if (row.has(flag)) losses.push_back({3, static_cast<size_t>(flag)});
+    if (row.has(flag)) losses.push_back({Loss::memory_flag, static_cast<size_t>(flag)});
   return losses;
 }
 
 std::string weaken(Table& table, Row& row, const Loss& loss) {
-  if (loss.sort == 3) {
+  if (loss.sort == Loss::memory_flag) {
     row.flags &= ~(1U << loss.at);
     return std::string(kFlagNames[loss.at]);
   }
-  if (loss.sort == 2) {
+  if (loss.sort == Loss::tie) {
     Signature own = table.signatures[row.signature];
     own.operands[loss.at].tied_to = kNone;
     row.signature = table.signatures.size();
     table.signatures.push_back(std::move(own));
     return fmt::format("operand {}", loss.at + 1);
   }
-  std::vector<RegisterId>& ids = loss.sort == 0 ? row.implicit_uses : row.implicit_defs;
+  std::vector<RegisterId>& ids = loss.sort == Loss::read ? row.implicit_uses : row.implicit_defs;
   const RegisterId id = ids[loss.at];
   ids.erase(ids.begin() + static_cast<ptrdiff_t>(loss.at));
   return table.registers.name(id);
