@@ -1,4 +1,7 @@
-#include <regex>
+// Help, versions, suggestions, aliases, colour, completion and the README's commands.
+#include <fmt/ranges.h>
+
+#include <set>
 
 #include "oracle/program.h"
 #include "tables/io/file.h"
@@ -48,6 +51,15 @@ TEST(Version, NamesEachOraclesOwn) {
   if (has_origin_llvm())
     EXPECT_THAT(out, HasSubstr("\nllvm " + run("llvm-config-22 --version").out));
   EXPECT_EQ(split(out, "\n").size(), installation().oracle_names().size() + 1);
+}
+
+TEST(TargetList, HasOneColumnOfDescriptionsAndSaysWhoseOpcodesItCounts) {
+  const std::string out = run("encfuzz targets").out;
+  std::set<size_t> columns;
+  for (const std::string_view line : split(out, "\n"))
+    columns.insert(line.find_first_not_of(' ', line.find(' ')));
+  EXPECT_THAT(columns, testing::SizeIs(1)) << out;
+  EXPECT_THAT(out, HasSubstr("AMD RDNA 1 (amdgpu: the back end's targets cover "));
 }
 
 TEST(AMistypedName, GetsASuggestion) {
@@ -125,8 +137,12 @@ std::string made_brief(std::string command) {
                            command.contains(" gfx") ? "S_ADD_*" : "ADDXri");
   if (command.contains("encfuzz diff ")) command += " --only 'ADD*' --samples 8 -j1";
   if (command.contains("encfuzz fuzz ") || command.contains("encfuzz sweep ")) command += " -j1";
-  command = std::regex_replace(command, std::regex("--time [0-9]+"), "--time 1");
-  return std::regex_replace(command, std::regex("0:0xffff\\b"), "0:0xfff");
+  std::vector<std::string_view> words = split(command, " ");
+  for (size_t i = 1; i < words.size(); ++i) {
+    if (words[i - 1] == "--time") words[i] = "1";
+    if (words[i] == "0:0xffff") words[i] = "0:0xfff";
+  }
+  return fmt::to_string(fmt::join(words, " "));
 }
 
 TEST(Readme, ShowsCommandsThatWork) {
