@@ -52,7 +52,7 @@ Result<Cost> cost_of_command(std::vector<std::string> arguments,
   if (const auto own = std::filesystem::canonical("/proc/self/exe").replace_filename(arguments[0]);
       exists(own))
     arguments[0] = own;
-  const Descriptor file(open(output.c_str(), O_WRONLY | O_CREAT | O_TRUNC, 0644));
+  const OwnedFd file(open(output.c_str(), O_WRONLY | O_CREAT | O_TRUNC, 0644));
   prctl(PR_SET_CHILD_SUBREAPER, 1);
   rusage usage{};
   ENCFUZZ_TRY(cost, cost_of([&]() -> Result<> {

@@ -10,8 +10,8 @@
 #include "conformance/run/check_run.h"
 #include "conformance/run/setup.h"
 #include "conformance/run/sweep_run.h"
+#include "oracle/command.h"
 #include "oracle/llvm/bare_decoder.h"
-#include "oracle/program.h"
 
 namespace encfuzz {
 namespace {

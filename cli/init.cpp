@@ -43,7 +43,7 @@ Result<Outcome> init_command(const Installation& installation, const InitArgumen
     return std::ranges::any_of(oracles, test, OracleName::parse);
   };
   if (!oracles.empty() && !has([](const OracleName& name) {
-        return name.family == kLlvm ||
+        return name.product == kLlvm ||
                (name.form == OracleName::Form::built_in && name.value.starts_with(kLlvm));
       }))
     oracles.emplace(oracles.begin(), kLlvm);

@@ -40,7 +40,7 @@ Result<Outcome> program_command(const Installation& installation,
   if (!program)
     return bad_setup("cannot build a program against {}: {}", arguments.oracle, tools.complaint());
   Process process =
-      Process::spawn(joined({{*program}, show_arguments(profile, oracle.family, step)}), {});
+      Process::spawn(joined({{*program}, show_arguments(profile, oracle.product, step)}), {});
   if (!process) return bad_setup("cannot run {}", program->string());
   const int status = process.wait();
   if (WIFSIGNALED(status)) fmt::print("(it crashes: {})\n", strsignal(WTERMSIG(status)));

@@ -1,7 +1,7 @@
 #include "cli/project.h"
 
+#include "oracle/command.h"
 #include "oracle/oracle_name.h"
-#include "oracle/program.h"
 #include "tables/io/file.h"
 #include "tables/io/text.h"
 #include "tables/io/toml_file.h"
@@ -18,7 +18,7 @@ std::string oracle_from(const fs::path& folder, const std::string& oracle) {
   if (name.form == OracleName::Form::program)
     return fmt::format("{}exec:cd {} || exit; {}", label, shell_quoted(folder.string()),
                        name.value);
-  return label + (name.family.empty() ? "" : name.family + ":") + (folder / name.value).string();
+  return label + (name.product.empty() ? "" : name.product + ":") + (folder / name.value).string();
 }
 
 bool is_in_working_folder(const fs::path& path) {

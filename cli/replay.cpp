@@ -26,7 +26,7 @@ void print_coverage(const Replay& replay, std::span<const VectorFile> files) {
                  printable(file.skipped, 100));
   if (skipped > kSkipsOnScreen) fmt::print("  and {} more\n", skipped - kSkipsOnScreen);
   for (size_t i = 0; i < replay.total.by_oracle.size(); ++i)
-    if (replay.report.participants.oracles[i].family != kQemu)
+    if (replay.report.participants.oracles[i].product != kQemu)
       fmt::print("  {} decodes {}, and the table {} of those\n",
                  replay.report.participants.oracles[i].label, replay.total.by_oracle[i],
                  replay.total.by_both[i]);

@@ -20,17 +20,17 @@ namespace {
 
 // Why a finding that was asked for by its id may not show. The oracles being other ones is an
 // error.
-Result<> explain_absence(const Origin& origin, const Choices& choices, bool oracles_given) {
-  const std::string& id = origin.subject->id;
-  if (origin.run) {
-    const Finding& finding = *std::ranges::find(origin.run->findings, id, &Finding::id);
+Result<> explain_absence(const Provenance& provenance, const Choices& choices, bool oracles_given) {
+  const std::string& id = provenance.subject->id;
+  if (provenance.run) {
+    const Finding& finding = *std::ranges::find(provenance.run->findings, id, &Finding::id);
     if (!finding.repeatable)
       return bad_input(
           "{} showed in its run, but not on its input alone: it depends on earlier "
           "inputs or on chance, so repeat the run",
           id);
     // A report without options does not tell a plugin from the oracle of the same name.
-    if (!oracles_given && !origin.run->choices)
+    if (!oracles_given && !provenance.run->choices)
       return bad_input("{} does not show with {}; give the --oracle and --table of its run", id,
                        fmt::join(choices.oracles, " and "));
   }
@@ -124,36 +124,38 @@ Result<std::string> render(const ReproArguments& arguments, Checker& checker,
 }
 
 // Only the one finding counts, under any id that this build gives it.
-Result<Outcome> test_build(const Origin& origin, Checker& checker) {
-  if (!origin.subject) return bad_input("--bisect takes a finding's id");
-  Reproduction reproduction = examine(checker, *origin.subject);
+Result<Outcome> test_build(const Provenance& provenance, Checker& checker) {
+  if (!provenance.subject) return bad_input("--bisect takes a finding's id");
+  Reproduction reproduction = examine(checker, *provenance.subject);
   ENCFUZZ_CHECK(checker.setup.oracles.health());
   if (!reproduction.compared && reproduction.findings.empty())
     return bad_input("no oracle answers for this input");
   bool shows = reproduction.has_subject && reproduction.has_fault();
-  for (Finding& finding : reproduction.findings) {
-    word_finding(finding, checker.setup.participants);
-    if (!origin.run) continue;
+  if (provenance.run) {
     const Finding& sought =
-        *std::ranges::find(origin.run->findings, origin.subject->id, &Finding::id);
+        *std::ranges::find(provenance.run->findings, provenance.subject->id, &Finding::id);
     if (!sought.repeatable)
       return bad_input("{} is not repeatable, so no one run can clear a build", sought.id);
-    shows |= is_fault(finding.grade) && finding.words.shape == sought.words.shape &&
-             finding.words.actual == sought.words.actual;
+    for (Finding& finding : reproduction.findings) {
+      word_finding(finding, checker.setup.participants);
+      shows |= is_fault(finding.grade) && finding.words.shape == sought.words.shape &&
+               finding.words.actual == sought.words.actual;
+    }
   }
-  fmt::print("{} {}\n", origin.subject->id, shows ? "shows: bad" : "does not show: good");
+  fmt::print("{} {}\n", provenance.subject->id, shows ? "shows: bad" : "does not show: good");
   return shows ? Outcome::faults : Outcome::clean;
 }
 
 Result<Outcome> explain(const Installation& installation, const ReproArguments& arguments) {
-  ENCFUZZ_TRY(origin, find_origin(installation, arguments));
-  ENCFUZZ_TRY(setup, Setup::open(installation, origin.options));
+  ENCFUZZ_TRY(provenance, find_provenance(installation, arguments));
+  ENCFUZZ_TRY(setup, Setup::open(installation, provenance.options));
   Checker checker(setup);
   identify_baseline(checker, false);
-  if (origin.subject && origin.grouping == grouping_of(setup.rules)) origin.subject->kind.reset();
-  if (arguments.bisect) return test_build(origin, checker);
-  ENCFUZZ_TRY(subjects,
-              origin.subject ? std::vector{*origin.subject} : find_subjects(arguments, checker));
+  if (provenance.subject && provenance.grouping == grouping_of(setup.rules))
+    provenance.subject->kind.reset();
+  if (arguments.bisect) return test_build(provenance, checker);
+  ENCFUZZ_TRY(subjects, provenance.subject ? std::vector{*provenance.subject}
+                                           : find_subjects(arguments, checker));
   ENCFUZZ_TRY(setting, arguments.setting_for(*setup.target));
   for (Subject& subject : subjects) {
     if (setting.is_usual()) continue;
@@ -171,8 +173,8 @@ Result<Outcome> explain(const Installation& installation, const ReproArguments& 
     Reproduction reproduction = reproduce(checker, subject);
     ENCFUZZ_CHECK(setup.oracles.health());
     for (Finding& finding : reproduction.findings) word_finding(finding, setup.participants);
-    if (origin.subject && !reproduction.has_subject)
-      ENCFUZZ_CHECK(explain_absence(origin, setup.choices, !arguments.oracles.empty()));
+    if (provenance.subject && !reproduction.has_subject)
+      ENCFUZZ_CHECK(explain_absence(provenance, setup.choices, !arguments.oracles.empty()));
     if (!reproduction.compared && reproduction.findings.empty())
       return bad_input("nothing was compared: no oracle answers for this input");
     ENCFUZZ_TRY(text, render(arguments, checker, reproduction, prover));

@@ -65,8 +65,8 @@ Result<std::vector<std::string>> oracles_for(const Installation& installation,
                                                                       : std::vector{other, own};
 }
 
-Result<Origin> find_in_baselines(const Installation& installation, const std::string& id,
-                                 const fs::path& report_file, SetupOptions options) {
+Result<Provenance> find_in_baselines(const Installation& installation, const std::string& id,
+                                     const fs::path& report_file, SetupOptions options) {
   std::vector<fs::path> files{options.baseline.file};
   if (options.baseline.file.empty()) {
     files = files_in(installation.accepted / options.target);
@@ -91,7 +91,7 @@ Result<Origin> find_in_baselines(const Installation& installation, const std::st
       if (!oracles) lack = oracles.error();
       if (!oracles) continue;
       options.choices.oracles = *oracles;
-      return Origin{
+      return Provenance{
           options, Subject{entry.input, entry.opcode, entry.id, entry.kind}, entry.grouping, {}};
     }
   }
@@ -155,27 +155,28 @@ Result<Subject> find_in_file(const fs::path& path, Checker& checker) {
 
 }  // namespace
 
-Result<Origin> find_origin(const Installation& installation, const ReproArguments& arguments) {
-  Origin origin{.options = {.target = arguments.target,
-                            .choices = {arguments.oracles,
-                                        arguments.witnesses,
-                                        arguments.table,
-                                        "",
-                                        arguments.settings,
-                                        arguments.rules,
-                                        {},
-                                        arguments.features},
-                            .baseline = arguments.baseline}};
+Result<Provenance> find_provenance(const Installation& installation,
+                                   const ReproArguments& arguments) {
+  Provenance provenance{.options = {.target = arguments.target,
+                                    .choices = {arguments.oracles,
+                                                arguments.witnesses,
+                                                arguments.table,
+                                                "",
+                                                arguments.settings,
+                                                arguments.rules,
+                                                {},
+                                                arguments.features},
+                                    .baseline = arguments.baseline}};
   const std::string& first = arguments.input[0];
-  if (arguments.text) return origin;
+  if (arguments.text) return provenance;
   if (path_exists(first)) {
     const fs::path folder = is_folder(first) ? fs::path(first) / "" : fs::path(first);
-    if (folder.parent_path().filename() != "faults") return origin;
+    if (folder.parent_path().filename() != "faults") return provenance;
     if (const auto report = read_report(folder.parent_path().parent_path() / "report.json"))
-      ENCFUZZ_CHECK(take_choices(installation, *report, first, origin.options.choices));
-    return origin;
+      ENCFUZZ_CHECK(take_choices(installation, *report, first, provenance.options.choices));
+    return provenance;
   }
-  if (arguments.input.size() > 1 || !is_finding_id(first)) return origin;
+  if (arguments.input.size() > 1 || !is_finding_id(first)) return provenance;
   const fs::path report_file = report_path(arguments.out, arguments.target);
   if (path_exists(report_file)) {
     ENCFUZZ_TRY(report, read_report(report_file));
@@ -184,14 +185,14 @@ Result<Origin> find_origin(const Installation& installation, const ReproArgument
       if (std::ranges::count(report.answered, first, &Verdict::Answered::finding) > 0)
         return bad_input("{} is about a whole run, and no one input shows it; run `check` again",
                          first);
-      ENCFUZZ_CHECK(take_choices(installation, report, first, origin.options.choices));
-      origin.subject = {found->input(), found->opcode(), first, found->kind()};
-      origin.grouping = report.grouping;
-      origin.run = std::move(report);
-      return origin;
+      ENCFUZZ_CHECK(take_choices(installation, report, first, provenance.options.choices));
+      provenance.subject = {found->input(), found->opcode(), first, found->kind()};
+      provenance.grouping = report.grouping;
+      provenance.run = std::move(report);
+      return provenance;
     }
   }
-  return find_in_baselines(installation, first, report_file, origin.options);
+  return find_in_baselines(installation, first, report_file, provenance.options);
 }
 
 Result<std::vector<Subject>> find_subjects(const ReproArguments& arguments, Checker& checker) {

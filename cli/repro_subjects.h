@@ -8,7 +8,7 @@
 namespace encfuzz {
 
 // What a finding was found with, unless the command line says otherwise.
-struct Origin {
+struct Provenance {
   SetupOptions options;
   std::optional<Subject> subject;  // If the input is an id.
   std::string grouping;            // That the id is of.
@@ -17,7 +17,8 @@ struct Origin {
 
 // An id is looked up in the last run and then in the baselines. A file in a run's faults/ is of
 // that run.
-Result<Origin> find_origin(const Installation& installation, const ReproArguments& arguments);
+Result<Provenance> find_provenance(const Installation& installation,
+                                   const ReproArguments& arguments);
 
 // Of arguments that are no id.
 Result<std::vector<Subject>> find_subjects(const ReproArguments& arguments, Checker& checker);

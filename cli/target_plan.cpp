@@ -36,8 +36,8 @@ Result<> add_feature_sets(const Installation& installation, const std::string& p
     // An older release would pass over the features that it does not know.
     const auto lacks_it = [&](const std::string& oracle) {
       const Identity identity = installation.identity_on(oracle, profile);
-      return !profile.configures(identity.family) ||
-             (identity.family == table.origin &&
+      return !profile.configures(identity.product) ||
+             (identity.product == table.origin &&
               is_earlier_release(identity.version, table.origin_version));
     };
     if (arguments.oracles.empty() && tested.empty() && lacks_it(std::string(kLlvm))) continue;

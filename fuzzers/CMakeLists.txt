@@ -20,19 +20,16 @@ target_link_libraries(encfuzz-harness PUBLIC encfuzz-campaign)
 encfuzz_unite(encfuzz-harness)
 
 get_property(plugins GLOBAL PROPERTY ENCFUZZ_PLUGINS)
-foreach(name encodings operands text readers)
+foreach(name encodings operands text)
   add_executable(encfuzz-fuzz-${name} ${name}.cpp)
   set_property(GLOBAL APPEND PROPERTY ENCFUZZ_FUZZERS encfuzz-fuzz-${name})
-  target_link_libraries(encfuzz-fuzz-${name} PRIVATE encfuzz-conformance ${ENCFUZZ_FUZZING_ENGINE})
-  if(NOT name STREQUAL readers)
-    target_link_libraries(encfuzz-fuzz-${name} PRIVATE encfuzz-harness)
-    # An instrumented plugin finds libFuzzer's callbacks in the program.
-    set_property(TARGET encfuzz-fuzz-${name} PROPERTY ENABLE_EXPORTS ON)
-    add_dependencies(encfuzz-fuzz-${name} encfuzz-worker ${plugins})
-  endif()
+  target_link_libraries(encfuzz-fuzz-${name} PRIVATE encfuzz-harness ${ENCFUZZ_FUZZING_ENGINE})
+  # An instrumented plugin finds libFuzzer's callbacks in the program.
+  set_property(TARGET encfuzz-fuzz-${name} PROPERTY ENABLE_EXPORTS ON)
+  add_dependencies(encfuzz-fuzz-${name} encfuzz-worker ${plugins})
 endforeach()
 
-# The readers are their own subject, so this target has instrumented copies of them.
+# This one tests encfuzz itself, with instrumented copies of its readers, so users need not wait for it.
 set(readers
   conformance/observe/tokens.cpp conformance/run/vectors/elf_file.cpp
   conformance/triage/baseline_file.cpp
@@ -44,8 +41,9 @@ foreach(name descriptor_rows dump_reader inc_reader matcher_rows names record_fo
   list(APPEND readers tables/import/tablegen/${name}.cpp)
 endforeach()
 list(TRANSFORM readers PREPEND ${PROJECT_SOURCE_DIR}/)
-target_sources(encfuzz-fuzz-readers PRIVATE ${readers})
-target_link_libraries(encfuzz-fuzz-readers PRIVATE simdjson::simdjson ICU::uc)
+add_executable(encfuzz-fuzz-readers EXCLUDE_FROM_ALL readers.cpp ${readers})
+target_link_libraries(encfuzz-fuzz-readers PRIVATE encfuzz-conformance simdjson::simdjson ICU::uc
+  ${ENCFUZZ_FUZZING_ENGINE})
 encfuzz_unite(encfuzz-fuzz-readers)
 target_compile_options(encfuzz-fuzz-readers PRIVATE
   -O1 -fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all)

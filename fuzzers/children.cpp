@@ -40,7 +40,7 @@ void hold_stop_signals() {
 Result<> Children::start(size_t slot, std::vector<std::string> command,
                          const std::filesystem::path& log) {
   const std::string program = command[0];
-  const Descriptor output(open(log.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0644));
+  const OwnedFd output(open(log.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0644));
   Process child =
       output.get() < 0
           ? Process()

@@ -13,8 +13,7 @@ namespace {
 
 Command words_in(const char* variable) {
   const char* value = std::getenv(variable);
-  const std::vector<std::string_view> words = split(value != nullptr ? value : "", " ");
-  return {words.begin(), words.end()};
+  return words_of(value != nullptr ? value : "");
 }
 
 }  // namespace
@@ -26,7 +25,7 @@ Result<Command> find_compiler() {
   for (const Command& each : chosen.empty()
                                  ? std::vector<Command>{{"c++"}, {"clang++"}, {"clang++-22"}}
                                  : std::vector<Command>(1, chosen))
-    if (run_program(joined({each, {"--version"}}))) return each;
+    if (run_tool(joined({each, {"--version"}}))) return each;
   if (!chosen.empty())
     return bad_setup("it needs a C++ compiler, and CXX names {}, which does not run",
                      fmt::join(chosen, " "));

@@ -20,19 +20,19 @@ inline bool is_emulator_series(std::string_view series) {
 }
 
 struct Identity {
-  // The family and the major version, which rules and baselines go by: `capstone-4`.
-  std::string series() const { return family + "-" + version.substr(0, version.find('.')); }
+  // The product and the major version, which rules and baselines go by: `capstone-4`.
+  std::string series() const { return product + "-" + version.substr(0, version.find('.')); }
 
   // It is none of the libraries that encfuzz comes with.
   bool is_users() const {
-    return family != kLlvm && family != kCapstone && family != kPtxas && family != kZydis &&
-           family != kBinutils && family != kGas && family != kQemu;
+    return product != kLlvm && product != kCapstone && product != kPtxas && product != kZydis &&
+           product != kBinutils && product != kGas && product != kQemu;
   }
 
   // Oracles of one lineage share code or tables, so their agreement proves little.
   std::string_view lineage() const {
-    if (family == kGas) return kBinutils;
-    return family == kCapstone ? kLlvm : family;
+    if (product == kGas) return kBinutils;
+    return product == kCapstone ? kLlvm : product;
   }
 
   // `22.1.8`, or `22.1.8 (5f1c0d9e3b27)`.
@@ -42,8 +42,8 @@ struct Identity {
 
   friend bool operator==(const Identity&, const Identity&) = default;
 
-  std::string label;   // What the run calls it, and unique in it: `capstone-4`, `fork`.
-  std::string family;  // What its plugin does: `capstone`.
+  std::string label;    // What the run calls it, and unique in it: `capstone-4`, `fork`.
+  std::string product;  // What its plugin does: `capstone`.
   std::string version;
   std::string digest;       // Of its build. It is costly, and empty until something needs it.
   std::string commit = {};  // Of its library, if that is known.

@@ -115,7 +115,7 @@ Result<PluginConfig> Installation::configure(const std::string& oracle,
     return PluginConfig{.target = profile.name, .label = name.label, .command = name.value};
   }
   const bool is_prefix = name.form == OracleName::Form::prefix;
-  if ((is_prefix ? name.family : name.value) == kQemu) {
+  if ((is_prefix ? name.product : name.value) == kQemu) {
     if (is_prefix && name.value.empty()) return bad_input("{}: name a folder after it", oracle);
     ENCFUZZ_TRY(emulator, configure_emulator(*this, profile, is_prefix ? name.value : ""));
     if (!name.label.empty()) emulator.label = name.label;
@@ -126,7 +126,7 @@ Result<PluginConfig> Installation::configure(const std::string& oracle,
     const auto failed = [&](const Error& error) {
       return std::unexpected(Error{error.cause, fmt::format("{}: {}", oracle, error.message)});
     };
-    const Result<FoundLibrary> library = find_library(name.family, name.value);
+    const Result<FoundLibrary> library = find_library(name.product, name.value);
     if (!library) return failed(library.error());
     const Result<fs::path> plugin = build_plugin(*library, sources, cache);
     if (!plugin) return failed(plugin.error());

@@ -40,10 +40,10 @@ struct Installation {
   }
   // Whether that is one of them, under any label. No other oracle is loaded at a file's word.
   bool has_oracle(const std::string& name) const;
-  // The family and the version of a built-in oracle.
+  // The product and the version of a built-in oracle.
   Result<Identity> identity_of(const std::string& name) const;
 
-  // Without a family for a program, and for an oracle that lacks the target.
+  // Without a product for a program, and for an oracle that lacks the target.
   Identity identity_on(const std::string& oracle, const Profile& profile) const;
 
   // `oracle` has any form of OracleName. For a prefix, this builds the plugin if need be.

@@ -19,7 +19,7 @@ Result<std::string> find_runtime(std::string_view sanitizer) {
   for (const Command& compiler : {chosen, Command{"clang"}, Command{"clang-22"}})
     for (const std::string& name : {fmt::format("libclang_rt.{}-{}.so", sanitizer, system.machine),
                                     fmt::format("libclang_rt.{}.so", sanitizer)})
-      if (const auto path = run_program(joined({compiler, {"-print-file-name=" + name}}));
+      if (const auto path = run_tool(joined({compiler, {"-print-file-name=" + name}}));
           path && path->starts_with('/'))
         return std::string(trim(*path));
   return bad_setup(

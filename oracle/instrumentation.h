@@ -3,7 +3,7 @@
 
 #include <filesystem>
 
-#include "oracle/program.h"
+#include "oracle/command.h"
 
 namespace encfuzz {
 

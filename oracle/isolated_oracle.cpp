@@ -33,7 +33,7 @@ class IsolatedOracle final : public Oracle {
  public:
   explicit IsolatedOracle(Isolation isolation) : isolation_(std::move(isolation)) {}
   ~IsolatedOracle() override {
-    bell_ = Descriptor();
+    bell_ = OwnedFd();
     if (supervisor_ && channel_->asked != channel_->answered) supervisor_.signal(SIGKILL);
     supervisor_.wait();
     if (channel_ != nullptr) munmap(channel_, sizeof(Channel));
@@ -42,7 +42,7 @@ class IsolatedOracle final : public Oracle {
   Result<> start(const PluginConfig& config) {
     plugin_ = config.path.string();
     options_ = joined({{config.target}, config.options});
-    memory_ = Descriptor(memfd_create("encfuzz-channel", MFD_CLOEXEC));
+    memory_ = OwnedFd(memfd_create("encfuzz-channel", MFD_CLOEXEC));
     if (ftruncate(memory_.get(), sizeof(Channel)) != 0) return system_failure("share memory");
     void* mapped =
         mmap(nullptr, sizeof(Channel), PROT_READ | PROT_WRITE, MAP_SHARED, memory_.get(), 0);
@@ -81,8 +81,8 @@ class IsolatedOracle final : public Oracle {
     std::array<int, 2> ends{};
     if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0)
       return system_failure("connect to a worker");
-    bell_ = Descriptor(ends[0]);
-    const Descriptor far_end(ends[1]);
+    bell_ = OwnedFd(ends[0]);
+    const OwnedFd far_end(ends[1]);
 
     const Command& variables = config.instrumentation.environment;
     Command words = joined({variables.empty() ? Command{} : Command{"env"},
@@ -159,8 +159,8 @@ class IsolatedOracle final : public Oracle {
   Isolation isolation_;
   std::string plugin_;
   Command options_;
-  Descriptor memory_;
-  Descriptor bell_;
+  OwnedFd memory_;
+  OwnedFd bell_;
   Channel* channel_ = nullptr;
   Process supervisor_;
 };

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
+#include "oracle/command.h"
 #include "oracle/identity.h"
-#include "oracle/program.h"
 #include "tables/io/file.h"
 #include "tables/io/text.h"
 
@@ -12,19 +12,12 @@ namespace fs = std::filesystem;
 
 namespace {
 
-using Arguments = std::vector<std::string>;
-
 constexpr int64_t kOldestLlvm = 14;
 constexpr size_t kCommitDigits = 12;
 
-Arguments words_of(std::string_view text) {
-  const std::vector<std::string_view> words = split(text, " \n");
-  return {words.begin(), words.end()};
-}
-
 // llvm-config quotes nothing, and a folder's name may have spaces. Each word begins with `start`.
-Arguments paths_of(std::string_view text, std::string_view start) {
-  Arguments paths;
+Command paths_of(std::string_view text, std::string_view start) {
+  Command paths;
   for (const std::string& word : words_of(text)) {
     if (paths.empty() || word.starts_with(start)) {
       paths.push_back(word);
@@ -35,7 +28,7 @@ Arguments paths_of(std::string_view text, std::string_view start) {
   return paths;
 }
 
-std::string llvm_commit(const Arguments& flags) {
+std::string llvm_commit(const Command& flags) {
   for (const std::string& flag : flags) {
     if (!flag.starts_with("-I")) continue;
     const std::string header =
@@ -51,36 +44,36 @@ Result<> find_llvm(FoundLibrary& library) {
   const std::string config = library.prefix / "bin/llvm-config";
   if (!path_exists(config))
     return bad_input("it has no bin/llvm-config; in a build folder, build the target llvm-config");
-  ENCFUZZ_TRY(version, run_program({config, "--version"}));
+  ENCFUZZ_TRY(version, run_tool({config, "--version"}));
   if (parse_integer(cut(version, ".").first).value_or(0) < kOldestLlvm)
     return bad_input("it is LLVM {}, and encfuzz needs {} or later", printable(trim(version)),
                      kOldestLlvm);
   library.version = version.substr(0, version.find_first_not_of("0123456789."));
-  ENCFUZZ_TRY(flags, run_program({config, "--cppflags"}));
+  ENCFUZZ_TRY(flags, run_tool({config, "--cppflags"}));
   library.compile_flags = paths_of(flags, "-");
   if (std::ranges::none_of(library.compile_flags, [](const std::string& flag) {
         return path_exists(fs::path(flag.substr(2)) / "llvm/MC/MCInst.h");
       }))
     return bad_input("it lacks the header llvm/MC/MCInst.h; install LLVM's development files");
   library.commit = llvm_commit(library.compile_flags);
-  ENCFUZZ_TRY(has_rtti, run_program({config, "--has-rtti"}));
+  ENCFUZZ_TRY(has_rtti, run_tool({config, "--has-rtti"}));
   if (trim(has_rtti) != "YES") library.compile_flags.emplace_back("-fno-rtti");
 
-  // The MC layer alone, linked statically, is a sixth of libLLVM, and forks that much sooner.
-  ENCFUZZ_TRY(all, run_program({config, "--components"}));
-  Arguments components = words_of(all);
+  // The MC layer alone, linked statically, is a small part of libLLVM, and forks sooner.
+  ENCFUZZ_TRY(all, run_tool({config, "--components"}));
+  Command components = words_of(all);
   std::erase_if(components, [](const std::string& name) {
     return !matches_any_glob(Globs{"*desc", "*info", "?*asmparser", "*disassembler"}, name);
   });
   std::optional<Error> lack;
   for (const char* mode : {"--link-static", "--link-shared"}) {
-    Arguments command = {config, mode, "--libfiles"};
+    Command command = {config, mode, "--libfiles"};
     command.insert(command.end(), components.begin(), components.end());
     command.emplace_back("object");
-    const Result<std::string> files = run_program(command);
+    const Result<std::string> files = run_tool(command);
     if (!files && !lack) lack = files.error();
     if (!files) continue;
-    Arguments system = words_of(run_program({config, mode, "--system-libs"}).value_or(""));
+    Command system = words_of(run_tool({config, mode, "--system-libs"}).value_or(""));
     std::erase_if(system, [](auto& flag) { return flag.contains("z3") || flag.contains("xml2"); });
     library.linkages.push_back({paths_of(*files, "/"), std::move(system)});
   }
@@ -92,9 +85,9 @@ Result<> find_llvm(FoundLibrary& library) {
 // One checkout often serves two build folders, so its commit counts only if it has stood still
 // since the library was built.
 std::string commit_of(const fs::path& sources, const fs::path& built) {
-  const auto git = [&](Arguments words) {
+  const auto git = [&](Command words) {
     words.insert(words.begin(), {"git", "-C", sources});
-    return std::string(trim(run_program(words).value_or("")));
+    return std::string(trim(run_tool(words).value_or("")));
   };
   std::error_code error;
   if (!path_exists(sources / ".git")) return "";
@@ -159,25 +152,25 @@ Result<> find_capstone(FoundLibrary& library) {
 
 }  // namespace
 
-Arguments FoundLibrary::Linkage::arguments() const {
+Command FoundLibrary::Linkage::arguments() const {
   const std::string home = fs::path(files.at(0)).parent_path();
   // With the old kind of run path, LD_LIBRARY_PATH cannot put another build in its place.
-  Arguments all = {"-L" + home};
+  Command all = {"-L" + home};
   if (is_shared()) all.insert(all.end(), {"-Wl,--disable-new-dtags", "-Xlinker", "-rpath=" + home});
   all.insert(all.end(), files.begin(), files.end());
   all.insert(all.end(), flags.begin(), flags.end());
   return all;
 }
 
-Result<FoundLibrary> find_library(std::string_view family, const fs::path& prefix) {
+Result<FoundLibrary> find_library(std::string_view product, const fs::path& prefix) {
   std::error_code error;
-  FoundLibrary library{.family = std::string(family),
+  FoundLibrary library{.product = std::string(product),
                        .prefix = fs::weakly_canonical(prefix, error)};
   if (!is_folder(library.prefix)) return bad_input("there is no such folder");
   library.prefix = fs::absolute(library.prefix);
-  ENCFUZZ_CHECK(family == kLlvm    ? find_llvm(library)
-                : family == kZydis ? find_zydis(library)
-                                   : find_capstone(library));
+  ENCFUZZ_CHECK(product == kLlvm    ? find_llvm(library)
+                : product == kZydis ? find_zydis(library)
+                                    : find_capstone(library));
   return library;
 }
 

@@ -1,4 +1,4 @@
-// Finds an LLVM or a Capstone in an installation or a build folder.
+// Finds an LLVM, a Capstone or a Zydis in an installation or a build folder.
 #pragma once
 
 #include <filesystem>
@@ -19,7 +19,7 @@ struct FoundLibrary {
     std::vector<std::string> flags;  // After them.
   };
 
-  std::string family;
+  std::string product;
   std::filesystem::path prefix;
   std::string version;  // As its plugin gives it.
   std::vector<std::string> compile_flags;
@@ -27,7 +27,7 @@ struct FoundLibrary {
   std::string commit;             // Empty unless it is known to be the one that was built.
 };
 
-// `family` is llvm, capstone or zydis.
-Result<FoundLibrary> find_library(std::string_view family, const std::filesystem::path& prefix);
+// `product` is llvm, capstone or zydis.
+Result<FoundLibrary> find_library(std::string_view product, const std::filesystem::path& prefix);
 
 }  // namespace encfuzz

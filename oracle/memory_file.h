@@ -1,4 +1,4 @@
-// A file without a name, for a plugin that runs a program.
+// A file without a name, for the streams of another program.
 #pragma once
 
 #include <sys/mman.h>

@@ -30,11 +30,11 @@ OracleName OracleName::parse(std::string_view text) {
   if (text.starts_with("exec:")) {
     name.form = Form::program;
     name.value = trim(cut(text, ":").second);
-  } else if (const auto [family, prefix] = cut(text, ":");
-             text.contains(':') && (family == kLlvm || family == kCapstone || family == kQemu) &&
+  } else if (const auto [product, prefix] = cut(text, ":");
+             text.contains(':') && (product == kLlvm || product == kCapstone || product == kQemu) &&
              !names_file()) {
     name.form = Form::prefix;
-    name.family = family;
+    name.product = product;
     name.value = prefix;
     // No shell expands it after a colon.
     if (const char* home = std::getenv("HOME"); home != nullptr && prefix.starts_with("~/"))

@@ -14,9 +14,9 @@ struct OracleName {
   static OracleName parse(std::string_view text);
 
   Form form = Form::built_in;
-  std::string label;   // The user's own, if any.
-  std::string family;  // Of a prefix.
-  std::string value;   // The name, the path, the prefix or the command.
+  std::string label;    // The user's own, if any.
+  std::string product;  // Of a prefix.
+  std::string value;    // The name, the path, the prefix or the command.
 };
 
 // Whether it is fit for file names and reports.

@@ -26,16 +26,16 @@ class PluginBuild {
     };
     if (read_file(folder_ / "compiled").value_or("") == stamp()) return {};
     std::string unit;
-    for (const fs::path& file : files_in(sources_ / "oracle" / library_.family))
+    for (const fs::path& file : files_in(sources_ / "oracle" / library_.product))
       if (file.extension() == ".cpp" && file.stem() != "bare_decoder")
         unit +=
-            fmt::format("#include \"oracle/{}/{}\"\n", library_.family, file.filename().string());
+            fmt::format("#include \"oracle/{}/{}\"\n", library_.product, file.filename().string());
     if (unit.empty())
       return bad_setup("{} lacks the plugin's sources; install encfuzz again", sources_.string());
     ENCFUZZ_TRY(compiler, find_compiler());
     fmt::print(stderr, "building the plugin for {}\n", library_.prefix.string());
     ENCFUZZ_CHECK(write_file(folder_ / "plugin.cpp", "#include \"oracle/own_streams.h\"\n" + unit));
-    ENCFUZZ_CHECK(run_program(joined(
+    ENCFUZZ_CHECK(run_tool(joined(
         {compiler, flags, {"-MD", "-MF", rule, "-c", folder_ / "plugin.cpp", "-o", object()}})));
     return write_file(folder_ / "compiled", stamp());
   }
@@ -54,7 +54,7 @@ class PluginBuild {
     return write_file(folder_ / "linked", stamp + stamp_of({}, {plugin()}));
   }
 
-  fs::path plugin() const { return folder_ / (library_.family + ".so"); }
+  fs::path plugin() const { return folder_ / (library_.product + ".so"); }
 
  private:
   fs::path object() const { return folder_ / "plugin.o"; }
@@ -62,11 +62,11 @@ class PluginBuild {
   Result<> link_with(const Command& compiler, const FoundLibrary::Linkage& linkage) const {
     const fs::path draft = folder_ / "draft.so";
     const Result<std::string> linked =
-        run_program(joined({compiler,
-                            user_compile_flags(),
-                            {"-shared", "-o", draft, object(),
-                             "-Wl,--exclude-libs,ALL,--gc-sections,--wrap=stdout,--wrap=stderr"},
-                            linkage.arguments()}));
+        run_tool(joined({compiler,
+                         user_compile_flags(),
+                         {"-shared", "-o", draft, object(),
+                          "-Wl,--exclude-libs,ALL,--gc-sections,--wrap=stdout,--wrap=stderr"},
+                         linkage.arguments()}));
     if (!linked && linked.error().message.contains("-fPIC"))
       return bad_input(
           "{} cannot go into a plugin; configure it with -DCMAKE_POSITION_INDEPENDENT_CODE=ON or "
@@ -83,7 +83,7 @@ class PluginBuild {
   // The loader goes by the name inside a library, and would take the system's for want of a file
   // of that name.
   static Result<> require_own_library(const fs::path& plugin, const fs::path& file) {
-    ENCFUZZ_TRY(loaded, run_program({"ldd", plugin}));
+    ENCFUZZ_TRY(loaded, run_tool({"ldd", plugin}));
     for (const std::string_view line : split(loaded, "\n"))
       if (std::error_code error;
           fs::equivalent(cut(cut(line, " => ").second, " (0x").first, file, error))
@@ -105,7 +105,7 @@ Result<fs::path> build_plugin(const FoundLibrary& library, const fs::path& sourc
                               const fs::path& cache) {
   const fs::path folder =
       fs::absolute(cache) / "plugins" /
-      fmt::format("{}-{:016x}", library.family,
+      fmt::format("{}-{:016x}", library.product,
                   stable_hash(library.prefix.string() + "\n" + sources.string()));
   ENCFUZZ_CHECK(make_folder(folder));
   // A run that finds another at work waits for its plugin.

@@ -2,9 +2,9 @@
 #pragma once
 
 #include <fnmatch.h>
-
 #include <sys/mman.h>
 #include <unistd.h>
+
 #include <algorithm>
 #include <cstdlib>
 #include <sstream>
@@ -50,6 +50,12 @@ inline bool any_pattern_matches(const std::vector<std::string>& patterns, const 
 
 inline void copy_text(std::string_view text, char* to, size_t capacity) {
   to[text.copy(to, capacity - 1)] = '\0';
+}
+
+// What a plugin returns when it cannot open.
+inline std::nullptr_t refuse(std::string_view cause, char* message) {
+  copy_text(cause, message, ENCFUZZ_MAX_MESSAGE);
+  return nullptr;
 }
 
 // Whether each line is an instruction, a label or `.equ`. Any other directive could make an

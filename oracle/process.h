@@ -19,18 +19,18 @@
 namespace encfuzz {
 
 // Owns a file descriptor.
-class Descriptor {
+class OwnedFd {
  public:
   // Moves `fd` out of the way of the low numbers, which a child inherits.
-  explicit Descriptor(int fd = -1) : fd_(fd < 0 ? fd : fcntl(fd, F_DUPFD_CLOEXEC, kFirstFree)) {
+  explicit OwnedFd(int fd = -1) : fd_(fd < 0 ? fd : fcntl(fd, F_DUPFD_CLOEXEC, kFirstFree)) {
     if (fd >= 0) close(fd);
   }
-  Descriptor(Descriptor&& other) noexcept : fd_(std::exchange(other.fd_, -1)) {}
-  Descriptor& operator=(Descriptor&& other) noexcept {
+  OwnedFd(OwnedFd&& other) noexcept : fd_(std::exchange(other.fd_, -1)) {}
+  OwnedFd& operator=(OwnedFd&& other) noexcept {
     std::swap(fd_, other.fd_);
     return *this;
   }
-  ~Descriptor() {
+  ~OwnedFd() {
     if (fd_ >= 0) close(fd_);
   }
 

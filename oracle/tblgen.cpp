@@ -2,7 +2,7 @@
 
 #include <cstdlib>
 
-#include "oracle/program.h"
+#include "oracle/command.h"
 #include "tables/io/file.h"
 #include "tables/io/text.h"
 
@@ -32,7 +32,7 @@ Result<std::string> find_tblgen(const std::vector<fs::path>& includes, std::stri
     if (version.empty()) version = version_beside(include);
   if (version.empty()) version = usual;
   for (const std::string& name : {"llvm-tblgen-" + version, std::string("llvm-tblgen")})
-    if (run_program({name, "--version"}).value_or("").contains("version " + version + "."))
+    if (run_tool({name, "--version"}).value_or("").contains("version " + version + "."))
       return name;
   return bad_setup("there is no llvm-tblgen of LLVM {} on the PATH; name one with --tblgen",
                    version);
@@ -62,7 +62,7 @@ Result<> TblgenRun::run(const fs::path& source, const TblgenOptions& options,
   const std::vector<fs::path> includes = include_folders(source, options);
   ENCFUZZ_TRY(program,
               options.program.empty() ? find_tblgen(includes, usual_version) : options.program);
-  if (const auto version = run_program({program, "--version"}); !version)
+  if (const auto version = run_tool({program, "--version"}); !version)
     return bad_input("--tblgen: {}", version.error().message);
   std::error_code error;
   std::string name = fs::temp_directory_path(error) / "encfuzz-tblgen-XXXXXX";
@@ -75,7 +75,7 @@ Result<> TblgenRun::run(const fs::path& source, const TblgenOptions& options,
                                        {descriptors, "--gen-instr-info"},
                                        {matcher, "--gen-asm-matcher"}}) {
     const fs::path file = folder_ / fmt::format("{} {}", source.filename().string(), action);
-    const auto ran = run_program(joined({command, {action, "-o", file}}));
+    const auto ran = run_tool(joined({command, {action, "-o", file}}));
     if (ran) {
       outputs[output] = file;
     } else if (output == dump) {

@@ -42,7 +42,7 @@ Result<StockTool> Tools::find_stock(const std::string& tool) const {
     ENCFUZZ_TRY(found, run_script("command -v " + numbered));
     return StockTool{fs::equivalent(trim(found.output), path, error) ? numbered : tool, folder};
   }
-  return bad_setup("{} {} has no {} here", oracle_.family, oracle_.version, tool);
+  return bad_setup("{} {} has no {} here", oracle_.product, oracle_.version, tool);
 }
 
 Result<StockTool> Tools::stock(const std::string& tool) {
@@ -53,16 +53,16 @@ Result<StockTool> Tools::stock(const std::string& tool) {
 
 Result<fs::path> Tools::build(const std::string& source) const {
   if (home_.empty()) return bad_setup("its library is not known");
-  ENCFUZZ_TRY(library, find_library(oracle_.family, home_));
+  ENCFUZZ_TRY(library, find_library(oracle_.product, home_));
   if (!oracle_.version.starts_with(library.version))
     return bad_setup("{} has version {}", home_.string(), library.version);
   const fs::path folder =
       fs::absolute(cache_) / "programs" /
-      fmt::format("{}-{:016x}", library.family, stable_hash(library.prefix.string() + source));
+      fmt::format("{}-{:016x}", library.product, stable_hash(library.prefix.string() + source));
   ENCFUZZ_CHECK(make_folder(folder));
   const FolderLock lock(folder);
   lock.wait();
-  const bool is_c = oracle_.family != kLlvm;
+  const bool is_c = oracle_.product != kLlvm;
   const fs::path file = folder / (is_c ? "show.c" : "show.cpp");
   fs::path made = folder / "show";
   // A shared library is much the quicker to link.
@@ -80,11 +80,11 @@ Result<fs::path> Tools::build(const std::string& source) const {
       {flags,
        {"-MD", "-MF", folder / "show.d", file, "-x", "none", "-o", made, "-Wl,--as-needed,-z,now"},
        linkage.arguments()});
-  Result<std::string> built = run_program(joined({compiler, rest}));
+  Result<std::string> built = run_tool(joined({compiler, rest}));
   // Only clang has the runtime of a library that it instrumented.
   for (const char* clang : {"clang++", "clang++-22"})
     if (!built && matches_any_glob(Globs{"*__*san_*", "*__sanitizer_*"}, built.error().message))
-      if (const auto again = run_program(joined({{clang, "-fsanitize=address,undefined"}, rest})))
+      if (const auto again = run_tool(joined({{clang, "-fsanitize=address,undefined"}, rest})))
         built = again;
   ENCFUZZ_CHECK(built);
   ENCFUZZ_CHECK(write_file(folder / "built", stamp()));
@@ -97,7 +97,7 @@ Result<fs::path> Tools::program(const std::string& source) {
   if (*program_) return *program_;
   complaint_ = program_->error().message;
   return bad_setup("no program can be built against {} {} here; `encfuzz program` says why",
-                   oracle_.family, oracle_.version);
+                   oracle_.product, oracle_.version);
 }
 
 }  // namespace encfuzz

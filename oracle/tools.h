@@ -5,9 +5,9 @@
 #include <map>
 #include <mutex>
 
+#include "oracle/command.h"
 #include "oracle/identity.h"
 #include "oracle/installation.h"
-#include "oracle/program.h"
 
 namespace encfuzz {
 
@@ -16,7 +16,8 @@ struct StockTool {
   std::string folder;  // In which that name finds it.
 };
 
-// Of an LLVM or a Capstone. Threads may share it. An error's message is fit to be published.
+// Of an LLVM, a Capstone or a Zydis. Threads may share it. An error's message is fit to be
+// published.
 class Tools {
  public:
   // `name` is how the user named the oracle.
@@ -26,6 +27,7 @@ class Tools {
   Result<StockTool> stock(const std::string& tool);
 
   // Builds `source`, which is C++ for LLVM and C for the others, unless the cache has it already.
+  // Every call must give the same source.
   Result<std::filesystem::path> program(const std::string& source);
   // What the compiler said, which may name paths of this machine.
   const std::string& complaint() const { return complaint_; }

@@ -6,7 +6,7 @@
 
 #include "conformance/report/wording.h"
 #include "conformance/run/reproduction.h"
-#include "oracle/program.h"
+#include "oracle/command.h"
 #include "tables/io/file.h"
 #include "tests/support.h"
 

@@ -65,7 +65,7 @@ void compare_pair(const Observations& seen, size_t oracle, const LineTrial& own,
   if (!is_literal(taken) || (sort != Sort::other_assembly && !is_as_printed(taken)))
     difference.allowance = Allowance::alias;
   // What only the newer version takes is new. What only the older takes may have been lost.
-  if (facts.family == counterpart.family && facts.is_older != counterpart.is_older &&
+  if (facts.product == counterpart.product && facts.is_older != counterpart.is_older &&
       sort == (facts.is_older ? Sort::line_refusal : Sort::line_acceptance))
     difference.allowance = Allowance::older_version;
 }

@@ -46,7 +46,7 @@ void allow_for_versions(const Observations& seen, Difference& difference) {
       is_of_line(difference.sort))
     return;
   const OracleFacts& other = seen.oracles[difference.counterpart];
-  if (oracle.family != other.family || oracle.series() == other.series()) return;
+  if (oracle.product != other.product || oracle.series() == other.series()) return;
   if (difference.kind() == Kind::effects) {
     // They come from descriptors, which are compared directly.
     difference.allowance = Allowance::older_version;
@@ -69,7 +69,7 @@ void allow_for_extensions(const Observations& seen, Difference& difference) {
   const OracleFacts& oracle = seen.oracles[difference.oracle];
   if (difference.row == kNoRow || std::ranges::count(refusals, difference.sort) == 0) return;
   const std::string_view feature =
-      seen.target.is_added(difference.row) && oracle.family != seen.target.table.origin
+      seen.target.is_added(difference.row) && oracle.product != seen.target.table.origin
           ? "added-rows"
           : oracle.lacked_feature_of(difference.row);
   if (feature.empty()) return;
@@ -89,7 +89,7 @@ void leave_out_rows(const Observations& seen, Comparison& out) {
 
 bool is_of_second_edition(const Observations& seen, const Difference& difference) {
   const bool by_new_default =
-      seen.oracles.names.empty() && seen.oracles[difference.oracle].family == kZydis;
+      seen.oracles.names.empty() && seen.oracles[difference.oracle].product == kZydis;
   if (by_new_default || difference.sort >= Sort::unmarked || !difference.input.setting.is_usual())
     return true;
   const Encoding& bytes =
@@ -107,7 +107,7 @@ Comparer::Comparer(const Sources& sources, std::span<const Dialect> dialects,
       dialect_hits_(dialects.size()),
       seconds_(sources.oracles.size()),
       details_(sources.oracles.size()),
-      families_(sources.oracles.size()) {
+      siblings_(sources.oracles.size()) {
   const Oracles& oracles = sources.oracles;
   for (size_t oracle = 0; oracle < oracles.size(); ++oracle)
     if (oracles[oracle].has_detail()) details_[oracle].emplace(dialects, oracles[oracle]);
@@ -209,7 +209,7 @@ void Comparer::compare_oracles(const Observations& seen, Comparison& out) {
          {compare_with_descriptors, compare_rows, compare_encodings, compare_assemblies,
           compare_lines, compare_features, compare_matches, compare_printed_rows})
       compare(seen, oracle, out);
-    compare_siblings(seen, oracle, families_[oracle], out);
+    compare_siblings(seen, oracle, siblings_[oracle], out);
   }
   if (seen.scope >= Scope::decoding) compare_register_lists(seen, out);
   for (size_t oracle = 0; oracle < oracles.size(); ++oracle) {

@@ -45,7 +45,7 @@ class Comparer {
   std::vector<uint64_t> dialect_hits_;
   std::vector<std::optional<Second>> seconds_;          // By oracle.
   std::vector<std::optional<DetailComparer>> details_;  // Likewise.
-  std::vector<std::optional<Families>> families_;       // Likewise.
+  std::vector<std::optional<SiblingGroups>> siblings_;  // Likewise.
   std::vector<ExecutionComparer> executions_;
 };
 

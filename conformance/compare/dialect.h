@@ -15,6 +15,7 @@ struct Dialect {
   using WordMap = std::map<std::string, std::string, std::less<>>;
 
   std::string name;
+  std::string replaces;  // The name of another, which is then not in force.
   OracleRanges oracles;
   Globs opcodes;
   Globs exceptions;               // Opcodes that it does not apply to.

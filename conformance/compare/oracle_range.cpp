@@ -42,8 +42,8 @@ Result<OracleRange> OracleRange::parse(std::string_view text) {
 }
 
 bool OracleRange::has(const Identity& oracle) const {
-  if (bounds.empty()) return name == oracle.family || matches_glob(name, oracle.series());
-  return matches_glob(name, oracle.family) && std::ranges::all_of(bounds, [&](const Bound& bound) {
+  if (bounds.empty()) return name == oracle.product || matches_glob(name, oracle.series());
+  return matches_glob(name, oracle.product) && std::ranges::all_of(bounds, [&](const Bound& bound) {
            std::vector<int64_t> version = numbers_of(oracle.version);
            version.resize(bound.version.size());
            return version == bound.version  ? bound.equal

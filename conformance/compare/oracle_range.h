@@ -10,8 +10,8 @@
 namespace encfuzz {
 
 struct OracleRange {
-  // A family and bounds, such as `capstone >=4 <6` or `llvm 22.1`; or a glob on the series, such as
-  // `capstone-[45]`.
+  // A product and bounds, such as `capstone >=4 <6` or `llvm 22.1`; or a glob on the series, such
+  // as `capstone-[45]`.
   static Result<OracleRange> parse(std::string_view text);
 
   bool has(const Identity& oracle) const;

@@ -16,7 +16,7 @@ namespace {
 constexpr size_t kMajority = 2;  // Times as many siblings as agree with the row, itself included.
 constexpr size_t kMaxMoreLetters = 3;  // A longer name describes a variant in other words.
 constexpr size_t kNamedSiblings = 3;
-constexpr size_t kMaxFamily = 512;  // A larger one is no instruction's, and would take too long.
+constexpr size_t kMaxGroup = 512;  // A larger one is no instruction's, and would take too long.
 constexpr std::string_view kTie = "tie";
 
 // How much of the text's beginning the part is, or 0.
@@ -37,9 +37,9 @@ bool is_in_set(const Profile::Siblings& set, const Row& row) {
          !matches_any_glob(set.except_opcodes, row.name);
 }
 
-// Those that any of the family has.
+// Those that any of the group has.
 std::set<Trait> traits_in(const Table& table, const Profile::Siblings& set,
-                          std::span<const RowId> family) {
+                          std::span<const RowId> group) {
   const auto wants = [&](const char* aspect) {
     return set.agree_on.empty() || std::ranges::count(set.agree_on, aspect) > 0;
   };
@@ -48,7 +48,7 @@ std::set<Trait> traits_in(const Table& table, const Profile::Siblings& set,
   if (wants("flow")) traits.insert({{"branch"}, {"call"}, {"return"}, {"indirect-branch"}});
   if (wants("ties")) traits.insert({std::string(kTie)});
   if (!wants("registers")) return traits;
-  for (const RowId id : family)
+  for (const RowId id : group)
     for (const bool defs : {false, true})
       for (const RegisterId each :
            defs ? table.rows[id].implicit_defs : table.rows[id].implicit_uses)
@@ -97,7 +97,8 @@ std::string without_parts(std::string_view name, std::span<const std::string> pa
   std::string stem(name.substr(0, 1));
   for (size_t at = 1; at < name.size();) {
     size_t longest = 0;
-    if (begins_part[static_cast<unsigned char>(name[at])] || (is_digit(name[at]) && begins_part['#']))
+    if (begins_part[static_cast<unsigned char>(name[at])] ||
+        (is_digit(name[at]) && begins_part['#']))
       for (const std::string& part : parts)
         longest = std::max(longest, length_of_part(name.substr(at), part));
     if (longest == 0) stem += name[at];
@@ -121,14 +122,14 @@ std::optional<bool> has_trait(const Table& table, const Row& row, const Trait& t
                   table.registers.find(trait.subject));
 }
 
-Families::Families(const Table& table, std::span<const Profile::Siblings> sets)
+SiblingGroups::SiblingGroups(const Table& table, std::span<const Profile::Siblings> sets)
     : table_(&table), sets_(sets), by_stem_(sets.size()) {
   for (RowId id = 0; id < table.rows.size(); ++id)
     if (const Row& row = table.rows[id]; is_real(row) && !row.mnemonic.empty())
       by_mnemonic_[row.mnemonic].push_back(id);
 }
 
-const std::vector<RowId>& Families::family_of(size_t set, const std::string& stem) {
+const std::vector<RowId>& SiblingGroups::group_of(size_t set, const std::string& stem) {
   Index& index = by_stem_[set];
   if (index.empty())
     for (RowId id = 0; id < table_->rows.size(); ++id)
@@ -137,12 +138,12 @@ const std::vector<RowId>& Families::family_of(size_t set, const std::string& ste
   return index.at(stem);
 }
 
-void Families::compare_in(size_t number, const Row& row, std::vector<Difference>& found) {
+void SiblingGroups::compare_in(size_t number, const Row& row, std::vector<Difference>& found) {
   const Profile::Siblings& set = sets_[number];
   const std::string stem = without_parts(row.name, set.differ_in);
-  const std::vector<RowId>& family = family_of(number, stem);
-  if (family.size() <= kMajority || family.size() > kMaxFamily) return;
-  for (const Trait& trait : traits_in(*table_, set, family)) {
+  const std::vector<RowId>& group = group_of(number, stem);
+  if (group.size() <= kMajority || group.size() > kMaxGroup) return;
+  for (const Trait& trait : traits_in(*table_, set, group)) {
     const std::optional<bool> own = has_trait(*table_, row, trait);
     const auto is_said = [&](const Difference& earlier) {
       return earlier.place.name == trait.property && earlier.place.type == trait.subject;
@@ -150,7 +151,7 @@ void Families::compare_in(size_t number, const Row& row, std::vector<Difference>
     if (!own || std::ranges::any_of(found, is_said)) continue;
     size_t alike = 0;
     std::vector<std::string_view> others;
-    for (const RowId id : family) {
+    for (const RowId id : group) {
       const std::optional<bool> theirs = has_trait(*table_, table_->rows[id], trait);
       if (theirs == own) ++alike;
       if (theirs == !*own) others.emplace_back(table_->rows[id].name);
@@ -170,9 +171,9 @@ void Families::compare_in(size_t number, const Row& row, std::vector<Difference>
   }
 }
 
-void Families::compare_mnemonic(const Row& row, std::vector<Difference>& found) const {
+void SiblingGroups::compare_mnemonic(const Row& row, std::vector<Difference>& found) const {
   const std::vector<RowId>& alike = by_mnemonic_.at(row.mnemonic);
-  if (alike.size() > kMaxFamily) return;
+  if (alike.size() > kMaxGroup) return;
   for (const RowId id : alike) {
     const Row& namesake = table_->rows[id];
     if (!has_same_operands(*table_, row, namesake) || !is_other_instruction(row, namesake))
@@ -185,7 +186,7 @@ void Families::compare_mnemonic(const Row& row, std::vector<Difference>& found) 
   }
 }
 
-std::vector<Difference> Families::oddities_of(RowId id) {
+std::vector<Difference> SiblingGroups::oddities_of(RowId id) {
   const Row& row = table_->rows[id];
   std::vector<Difference> found;
   for (size_t i = 0; i < sets_.size(); ++i)
@@ -194,15 +195,15 @@ std::vector<Difference> Families::oddities_of(RowId id) {
   return found;
 }
 
-void compare_siblings(const Observations& seen, size_t oracle, std::optional<Families>& families,
+void compare_siblings(const Observations& seen, size_t oracle, std::optional<SiblingGroups>& groups,
                       Comparison& out) {
   const OracleFacts& facts = seen.oracles[oracle];
   const Target& target = seen.target;
   for (size_t i = 0; i < seen.cases.size() && facts.has_opcodes(); ++i) {
     const RowId id = seen.whole_row_of(i);
     if (id == kNoRow || facts.opcode_of_row[id] == kNone || target.is_foreign(id)) continue;
-    if (!families) families.emplace(facts.description, target.profile.siblings);
-    for (Difference& difference : families->oddities_of(facts.opcode_of_row[id])) {
+    if (!groups) groups.emplace(facts.description, target.profile.siblings);
+    for (Difference& difference : groups->oddities_of(facts.opcode_of_row[id])) {
       // Without encodings, nothing makes two opcodes with one text two instructions.
       if (difference.sort == Sort::shared_mnemonic && target.table.rows[id].forms.empty()) continue;
       difference.oracle = oracle;

@@ -20,11 +20,11 @@ struct Trait {
 // Nothing if the row does not show it, as an excerpt may not.
 std::optional<bool> has_trait(const Table& table, const Row& row, const Trait& trait);
 
-// The real opcodes of a table, in families by their names.
-class Families {
+// The real opcodes of a table, in groups by their names.
+class SiblingGroups {
  public:
   // Both must outlive it.
-  Families(const Table& table, std::span<const Profile::Siblings> sets);
+  SiblingGroups(const Table& table, std::span<const Profile::Siblings> sets);
 
   // Where a clear majority of its siblings differs from the row, and where it has the mnemonic and
   // the operands of an opcode that is named after that mnemonic.
@@ -33,7 +33,7 @@ class Families {
  private:
   using Index = std::unordered_map<std::string, std::vector<RowId>>;
 
-  const std::vector<RowId>& family_of(size_t set, const std::string& stem);
+  const std::vector<RowId>& group_of(size_t set, const std::string& stem);
   void compare_in(size_t number, const Row& row, std::vector<Difference>& found);
   void compare_mnemonic(const Row& row, std::vector<Difference>& found) const;
 
@@ -49,8 +49,8 @@ std::string beginning_of(std::string name);
 // The name without these parts, in which `#` is any number and a final `$` the name's end.
 std::string without_parts(std::string_view name, std::span<const std::string> parts);
 
-// The families are those of the oracle's description, and are made when they are first needed.
-void compare_siblings(const Observations& seen, size_t oracle, std::optional<Families>& families,
+// The groups are those of the oracle's description, and are made when they are first needed.
+void compare_siblings(const Observations& seen, size_t oracle, std::optional<SiblingGroups>& groups,
                       Comparison& out);
 
 }  // namespace encfuzz

@@ -32,7 +32,7 @@ class TableCase {
       difference.every_encoding = seen_.answers[oracle_].refuses_row[ours_.row].value_or(false);
       // A row is partial in some of its encodings, never in all.
       if (difference.every_encoding) difference.allowance = Allowance::none;
-      if (facts_.family == table_.origin && !knows_row())
+      if (facts_.product == table_.origin && !knows_row())
         difference.allowance = Allowance::missing_opcode;
     } else if (is_valid(item_)) {
       const bool described = their_row_ != kNoRow && states_encodings(their_row_);
@@ -65,8 +65,8 @@ class TableCase {
     }
     if (their_row_ != kNoRow || target.omits(facts_.row_of(item_).name))
       return Allowance::undescribed;
-    return facts_.family == table_.origin && !facts_.is_origin ? Allowance::unknown_opcode
-                                                               : Allowance::none;
+    return facts_.product == table_.origin && !facts_.is_origin ? Allowance::unknown_opcode
+                                                                : Allowance::none;
   }
 
   void compare_instructions() {

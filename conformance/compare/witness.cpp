@@ -100,7 +100,7 @@ class WitnessedCase {
     const Table& table = seen_.target.table;
     // The target's table fills in the conditions, but is no evidence against its own origin.
     const bool valid = specification_.exact || (ours_.valid() && !table.rows[ours_.row].partial &&
-                                                seen_.oracles[oracle_].family != table.origin);
+                                                seen_.oracles[oracle_].product != table.origin);
     if ((valid || seen_.only_witnesses) && standing(specified_.row).has_row() &&
         standing(specified_.row).missing_feature->empty())
       add_case(Sort::witness_refusal, valid ? Allowance::none : Allowance::undescribed);

@@ -94,7 +94,7 @@ void try_features(const Inquiry& inquiry) {
     // A table that someone wrote may simply not say.
     if (row != kNoRow && has_row_features(seen, i) && is_valid(item) &&
         facts.opcode_of_row[row] == item.opcode &&
-        (table.origin == facts.family || !table.rows[row].features.empty()))
+        (table.origin == facts.product || !table.rows[row].features.empty()))
       try_row(inquiry, i, table.rows[row]);
   }
 }

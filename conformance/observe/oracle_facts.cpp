@@ -27,7 +27,7 @@ OracleFacts::OracleFacts(Identity identity, Oracle& oracle, Table its_descriptio
     : Identity(std::move(identity)),
       abilities(oracle.abilities()),
       is_origin(series() == target.origin().series()),
-      is_older(family == target.table.origin &&
+      is_older(product == target.table.origin &&
                is_earlier_release(version, target.table.origin_version)),
       machine(oracle.as_emulator() != nullptr ? oracle.as_emulator()->machine() : nullptr),
       description(std::move(its_description)),

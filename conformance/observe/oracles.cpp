@@ -10,12 +10,12 @@ namespace {
 
 Result<> open_syntaxes(const Installation& installation, const Profile& profile,
                        OpenOracles::One& one) {
-  const std::string family = one.copies[0]->name();
+  const std::string product = one.copies[0]->name();
   for (size_t at = 0; at < profile.syntaxes.size(); ++at) {
     PluginConfig config = one.config;
     // The first of two options counts.
     for (const auto& [key, value] : profile.syntaxes[at].options)
-      if (cut(key, ".").first == family)
+      if (cut(key, ".").first == product)
         config.options.insert(config.options.begin(), fmt::format("{}={}", key, value));
     if (config.options.size() == one.config.options.size()) continue;
     for (SyntaxCopies& copies : one.in_syntaxes) {
@@ -24,7 +24,7 @@ Result<> open_syntaxes(const Installation& installation, const Profile& profile,
         return std::unexpected(oracle.error());
       if (!oracle) {
         one.lacked_syntaxes.push_back(
-            {fmt::format("{}'s {} syntax", family, profile.syntaxes[at].name),
+            {fmt::format("{}'s {} syntax", product, profile.syntaxes[at].name),
              oracle.error().message});
         break;
       }

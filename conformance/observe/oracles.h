@@ -51,7 +51,7 @@ struct OracleFacts : Identity {
 
   uint32_t abilities;
   bool is_origin;                          // The table was lifted from this series.
-  bool is_older;                           // Or from a later one of its family.
+  bool is_older;                           // Or from a later one of its product.
   std::shared_ptr<const Machine> machine;  // Of an emulator.
   Table description;
   std::vector<RowId> row_of_opcode;

@@ -28,12 +28,12 @@ Step aside(Step step) {
   return step;
 }
 
-// With the options of the oracle's version in place of its family's.
+// With the options of the oracle's version in place of its product's.
 Profile for_version(Profile profile, const Identity& oracle) {
   const std::string prefix = oracle.series() + ".";
   for (const auto& [key, value] : auto(profile.oracle_options))
     if (key.starts_with(prefix))
-      profile.oracle_options[oracle.family + "." + key.substr(prefix.size())] = value;
+      profile.oracle_options[oracle.product + "." + key.substr(prefix.size())] = value;
   return profile;
 }
 
@@ -338,37 +338,37 @@ std::vector<size_t> sides_of(const Finding& finding) {
 
 std::vector<Demonstration> demonstrations_of(const Setup& setup, size_t oracle, const Input& input,
                                              const View& view) {
-  const std::string& family = setup.oracles[oracle].family;
+  const std::string& product = setup.oracles[oracle].product;
   const Steps steps(setup, oracle, input, view);
   if (view.status == kStatusNames[ENCFUZZ_NOT_CHECKED]) return {};
   if (setup.oracles[oracle].is_program())
     return program_demonstrations(setup, oracle, input, view, nullptr);
   if (!input.text.empty()) return line_demonstrations(setup, oracle, input.text, view);
-  if (family == kLlvm) return steps.of_llvm_view();
-  return family == kCapstone || family == kZydis ? steps.of_view(family == kCapstone)
-                                                 : std::vector<Demonstration>{};
+  if (product == kLlvm) return steps.of_llvm_view();
+  return product == kCapstone || product == kZydis ? steps.of_view(product == kCapstone)
+                                                   : std::vector<Demonstration>{};
 }
 
 std::vector<Demonstration> demonstrations_of(const Setup& setup, size_t oracle,
                                              const Finding& finding) {
   const Difference& difference = finding.example().difference;
-  const std::string& family = setup.oracles[oracle].family;
+  const std::string& product = setup.oracles[oracle].product;
   const View& view = finding.views.at(1 + oracle);
   const Steps steps(setup, oracle, difference.input, view, difference.features);
   if (setup.oracles[oracle].is_program())
     return program_demonstrations(setup, oracle, difference.input, view,
                                   oracle == difference.oracle ? &difference : nullptr);
-  if (family == kPtxas) {
+  if (product == kPtxas) {
     const Step step{Tool::ptxas, {}, difference.own_text()};
     return {{difference.sort == Sort::death ? Steps::dying(step)
                                             : Steps::refusing(step, difference.message)}};
   }
   if (!difference.input.text.empty()) return line_demonstrations(setup, oracle, difference, view);
-  if (family != kLlvm && family != kCapstone && family != kZydis) return {};
+  if (product != kLlvm && product != kCapstone && product != kZydis) return {};
   const bool is_unsteady_detail =
       difference.sort == Sort::unsteady &&
       (difference.place.type == "detail" || difference.place.type == "effects");
-  if (family != kLlvm && (is_of_detail(difference.sort) || is_unsteady_detail))
+  if (product != kLlvm && (is_of_detail(difference.sort) || is_unsteady_detail))
     return {with_other_answer(steps.of_detail(), difference)};
   if (const Aspect aspect = difference.facts().aspect; difference.kind() == Kind::execution)
     return {{steps.of_effects(
@@ -380,7 +380,7 @@ std::vector<Demonstration> demonstrations_of(const Setup& setup, size_t oracle,
   if (difference.kind() == Kind::reassemble && !setup.oracles[oracle].can(ENCFUZZ_DECODE) &&
       difference.actual.bytes.size > 0)
     return {{Steps::giving(steps.assembling(difference.own_text()), difference.actual.bytes)}};
-  if (family == kLlvm) return of_llvm(steps, difference);
+  if (product == kLlvm) return of_llvm(steps, difference);
   if (difference.kind() == Kind::reencode) {
     Step step = steps.program(
         with_line("encoded: " + (difference.actual.bytes.size > 0 ? to_hex(difference.actual.bytes)
@@ -390,7 +390,7 @@ std::vector<Demonstration> demonstrations_of(const Setup& setup, size_t oracle,
   }
   if (difference.sort == Sort::unsteady)
     return {with_other_answer(steps.of_view(false)[0][0], difference)};
-  if (difference.sort != Sort::death) return steps.of_view(family == kCapstone);
+  if (difference.sort != Sort::death) return steps.of_view(product == kCapstone);
   return {{Steps::dying(steps.program(nullptr))}, {Steps::dying(steps.program(nullptr, true))}};
 }
 

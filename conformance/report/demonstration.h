@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "conformance/run/setup.h"
-#include "oracle/program.h"
+#include "oracle/command.h"
 
 namespace encfuzz {
 

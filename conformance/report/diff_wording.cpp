@@ -7,8 +7,8 @@
 #include "conformance/report/notices.h"
 #include "conformance/report/phrases.h"
 #include "conformance/triage/change_causes.h"
+#include "oracle/command.h"
 #include "oracle/oracle_name.h"
-#include "oracle/program.h"
 #include "tables/hex.h"
 #include "tables/io/text.h"
 #include "tables/random.h"
@@ -155,7 +155,7 @@ DiffReport::Line line_of(const Diff& diff, const ChangeCause& cause) {
       .cause = fmt::format("{:08x}", Random(stable_hash(cause.key)).next() >> 32),
       .aspect = std::string(cause.is_spelling ? "text" : facts_of(change.turn).aspect),
       .effect = cause.effect,
-      .summary = name_for_reader({.label = known.family, .family = known.family}) + " ",
+      .summary = name_for_reader({.label = known.product, .product = known.product}) + " ",
       .count = cause.count,
       .opcodes = {cause.opcodes.begin(), cause.opcodes.end()},
       .input = shown_input(change),

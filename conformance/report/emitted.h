@@ -25,10 +25,10 @@ struct Spread {
 std::string issue_text(const Setup& setup, const Reproduction& reproduction, const Spread& spread,
                        Prover& prover);
 
-// The first fault that an oracle of this family is suspected of, and that oracle; or else no fault,
-// and the first such oracle. It is an error if the faults are all another's.
+// The first fault that an oracle of this product is suspected of, and that oracle; or else no
+// fault, and the first such oracle. It is an error if the faults are all another's.
 Result<std::pair<const Finding*, size_t>> fault_of(const Setup& setup,
                                                    const Reproduction& reproduction,
-                                                   std::string_view family);
+                                                   std::string_view product);
 
 }  // namespace encfuzz

@@ -34,15 +34,15 @@ std::string reproducer_section(const Setup& setup, const Finding& fault, Prover&
                        fenced(repro_command_of(setup, fault) + "\n"));
   std::string sessions;
   std::string programs;
-  std::set<std::string> families;
+  std::set<std::string> products;
   for (const Shown& shown : *proof) {
     // The other side's program would double the report, and the expected value says as much.
     if (needs_program(shown) && shown.oracle != proof->front().oracle) continue;
     sessions += session_of(setup, shown);
-    const std::string& family = setup.oracles[shown.oracle].family;
-    if (needs_program(shown) && families.insert(family).second)
+    const std::string& product = setup.oracles[shown.oracle].product;
+    if (needs_program(shown) && products.insert(product).second)
       programs += fmt::format(
-          "\n<details><summary>{}</summary>\n\n{}\n</details>\n", show_file_name(family),
+          "\n<details><summary>{}</summary>\n\n{}\n</details>\n", show_file_name(product),
           fenced(*show_source(setup.target->profile, setup.oracles[shown.oracle])));
   }
   return fenced(sessions) + programs;
@@ -91,8 +91,8 @@ Result<std::string> show_program(const Setup& setup, const Reproduction& reprodu
   ENCFUZZ_TRY(source, show_source(setup.target->profile, setup.oracles[oracle]));
   return commented(fmt::format("{}\nExpected: {}\nWith {} {}, saved as {}:\n{}",
                                fault.words.summary, fault.words.expected,
-                               setup.oracles[oracle].family, setup.oracles[oracle].full_version(),
-                               show_file_name(setup.oracles[oracle].family),
+                               setup.oracles[oracle].product, setup.oracles[oracle].full_version(),
+                               show_file_name(setup.oracles[oracle].product),
                                session_of(setup, *shown))) +
          "\n" + source;
 }

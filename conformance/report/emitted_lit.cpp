@@ -96,20 +96,20 @@ Result<bool> passes(const LitTest& test, const std::string& text, Tools& tools) 
 
 Result<std::pair<const Finding*, size_t>> fault_of(const Setup& setup,
                                                    const Reproduction& reproduction,
-                                                   std::string_view family) {
+                                                   std::string_view product) {
   const std::vector<OracleFacts>& oracles = setup.oracles.facts;
   for (const Finding& finding : reproduction.findings) {
     for (const size_t side : sides_of(finding))
-      if (is_fault(finding.grade) && oracles[side].family == family &&
+      if (is_fault(finding.grade) && oracles[side].product == product &&
           std::ranges::count(finding.words.suspects, oracles[side].label) > 0)
         return std::pair{&finding, side};
     if (reproduction.has_subject) break;
   }
-  const auto first = std::ranges::find(oracles, family, &Identity::family);
-  if (first == oracles.end()) return bad_input("such a test needs {} among the oracles", family);
+  const auto first = std::ranges::find(oracles, product, &Identity::product);
+  if (first == oracles.end()) return bad_input("such a test needs {} among the oracles", product);
   if (reproduction.has_fault())
     return bad_input("no test of {} shows this fault, whose suspect is {}; try --emit issue",
-                     family, fmt::join(reproduction.findings[0].words.suspects, " or "));
+                     product, fmt::join(reproduction.findings[0].words.suspects, " or "));
   return std::pair<const Finding*, size_t>{nullptr, first - oracles.begin()};
 }
 

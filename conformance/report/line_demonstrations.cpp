@@ -13,13 +13,13 @@ namespace {
 // The ways to have the oracle's tool assemble it. Only an object file shows what a fixup becomes.
 std::vector<Step> assemblies_of(const Setup& setup, size_t oracle, const std::string& text) {
   const Profile& profile = setup.target->profile;
-  const std::string& family = setup.oracles[oracle].family;
+  const std::string& product = setup.oracles[oracle].product;
   const std::string& directives =
-      profile.option(family == kGas ? "gas.directives" : "llvm.assembler_directives");
+      profile.option(product == kGas ? "gas.directives" : "llvm.assembler_directives");
   const std::string source = directives + (directives.empty() ? "" : "\n") +
                              Line::parse(text, profile.assembly.comment).source;
-  if (family == kGas) return {{Step::Tool::gas, {}, source}};
-  if (family != kLlvm) return {};
+  if (product == kGas) return {{Step::Tool::gas, {}, source}};
+  if (product != kLlvm) return {};
   const std::string options = llvm_mc_options(profile, true);
   return {{Step::Tool::llvm_mc, {}, source, {options + " --show-encoding"}},
           {.tool = Step::Tool::llvm_mc,
@@ -106,7 +106,7 @@ std::vector<Demonstration> line_demonstrations(const Setup& setup, size_t oracle
     if (difference.sort == Sort::needless_refusal || difference.sort == Sort::unstable_alias) {
       const std::string& twin = difference.actual.datum.text;
       Step other = assemblies_of(setup, oracle, twin)
-                       .at(twin.contains(kLabel) && setup.oracles[oracle].family == kLlvm ? 1 : 0);
+                       .at(twin.contains(kLabel) && setup.oracles[oracle].product == kLlvm ? 1 : 0);
       const bool taken = difference.expected.bytes.size > 0;
       expect_view({.status = std::string(kStatusNames[taken ? ENCFUZZ_VALID : ENCFUZZ_REFUSED]),
                    .message = difference.message,
@@ -114,7 +114,8 @@ std::vector<Demonstration> line_demonstrations(const Setup& setup, size_t oracle
                   other);
       way.push_back(std::move(other));
     } else if (is_own && difference.sort != Sort::lost_symbol && difference.actual.bytes.size > 0 &&
-               setup.oracles[oracle].family == kLlvm && setup.oracles[oracle].can(ENCFUZZ_DECODE)) {
+               setup.oracles[oracle].product == kLlvm &&
+               setup.oracles[oracle].can(ENCFUZZ_DECODE)) {
       const Side& made = difference.actual;
       way.push_back(demonstrations_of(
           setup, oracle, Input{.bytes = made.bytes},

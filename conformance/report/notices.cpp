@@ -3,7 +3,7 @@
 #include <fmt/ranges.h>
 
 #include "conformance/report/phrases.h"
-#include "oracle/program.h"
+#include "oracle/command.h"
 #include "tables/io/text.h"
 
 namespace encfuzz {

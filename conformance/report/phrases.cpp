@@ -18,17 +18,17 @@ std::string bits_named(std::string_view bits) {
 }
 
 std::string name_for_reader(const Identity& oracle) {
-  std::string name = oracle.family;
-  if (oracle.family == kLlvm) name = "LLVM";
-  if (oracle.family == kCapstone) name = "Capstone";
-  if (oracle.family == kZydis) name = "Zydis";
-  if (oracle.family == kQemu) name = "QEMU";
-  if (oracle.family == kGas) name = "GNU as";
+  std::string name = oracle.product;
+  if (oracle.product == kLlvm) name = "LLVM";
+  if (oracle.product == kCapstone) name = "Capstone";
+  if (oracle.product == kZydis) name = "Zydis";
+  if (oracle.product == kQemu) name = "QEMU";
+  if (oracle.product == kGas) name = "GNU as";
   if (oracle.label == oracle.series())
     return name + " " + std::string(cut(oracle.version, ".").first);
   if (oracle.label == "table")
-    return oracle.family.empty() || oracle.family == "tablegen" ? "The table" : name;
-  return oracle.label == oracle.family ? name : oracle.label;
+    return oracle.product.empty() || oracle.product == "tablegen" ? "The table" : name;
+  return oracle.label == oracle.product ? name : oracle.label;
 }
 
 std::string setting_phrase(const Setting& setting) {

@@ -77,11 +77,11 @@ Result<Shown> Prover::take(size_t oracle, const Step& step) {
   StockTool tool{"ptxas", ""};
   std::string script;
   if (step.tool == Step::Tool::program) {
-    const std::string& family = setup_.oracles[oracle].family;
+    const std::string& product = setup_.oracles[oracle].product;
     ENCFUZZ_TRY(source, show_source(profile, setup_.oracles[oracle]));
     ENCFUZZ_TRY(program, tools_[oracle].program(source));
     tool.name = "a stand-alone program";
-    script = shell_words(joined({{program}, show_arguments(profile, family, step)}));
+    script = shell_words(joined({{program}, show_arguments(profile, product, step)}));
     shown.command = show_command(profile, setup_.name_of(oracle), step);
   } else if (step.tool == Step::Tool::ptxas) {
     script = shown.command = ptxas_command(profile, step.text);
@@ -129,7 +129,7 @@ Result<std::vector<Shown>> Prover::take_first(size_t oracle, std::span<const Dem
     }
     if (!failed) return all;
   }
-  if (ways.empty()) return bad_input("encfuzz knows no tool of {}", setup_.oracles[oracle].family);
+  if (ways.empty()) return bad_input("encfuzz knows no tool of {}", setup_.oracles[oracle].product);
   return bad_input("{}", fmt::join(reasons, ", and "));
 }
 

@@ -126,17 +126,17 @@ std::string format_summary(const Report& report, size_t limit) {
   if (!report.fixed.empty())
     text += fmt::format("  no longer reproduced: {} of the baseline; see \"fixed\" in the report\n",
                         counted(report.fixed.size(), "fault"));
-  std::set<std::string_view> families;
-  for (const Identity& oracle : report.participants.oracles) families.insert(oracle.family);
+  std::set<std::string_view> products;
+  for (const Identity& oracle : report.participants.oracles) products.insert(oracle.product);
   for (const Finding& finding : std::span(report.findings).first(std::min(fresh, limit))) {
     text += format_finding(finding);
-    if (families.size() == report.participants.oracles.size()) continue;
+    if (products.size() == report.participants.oracles.size()) continue;
     uint32_t bits = 0;
     for (const auto& [series, reach] : finding.reaches) bits |= reach.oracles;
     text += "      in";
     for (const Identity& oracle : report.participants.oracles)
       if ((std::exchange(bits, bits >> 1) & 1) != 0)
-        text += " " + (oracle.label == oracle.family ? oracle.series() : oracle.label);
+        text += " " + (oracle.label == oracle.product ? oracle.series() : oracle.label);
     text += '\n';
   }
   if (fresh > limit && limit > 0) text += fmt::format("  and {} more\n", fresh - limit);

@@ -4,7 +4,7 @@
 
 #include <span>
 
-#include "oracle/program.h"
+#include "oracle/command.h"
 #include "tables/table.h"
 
 namespace encfuzz {

@@ -35,18 +35,18 @@ std::string field_of(const Observer& observer, const Change& change) {
                                          : place_of_refusal(refuser, input, row);
 }
 
-// The reference comes first. A build takes the place of the default oracle of its family.
+// The reference comes first. A build takes the place of the default oracle of its product.
 std::vector<std::string> oracles_beside(const Installation& installation, const Profile& profile,
                                         std::vector<std::string> oracles, const Identity& build,
                                         const std::string& name) {
   if (oracles.empty())
     for (const std::string_view each : {kLlvm, kCapstone, kZydis, kPtxas, kQemu})
-      if (const std::string other(each); other != build.family && profile.configures(other) &&
+      if (const std::string other(each); other != build.product && profile.configures(other) &&
                                          installation.has_oracle(other) &&
                                          installation.configure(other, profile))
         oracles.push_back(other);
   std::erase(oracles, name);
-  oracles.insert(build.family == kLlvm ? oracles.begin() : oracles.end(), name);
+  oracles.insert(build.product == kLlvm ? oracles.begin() : oracles.end(), name);
   return oracles;
 }
 

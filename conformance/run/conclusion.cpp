@@ -141,7 +141,7 @@ void name_hits(const Setup& setup, Report& report) {
 void count_back_end(const Setup& setup, Report& report) {
   const Target& target = *setup.target;
   for (const OracleFacts& oracle : setup.oracles.facts) {
-    if (!target.is_own || setup.only_witnesses || oracle.family != target.table.origin) continue;
+    if (!target.is_own || setup.only_witnesses || oracle.product != target.table.origin) continue;
     report.back_end_opcodes = std::ranges::count_if(
         oracle.description.rows, [](const Row& row) { return !row.has(Flag::pseudo); });
     if (target.has_additions && !oracle.is_older)

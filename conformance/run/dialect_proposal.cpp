@@ -122,7 +122,7 @@ std::string toml_of(const Dialect& dialect, const Identity& oracle) {
       "# {0} spells some things in its own way. If these are all meant, paste this into a file for "
       "--rules.\n[[dialect]]\nname = \"spelling-of-{1}\"\nreason = \"{1} spells these in its own "
       "way.\"\noracle = \"{1}\"",
-      oracle.label, oracle.family);
+      oracle.label, oracle.product);
   std::vector<std::string> parts;
   std::ranges::transform(dialect.ignored_words, std::back_inserter(parts), toml_string);
   if (!parts.empty()) text += fmt::format("\nignored_words = [{}]", fmt::join(parts, ", "));

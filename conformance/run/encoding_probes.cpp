@@ -32,9 +32,9 @@ struct Probe {
   unsigned size;
 };
 
-class Prober {
+class EncodingProbes {
  public:
-  explicit Prober(const ProbedSide& side) : side_(side), decoder_(side.table) {}
+  explicit EncodingProbes(const ProbedSide& side) : side_(side), decoder_(side.table) {}
 
   const Table& table() const { return side_.table; }
   // Its fields hold variables and not operands, and C++ that it does not show may overrule it.
@@ -93,7 +93,7 @@ std::string text_of(const Read& read) {
 
 class RowProbes {
  public:
-  RowProbes(const std::array<Prober, 2>& sides, std::array<const Row*, 2> rows,
+  RowProbes(const std::array<EncodingProbes, 2>& sides, std::array<const Row*, 2> rows,
             std::vector<TableChange>& changes)
       : sides_(sides),
         rows_(rows),
@@ -194,7 +194,7 @@ class RowProbes {
     changes_.push_back({"fields", places[0], places[1], name});
   }
 
-  const std::array<Prober, 2>& sides_;
+  const std::array<EncodingProbes, 2>& sides_;
   std::array<const Row*, 2> rows_;
   std::vector<TableChange>& changes_;
   bool exact_;
@@ -225,7 +225,7 @@ class ProbeSource {
 
 void probe_encodings(const ProbedSide& before, const ProbedSide& after, const Table* own,
                      TableDiff& diff) {
-  const std::array<Prober, 2> sides = {Prober(before), Prober(after)};
+  const std::array<EncodingProbes, 2> sides = {EncodingProbes(before), EncodingProbes(after)};
   std::deque<ProbeSource> sources;
   for (const Table* table : {own, &before.table, &after.table})
     if (table != nullptr) sources.emplace_back(*table);

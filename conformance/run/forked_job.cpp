@@ -15,11 +15,11 @@ namespace {
 
 constexpr std::chrono::milliseconds kWatchEvery{100};
 
-bool send_all(const Descriptor& socket, const void* data, size_t size) {
+bool send_all(const OwnedFd& socket, const void* data, size_t size) {
   return std::cmp_equal(send(socket.get(), data, size, MSG_NOSIGNAL), size);
 }
 
-bool receive_all(const Descriptor& socket, void* data, size_t size) {
+bool receive_all(const OwnedFd& socket, void* data, size_t size) {
   return std::cmp_equal(recv(socket.get(), data, size, MSG_WAITALL), size);
 }
 
@@ -35,7 +35,7 @@ bool load_oracles(Oracles& oracles, std::span<Channel* const> channels) {
   return true;
 }
 
-void serve(const Descriptor& socket, Checker& checker, const TallyCodec& codec,
+void serve(const OwnedFd& socket, Checker& checker, const TallyCodec& codec,
            const ForkedJob::Work& work) {
   Job job(checker);
   for (ForkedJob::Tasks tasks{}; receive_all(socket, &tasks, sizeof tasks);) {
@@ -52,8 +52,8 @@ void ForkedJob::start(Setup& setup, Scope scope, const TallyCodec& codec, const 
   codec_ = codec;
   std::array<int, 2> ends{};
   if (child_ || socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0) return;
-  socket_ = Descriptor(ends[0]);
-  const Descriptor far_end(ends[1]);
+  socket_ = OwnedFd(ends[0]);
+  const OwnedFd far_end(ends[1]);
   channels_.clear();
   std::vector<Channel*> channels;
   while (channels.size() < setup.oracles.size()) {
@@ -64,7 +64,7 @@ void ForkedJob::start(Setup& setup, Scope scope, const TallyCodec& codec, const 
   }
   std::fflush(nullptr);
   child_ = Process::fork([&] {
-    socket_ = Descriptor();
+    socket_ = OwnedFd();
     silence_process();
     if (!load_oracles(setup.oracles, channels)) return 0;
     Checker checker(setup, 0, scope);

@@ -40,7 +40,7 @@ class ForkedJob {
   Result<> report_death(Job& job, bool hung);
 
   TallyCodec codec_{};
-  Descriptor socket_;
+  OwnedFd socket_;
   std::vector<std::unique_ptr<Channel, Unmap>> channels_;  // By oracle.
   Process child_;
 };

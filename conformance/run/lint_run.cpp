@@ -56,13 +56,13 @@ void add_oddities(const Table& table, const Profile& profile, std::vector<Differ
   const Table own = profile.folder.empty() ? Table{} : read_target_table(profile).value_or(Table{});
   std::optional<Table> completed;
   if (table.rows.size() * 2 < own.rows.size()) completed = with_lent_rows(table, own);
-  Families families(completed ? *completed : table, profile.siblings);
+  SiblingGroups groups(completed ? *completed : table, profile.siblings);
   std::set<RowId> faulted;
   for (const Difference& difference : found)
     if (difference.allowance == Allowance::none) faulted.insert(difference.row);
   for (RowId id = 0; id < table.rows.size(); ++id) {
     if (faulted.contains(id)) continue;
-    for (Difference& oddity : families.oddities_of(id)) {
+    for (Difference& oddity : groups.oddities_of(id)) {
       if (is_shipped(own, oddity) ||
           (oddity.sort == Sort::shared_mnemonic && table.rows[id].forms.empty()) ||
           (completed && oddity.sort == Sort::odd_sibling &&

@@ -61,13 +61,13 @@ Result<> open_older(const Installation& installation, SetupOptions options, Setu
   const size_t own = older.oracles.named(since);
   setup.changed = setup.oracles.named(last);
   setup.participants.older = own == kNone ? Identity{.label = since} : Identity(older.oracles[own]);
-  if (const std::string& family = setup.participants.older->family;
-      setup.changed != kNone && setup.oracles[setup.changed].family != family &&
-      std::ranges::count(setup.oracles.facts, family, &Identity::family) > 0)
+  if (const std::string& product = setup.participants.older->product;
+      setup.changed != kNone && setup.oracles[setup.changed].product != product &&
+      std::ranges::count(setup.oracles.facts, product, &Identity::product) > 0)
     return bad_input(
         "--since is the older build of the last --oracle, but {} is a {} and {} is not; "
         "name the changed oracle last",
-        since, family, last);
+        since, product, last);
   setup.older = std::make_unique<Setup>(std::move(older));
   return {};
 }
@@ -152,7 +152,7 @@ Result<std::shared_ptr<const Target>> load_target(const Installation& installati
                         {choices.table, choices.without, choices.features});
   ENCFUZZ_TRY(profile, installation.profile(options.target));
   for (const std::string& name : std::views::reverse(oracles))
-    if (installation.identity_on(name, profile).family == kLlvm)
+    if (installation.identity_on(name, profile).product == kLlvm)
       return load_with(installation, options, {choices.features, {}}, name);
   return load_with(installation, options, {choices.features, {}}, std::string(kLlvm));
 }

@@ -23,14 +23,14 @@ Result<std::vector<VersionTrial>> try_versions(const Setup& setup, const Finding
                                                size_t oracle) {
   const Identity& own = setup.oracles[oracle];
   std::vector<VersionTrial> trials = {
-      {own.family + " " + own.full_version(), fault.views[1 + oracle], true}};
+      {own.product + " " + own.full_version(), fault.views[1 + oracle], true}};
   SetupOptions options{setup.target->profile.name, setup.choices, {.none = true}};
   options.choices.oracles.resize(setup.oracles.size());
   for (size_t i = 0; i < setup.oracles.size(); ++i) options.choices.oracles[i] = setup.name_of(i);
   std::vector<std::string> names = setup.installation.oracle_names();
   std::ranges::sort(names, std::greater{});
   for (const std::string& name : names) {
-    if (!name.starts_with(own.family) || name == setup.name_of(oracle)) continue;
+    if (!name.starts_with(own.product) || name == setup.name_of(oracle)) continue;
     // Two of the run's oracles may change places, but none may stand twice.
     SetupOptions other = options;
     std::ranges::replace(other.choices.oracles, name, setup.name_of(oracle));
@@ -46,7 +46,7 @@ Result<std::vector<VersionTrial>> try_versions(const Setup& setup, const Finding
     Checker checker(*opened);
     const Reproduction again = examine(checker, {fault.input(), fault.opcode(), fault.id});
     const Identity& tried = opened->oracles[oracle];
-    trials.push_back({tried.family + " " + tried.full_version(), again.views[1 + oracle],
+    trials.push_back({tried.product + " " + tried.full_version(), again.views[1 + oracle],
                       std::ranges::any_of(again.findings, [&](const Finding& finding) {
                         return finding.reaches.contains(tried.series()) &&
                                is_same_fault(fault, finding);

@@ -55,7 +55,7 @@ int weight_of(const CheckedBuild& build, size_t at) {
   const Blame blame = judgement.suspicion.blame;
   // A lifted table never votes for its source.
   if (difference.against() == Against::table && blame == Blame::both &&
-      seen.oracles[build.oracle].family == seen.target.table.origin)
+      seen.oracles[build.oracle].product == seen.target.table.origin)
     return 0;
   if (!is_fault(judgement.grade))
     return is_ours && judgement.grade == Grade::skew && difference.relation == Relation::missing

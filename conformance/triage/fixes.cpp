@@ -39,7 +39,7 @@ bool has_counterpart(const BaselineEntry& entry, const Triaged& example, uint32_
   // The entry does not say. A default run has the table's origin as its reference.
   if (!is_between_decoders(entry.kind)) return true;
   if (reference != kNone) return seen.oracles[reference].is_origin;
-  return !seen.target.profile.configures(seen.oracles[oracle].family) &&
+  return !seen.target.profile.configures(seen.oracles[oracle].product) &&
          std::ranges::count(example.comparison.differences, oracle, &Difference::oracle) == 0;
 }
 

@@ -25,9 +25,7 @@ bool allows_text(const Globs& globs, std::string_view text) {
 // `parts` keeps the scheme's words for the bytes from one rule to the next.
 bool matches_bytes(const Rule& rule, const Input& input, const Scheme* scheme, std::string& parts) {
   const Encoding bytes = input.without_lead();
-  const auto has_bits = [&](const BitPattern& pattern) {
-    return bytes.size >= pattern.size && (bytes.word & pattern.mask) == pattern.value;
-  };
+  const auto has_bits = [&](const BitPattern& pattern) { return pattern.begins(bytes); };
   if (!rule.encodings.empty() && scheme != nullptr && bytes.size > 0 && parts.empty())
     parts = " " + scheme->describe(bytes) + " ";
   return allows(rule.encodings, parts) && (!rule.in_block || input.lead > 0) &&
@@ -63,7 +61,6 @@ std::vector<uint32_t> RuleMatcher::rules_for(const Difference& difference,
     if (!is_among(rule.kinds, difference.kind()) ||
         !is_among(rule.aspects, difference.facts().aspect) ||
         !allows(rule.oracles, participants_.oracles[difference.oracle]) ||
-
         !allows(rule.operands, operand) || !allows(rule.shapes, shape))
       continue;
     if (!allows(rule.references, other)) continue;

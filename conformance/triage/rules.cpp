@@ -57,26 +57,12 @@ void get_head(TomlKeys& keys, Entry& entry, std::string& reason) {
   keys.get("opcodes", entry.opcodes);
 }
 
-std::optional<BitPattern> parse_pattern(std::string text, const Units& units) {
-  std::erase(text, ' ');
-  if (text.empty() || text.size() % (size_t{8} * units.size) != 0 ||
-      text.size() > size_t{8} * kMaxBytes || text.find_first_not_of("01.") != std::string::npos)
-    return std::nullopt;
-  BitPattern pattern;
-  pattern.size = text.size() / 8;
-  for (unsigned bit = 0; bit < text.size(); ++bit) {
-    const char c = text[text.size() - 1 - bit];
-    if (c != '.') pattern.mask.set(units.place(bit, pattern.size));
-    if (c == '1') pattern.value.set(units.place(bit, pattern.size));
-  }
-  return pattern;
-}
-
 Result<Dialect> read_dialect(const toml::table& table) {
   Dialect dialect;
   TomlKeys keys(table);
   std::string reason;
   get_head(keys, dialect, reason);
+  keys.get("replaces", dialect.replaces);
   keys.get("words", dialect.words);
   keys.get("registers", dialect.registers);
   keys.get("wrap_bits", dialect.wrap_bits, 1, 64);
@@ -156,7 +142,7 @@ Result<Rule> read_rule(const toml::table& table, const Units& units) {
   std::vector<std::string> patterns;
   keys.get("bits", patterns);
   for (const std::string& text : patterns) {
-    const auto pattern = parse_pattern(text, units);
+    const auto pattern = BitPattern::parse(text, units);
     if (pattern) rule.patterns.push_back(*pattern);
     if (!pattern) keys.fail("bits", "must spell whole units with 0, 1 and . for any bit");
   }
@@ -194,11 +180,14 @@ Result<Rules> read_rules(const Profile& profile, std::span<const std::string> ow
     std::ranges::move(std::views::reverse(more), std::back_inserter(parts));
   }
   Rules rules;
+  std::map<std::string, std::string> unmet;  // Dialects to be replaced, and where that is said.
   for (const toml::table& part : parts) {
     TomlKeys keys(part);
     keys.get("conditions", rules.conditions);
     for (const toml::table* table : keys.tables("dialect")) {
       ENCFUZZ_TRY(dialect, read_dialect(*table));
+      if (unmet.erase(dialect.name) > 0) continue;
+      if (!dialect.replaces.empty()) unmet.emplace(dialect.replaces, place_of(*table));
       rules.dialects.push_back(std::move(dialect));
     }
     for (const toml::table* table : keys.tables("rule")) {
@@ -211,6 +200,9 @@ Result<Rules> read_rules(const Profile& profile, std::span<const std::string> ow
         std::ranges::count(own, *part.source().path) == 0)
       rules.fingerprint = fingerprint_with(rules.fingerprint, part);
   }
+  if (!unmet.empty())
+    return bad_input("{}: it replaces '{}', but no dialect after it has that name",
+                     unmet.begin()->second, printable(unmet.begin()->first, 80));
   return rules;
 }
 

@@ -8,6 +8,7 @@
 
 #include "conformance/compare/dialect.h"
 #include "conformance/compare/difference.h"
+#include "tables/bit_pattern.h"
 #include "tables/profile.h"
 
 namespace encfuzz {
@@ -17,12 +18,6 @@ enum class Blame : uint8_t { oracle, reference, table, both };
 
 inline constexpr std::array<std::string_view, 4> kBlameNames = {"oracle", "reference", "table",
                                                                 "both"};
-
-struct BitPattern {
-  uint8_t size = 0;
-  Word mask;
-  Word value;
-};
 
 // An input for a rule's own test.
 struct RuleInput {

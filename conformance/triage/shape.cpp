@@ -197,7 +197,7 @@ std::string shape_of(const Difference& d, const Participants& participants) {
     case changed_number:
       return "silently changes a number that it cannot encode";
     case printed_text_refusal:
-      return fmt::format("refuses {}'s text: {}", participants.oracles[d.counterpart].family,
+      return fmt::format("refuses {}'s text: {}", participants.oracles[d.counterpart].product,
                          complaint_of(d.message));
     case decoder_needs_more:
       return "decodes only with a feature that the table's row does not name";

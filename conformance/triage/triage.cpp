@@ -93,7 +93,8 @@ void Triage::give_cause(const Difference& difference, Judgement& judgement) {
   if (judgement.suspicion.blame == Blame::reference && reference != kNone) {
     // A rule blames a library, and cannot say which of two builds of it has the fault.
     if (judgement.suspicion.evidence == Evidence::rule && reference != difference.oracle &&
-        participants_.oracles[reference].family == participants_.oracles[difference.oracle].family)
+        participants_.oracles[reference].product ==
+            participants_.oracles[difference.oracle].product)
       judgement.suspicion.blame =
           difference.against() == Against::oracle ? Blame::both : Blame::oracle;
     else
@@ -104,7 +105,7 @@ void Triage::give_cause(const Difference& difference, Judgement& judgement) {
   const bool ruled = judgement.rule != kNone;
   const uint32_t oracle =
       judgement.suspicion.evidence == Evidence::rule ? judgement.owner : difference.oracle;
-  key_.assign(fault ? "fault\n" : "note\n").append(participants_.oracles[oracle].family);
+  key_.assign(fault ? "fault\n" : "note\n").append(participants_.oracles[oracle].product);
   const auto add = [&](std::string_view part) { key_.append("\n").append(part); };
   if (ruled) {
     add(rules_.rules[judgement.rule].name);

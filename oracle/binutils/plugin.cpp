@@ -164,18 +164,14 @@ class BinutilsOracle {
 };
 
 void* open_oracle(const encfuzz_config* config, char* message) {
-  const auto refuse = [&](const std::string& cause) {
-    copy_text(cause, message, ENCFUZZ_MAX_MESSAGE);
-    return nullptr;
-  };
   const PluginOptions options(*config, "binutils", 2);
   const std::string name = options.get("machine");
-  if (name.empty()) return refuse("the target's profile gives no binutils.machine");
+  if (name.empty()) return refuse("the target's profile gives no binutils.machine", message);
   bfd_init();
   const bfd_arch_info_type* machine = bfd_scan_arch(name.c_str());
-  if (machine == nullptr) return refuse("it does not know the machine " + name);
+  if (machine == nullptr) return refuse("it does not know the machine " + name, message);
   auto oracle = std::make_unique<BinutilsOracle>(*machine, options);
-  if (!oracle->works()) return refuse("it has no disassembler for " + name);
+  if (!oracle->works()) return refuse("it has no disassembler for " + name, message);
   if (const std::string symbol = options.get("mapping_symbol"); !symbol.empty())
     oracle->show_symbol(symbol);
   return oracle.release();

@@ -206,30 +206,26 @@ class CapstoneOracle {
 };
 
 void* open_oracle(const encfuzz_config* config, char* message) {
-  const auto refuse = [&](const std::string& cause) {
-    copy_text(cause, message, ENCFUZZ_MAX_MESSAGE);
-    return nullptr;
-  };
   const PluginOptions options(*config, "capstone", CS_API_MAJOR);
   const auto* architecture =
       std::ranges::find(kArchitectures, options.get("arch"), &Architecture::name);
   if (architecture == kArchitectures.end() || !cs_support(architecture->id))
-    return refuse("it has no decoder for this architecture");
+    return refuse("it has no decoder for this architecture", message);
   unsigned mode = 0;
   for (const std::string& name : options.list("modes")) {
     const std::optional<unsigned> bits = mode_named(name);
-    if (!bits) return refuse("unknown mode " + name);
+    if (!bits) return refuse("unknown mode " + name, message);
     mode |= *bits;
   }
   const std::string syntax = options.get("syntax");
   if (!syntax.empty() && syntax != "ATT" && syntax != "NOREGNAME")
-    return refuse("unknown syntax " + syntax);
+    return refuse("unknown syntax " + syntax, message);
   const cs_opt_value chosen = syntax == "ATT" ? CS_OPT_SYNTAX_ATT : CS_OPT_SYNTAX_NOREGNAME;
   auto oracle = std::make_unique<CapstoneOracle>(
       Choice{architecture, static_cast<cs_mode>(mode), syntax.empty() ? CS_OPT_OFF : chosen},
       options.list("stateful"));
   if (const cs_err error = oracle->engine(true).error(); error != CS_ERR_OK)
-    return refuse(cs_strerror(error));
+    return refuse(cs_strerror(error), message);
   return oracle.release();
 }
 

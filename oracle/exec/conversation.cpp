@@ -20,20 +20,20 @@ struct Pipe {
   Pipe() {
     std::array ends{-1, -1};
     if (pipe2(ends.data(), O_CLOEXEC) != 0) return;
-    from = Descriptor(ends[0]);
-    to = Descriptor(ends[1]);
+    from = OwnedFd(ends[0]);
+    to = OwnedFd(ends[1]);
   }
 
-  Descriptor from;
-  Descriptor to;
+  OwnedFd from;
+  OwnedFd to;
 };
 
 // Closes `source` at its end.
-void read_more(Descriptor& source, std::string& text) {
+void read_more(OwnedFd& source, std::string& text) {
   std::array<char, kPipeSize> block;
   const ssize_t size = read(source.get(), block.data(), block.size());
   if (size > 0) text.append(block.data(), size);
-  if (size == 0) source = Descriptor();
+  if (size == 0) source = OwnedFd();
 }
 
 }  // namespace
@@ -120,7 +120,7 @@ std::expected<std::string_view, Ending> Conversation::next_line(
 
 void Conversation::finish() {
   send("");
-  input_ = Descriptor();
+  input_ = OwnedFd();
   std::ignore = next_line(kTimeToEnd);
 }
 

@@ -44,11 +44,11 @@ class Conversation {
 
   Process watcher_;
   Process program_;
-  Descriptor lifeline_;
-  Descriptor input_;
-  Descriptor far_input_;  // While it is open, no write raises SIGPIPE.
-  Descriptor output_;
-  Descriptor errors_;
+  OwnedFd lifeline_;
+  OwnedFd input_;
+  OwnedFd far_input_;  // While it is open, no write raises SIGPIPE.
+  OwnedFd output_;
+  OwnedFd errors_;
   std::string unsent_;
   size_t sent_ = 0;
   std::string received_;

@@ -193,19 +193,15 @@ class GasOracle {
 };
 
 void* open_oracle(const encfuzz_config* config, char* message) {
-  const auto refuse = [&](std::string_view cause) {
-    copy_text(cause, message, ENCFUZZ_MAX_MESSAGE);
-    return nullptr;
-  };
   const PluginOptions options(*config, "gas", 2);
   setenv("LC_ALL", "C", 1);  // Its messages are read, so they must not be translated.
   const std::string program = options.get("program");
-  if (program.empty()) return refuse("the target's profile gives no gas.program");
+  if (program.empty()) return refuse("the target's profile gives no gas.program", message);
   const std::string found = version_of(program);
-  if (found.empty()) return refuse("there is no " + program + " on the PATH");
+  if (found.empty()) return refuse("there is no " + program + " on the PATH", message);
   copy_text(found, version, sizeof version);
   auto oracle = std::make_unique<GasOracle>(options);
-  if (!oracle->starts()) return refuse(program + " does not take " + options.get("flags"));
+  if (!oracle->starts()) return refuse(program + " does not take " + options.get("flags"), message);
   return oracle.release();
 }
 

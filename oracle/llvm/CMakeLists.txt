@@ -20,8 +20,8 @@ function(add_llvm_plugin name config)
   string(REGEX MATCH "[0-9]+" major ${version})
   encfuzz_note_home(${name} llvm-${major} "${prefix}")
 
-  # The MC layer alone, linked statically, is a sixth of libLLVM, and a worker that holds it forks
-  # that much sooner after a crash.
+  # The MC layer alone, linked statically, is a small part of libLLVM, and a worker that holds it forks
+  # sooner after a crash.
   ask_llvm(${config} components --components)
   list(FILTER components INCLUDE REGEX "(desc|info|asmparser|disassembler)$")
   list(REMOVE_ITEM components asmparser)
@@ -44,7 +44,7 @@ function(add_llvm_plugin name config)
   target_compile_options(${name}-mc INTERFACE $<$<NOT:$<BOOL:${has_rtti}>>:-fno-rtti>)
 
   encfuzz_add_plugin(${name} oracles
-    assembler.cpp back_end.cpp describe.cpp effects.cpp instruction.cpp layout.cpp machine.cpp
+    assembler.cpp back_end.cpp codec.cpp describe.cpp effects.cpp instruction.cpp layout.cpp
     packets.cpp plugin.cpp)
   target_link_libraries(plugin-${name} PRIVATE ${name}-mc)
   # The headers of older versions are not C++23.

@@ -6,6 +6,7 @@
 #include <llvm/Support/TargetSelect.h>
 #include <sys/wait.h>
 #include <unistd.h>
+
 #include "oracle/process.h"
 
 namespace encfuzz {
@@ -23,17 +24,6 @@ bool set_flags(const std::vector<std::string>& flags, std::string& error) {
                                            &errors);
 }
 
-}  // namespace
-
-void register_back_ends() {
-  llvm::InitializeAllTargetInfos();
-  llvm::InitializeAllTargetMCs();
-  llvm::InitializeAllAsmParsers();
-  llvm::InitializeAllDisassemblers();
-}
-
-namespace {
-
 // Processors are numbered in the order of their age: sm_90a comes before sm_100a.
 std::string nearest_cpu(const llvm::MCSubtargetInfo& subtarget, llvm::StringRef cpu) {
   const llvm::StringRef stem = cpu.take_until(llvm::isDigit);
@@ -49,6 +39,13 @@ std::string nearest_cpu(const llvm::MCSubtargetInfo& subtarget, llvm::StringRef 
 }
 
 }  // namespace
+
+void register_back_ends() {
+  llvm::InitializeAllTargetInfos();
+  llvm::InitializeAllTargetMCs();
+  llvm::InitializeAllAsmParsers();
+  llvm::InitializeAllDisassemblers();
+}
 
 std::unique_ptr<BackEnd> BackEnd::open(const PluginOptions& options, std::string& error) {
   register_back_ends();

@@ -4,7 +4,7 @@
 
 #include <map>
 
-#include "oracle/llvm/machine.h"
+#include "oracle/llvm/codec.h"
 
 namespace encfuzz {
 namespace {
@@ -20,18 +20,18 @@ class LlvmOracle {
     renew();
   }
 
-  template <encfuzz_status (Machine::*Answer)(encfuzz_item&)>
+  template <encfuzz_status (Codec::*Answer)(encfuzz_item&)>
   encfuzz_status answer(encfuzz_item& item) {
     wear_ += item.stage == ENCFUZZ_DECODE ? 1 : kWearPerLine;
     if (wear_ > kWearPerMachine) renew();
-    Machine* machine = (item.want & ENCFUZZ_WANT_FEATURES) != 0 ? variant(item) : machine_.get();
-    return machine != nullptr ? (machine->*Answer)(item) : ENCFUZZ_NOT_CHECKED;
+    Codec* codec = (item.want & ENCFUZZ_WANT_FEATURES) != 0 ? variant(item) : codec_.get();
+    return codec != nullptr ? (codec->*Answer)(item) : ENCFUZZ_NOT_CHECKED;
   }
 
   uint32_t abilities() const {
     return ENCFUZZ_CAN_PRINT | ENCFUZZ_CAN_FEATURES |
            (decodes_ ? ENCFUZZ_CAN_DECODE | ENCFUZZ_CAN_FOLLOW : 0) |
-           (machine_->can_encode() ? ENCFUZZ_CAN_ENCODE : 0) |
+           (codec_->can_encode() ? ENCFUZZ_CAN_ENCODE : 0) |
            (back_end_->target->hasMCAsmParser()
                 ? ENCFUZZ_CAN_ASSEMBLE | ENCFUZZ_CAN_VARY_FEATURES | ENCFUZZ_CAN_LAY_OUT
                 : 0);
@@ -41,29 +41,28 @@ class LlvmOracle {
 
  private:
   void renew() {
-    machine_ =
-        std::make_unique<Machine>(*back_end_, back_end_->subtarget->getFeatureBits(), decodes_);
+    codec_ = std::make_unique<Codec>(*back_end_, back_end_->subtarget->getFeatureBits(), decodes_);
     variants_.clear();
     wear_ = 0;
   }
 
-  Machine* variant(encfuzz_item& item) {
+  Codec* variant(encfuzz_item& item) {
     if (variants_.size() > kMaxVariants) variants_.clear();
     const auto [entry, fresh] = variants_.try_emplace(item.message);
     item.message[0] = '\0';
     if (const auto features = fresh ? back_end_->bare_features_with(entry->first) : std::nullopt)
-      entry->second = std::make_unique<Machine>(*back_end_, *features, decodes_);
+      entry->second = std::make_unique<Codec>(*back_end_, *features, decodes_);
     return entry->second.get();
   }
 
   std::unique_ptr<BackEnd> back_end_;
   bool decodes_;
-  std::unique_ptr<Machine> machine_;
-  std::map<std::string, std::unique_ptr<Machine>> variants_;  // By their features.
+  std::unique_ptr<Codec> codec_;
+  std::map<std::string, std::unique_ptr<Codec>> variants_;  // By their features.
   unsigned wear_ = 0;
 };
 
-template <encfuzz_status (Machine::*Answer)(encfuzz_item&)>
+template <encfuzz_status (Codec::*Answer)(encfuzz_item&)>
 constexpr encfuzz_operation kOperation = answer_each<LlvmOracle, &LlvmOracle::answer<Answer>>;
 
 void* open_oracle(const encfuzz_config* config, char* message) {
@@ -85,19 +84,19 @@ void* open_oracle(const encfuzz_config* config, char* message) {
 }  // namespace encfuzz
 
 const encfuzz_oracle* encfuzz_oracle_v1() {
+  using encfuzz::Codec;
   using encfuzz::kOperation;
   using encfuzz::LlvmOracle;
-  using encfuzz::Machine;
   static const encfuzz_oracle oracle = {
       .name = "llvm",
       .version = LLVM_VERSION_STRING,
       .open = encfuzz::open_oracle,
       .close = [](void* state) { delete static_cast<LlvmOracle*>(state); },
-      .decode = kOperation<&Machine::decode>,
-      .encode = kOperation<&Machine::encode>,
-      .print = kOperation<&Machine::print>,
-      .assemble = kOperation<&Machine::assemble>,
-      .features = kOperation<&Machine::features>,
+      .decode = kOperation<&Codec::decode>,
+      .encode = kOperation<&Codec::encode>,
+      .print = kOperation<&Codec::print>,
+      .assemble = kOperation<&Codec::assemble>,
+      .features = kOperation<&Codec::features>,
       .describe =
           [](void* state, encfuzz_write write, void* sink) {
             const std::string text = encfuzz::describe(static_cast<LlvmOracle*>(state)->back_end());

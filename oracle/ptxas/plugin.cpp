@@ -136,20 +136,18 @@ class PtxasOracle {
 };
 
 void* open_oracle(const encfuzz_config* config, char* message) {
-  const auto refuse = [&](std::string_view cause) {
-    copy_text(cause, message, ENCFUZZ_MAX_MESSAGE);
-    return nullptr;
-  };
   const PluginOptions options(
       *config, "ptxas",
       std::atoi(version().c_str()));  // NOLINT(bugprone-unchecked-string-to-number-conversion)
-  if (options.get("arch").empty()) return refuse("the target's profile gives no ptxas.arch");
-  if (version() == "0") return refuse("there is no ptxas on the PATH");
+  if (options.get("arch").empty())
+    return refuse("the target's profile gives no ptxas.arch", message);
+  if (version() == "0") return refuse("there is no ptxas on the PATH", message);
   auto oracle = std::make_unique<PtxasOracle>(options);
   encfuzz_item probe{};
   copy_text("ret;", probe.text, sizeof probe.text);
   oracle->assemble({&probe, 1});
-  if (probe.status != ENCFUZZ_VALID) return refuse("it does not take " + options.get("arch"));
+  if (probe.status != ENCFUZZ_VALID)
+    return refuse("it does not take " + options.get("arch"), message);
   return oracle.release();
 }
 

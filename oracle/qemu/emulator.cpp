@@ -18,7 +18,7 @@ std::unexpected<Error> cannot_emulate(fmt::format_string<Arguments...> format,
 
 // It prints `qemu-arm version 7.2.22 (Debian ...)`.
 std::string emulator_version(const std::filesystem::path& program) {
-  const std::string said = run_program({program, "--version"}).value_or("");
+  const std::string said = run_tool({program, "--version"}).value_or("");
   const std::string_view rest = cut(said, " version ").second;
   return std::string(rest.substr(0, rest.find_first_not_of("0123456789.")));
 }

@@ -24,14 +24,14 @@ Result<GuestProcess> GuestProcess::start(const Command& command, const Machine& 
       pipe2(errors.data(), O_CLOEXEC | O_NONBLOCK) != 0)
     return bad_setup("it cannot be connected to: {}", std::strerror(errno));
   GuestProcess guest;
-  guest.socket_ = Descriptor(ends[0]);
-  guest.errors_ = Descriptor(errors[0]);
+  guest.socket_ = OwnedFd(ends[0]);
+  guest.errors_ = OwnedFd(errors[0]);
   const timeval patience{hang_after.count() / 1000, hang_after.count() % 1000 * 1000};
   for (const int option : {SO_RCVTIMEO, SO_SNDTIMEO})
     setsockopt(guest.socket_.get(), SOL_SOCKET, option, &patience, sizeof patience);
   {
-    const Descriptor far_end(ends[1]);
-    const Descriptor far_errors(errors[1]);
+    const OwnedFd far_end(ends[1]);
+    const OwnedFd far_errors(errors[1]);
     guest.process_ = Process::spawn(command,
                                     {{far_end.get(), STDIN_FILENO},
                                      {far_end.get(), STDOUT_FILENO},

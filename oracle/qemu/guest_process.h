@@ -4,8 +4,8 @@
 #include <chrono>
 #include <optional>
 
+#include "oracle/command.h"
 #include "oracle/process.h"
-#include "oracle/program.h"
 #include "oracle/qemu/guest/protocol.h"
 #include "oracle/qemu/situations.h"
 
@@ -58,8 +58,8 @@ class GuestProcess {
   bool receive(void* data, size_t size);
   bool bury(bool hung);
 
-  Descriptor socket_;
-  Descriptor errors_;
+  OwnedFd socket_;
+  OwnedFd errors_;
   Process process_;
   std::vector<Situation> situations_;
   guest_request request_{};

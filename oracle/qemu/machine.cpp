@@ -99,22 +99,6 @@ Result<> read_registers(const toml::table& table, Machine& machine) {
   return {};
 }
 
-// Bits from the highest, as a rule has them, with `.` for any.
-std::optional<Machine::Pattern> parse_call(std::string text, bool big_endian) {
-  std::erase(text, ' ');
-  if (text.empty() || text.size() % 8 != 0 || text.size() > size_t{8} * kMaxBytes ||
-      text.find_first_not_of("01.") != std::string::npos)
-    return std::nullopt;
-  const auto size = static_cast<uint8_t>(text.size() / 8);
-  Machine::Pattern pattern{{size, {}}, {size, {}}};
-  for (size_t at = 0; at < text.size(); ++at) {
-    const size_t bit = ((big_endian ? at / 8 : size - 1 - (at / 8)) * 8) + 7 - (at % 8);
-    if (text[at] != '.') pattern.mask.word.set(bit);
-    if (text[at] == '1') pattern.value.word.set(bit);
-  }
-  return pattern;
-}
-
 void get_bytes(TomlKeys& keys, std::string_view key, Encoding& bytes) {
   std::string hex;
   keys.get(key, hex);
@@ -142,7 +126,7 @@ Result<> read_machine_part(const toml::table& table, Machine& machine) {
   std::vector<std::string> calls;
   keys.get("system_calls", calls);
   for (const std::string& text : calls) {
-    const auto pattern = parse_call(text, machine.big_endian);
+    const auto pattern = BitPattern::parse(text, {.size = 1, .high_first = machine.big_endian});
     if (pattern) machine.system_calls.push_back(*pattern);
     if (!pattern) keys.fail("system_calls", "must spell whole bytes with 0, 1 and . for any bit");
   }
@@ -181,10 +165,9 @@ Result<Machine> Machine::read(const std::filesystem::path& path) {
 
 bool Machine::has_system_call(std::span<const uint8_t> code) const {
   for (size_t at = 0; at < code.size(); at += alignment)
-    for (const Pattern& pattern : system_calls)
-      if (at + pattern.mask.size <= code.size() &&
-          (Encoding::of(code.subspan(at, pattern.mask.size)).word & pattern.mask.word) ==
-              pattern.value.word)
+    for (const BitPattern& pattern : system_calls)
+      if (at + pattern.size <= code.size() &&
+          pattern.begins(Encoding::of(code.subspan(at, pattern.size))))
         return true;
   return false;
 }

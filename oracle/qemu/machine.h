@@ -9,6 +9,7 @@
 #include <string>
 #include <vector>
 
+#include "tables/bit_pattern.h"
 #include "tables/io/text.h"
 #include "tables/result.h"
 #include "tables/word.h"
@@ -46,11 +47,6 @@ struct Machine {
     UnitBits bits{};
   };
 
-  struct Pattern {
-    Encoding mask;
-    Encoding value;
-  };
-
   static Result<Machine> read(const std::filesystem::path& path);
 
   // Whether a system call begins at any place where an instruction could.
@@ -69,7 +65,7 @@ struct Machine {
   Encoding trap;          // Illegal wherever in a run of them an instruction begins.
   Encoding delay_slot;    // What follows the instruction, where a branch runs one more.
   bool steps = false;     // The state makes the processor trap after one instruction.
-  std::vector<Pattern> system_calls;
+  std::vector<BitPattern> system_calls;
   Globs privileged;  // Rows, where the emulator does not tell them from illegal ones.
   Globs needs_mode;  // Rows that are not run, since they need or start a mode that the guest lacks.
   std::string counter;  // The register by which a descriptor may show a branch.

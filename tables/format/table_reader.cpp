@@ -413,6 +413,7 @@ class TableReader {
       table_.add_row(std::move(row));
     } else if (!row.erratum.empty() || table_.rows[current_].inherited) {
       replaced_ = std::exchange(table_.rows[current_], std::move(row));
+      dropped_.erase(current_);
     } else {
       return bad_input("{} is also on line {}; use 'also' for a further encoding", name,
                        table_.rows[current_].line);

@@ -69,7 +69,7 @@ Result<Table> import_folder(const fs::path& folder, const std::optional<Units>& 
        {target == nullptr ? "" : target->name, fs::canonical(folder, error).filename().string()})
     for (const auto& [name, outputs] : back_ends)
       if (back_ends.size() == 1 || lower_case(name) == lower_case(wanted))
-        return tablegen::import_outputs(outputs, units.value_or(Units{.size = 1}));
+        return tablegen::import_outputs(outputs, units);
   return bad_input("{}: the folder has {} and {}; name a file, or a folder with one back end",
                    folder.string(), back_ends.begin()->first, back_ends.rbegin()->first);
 }

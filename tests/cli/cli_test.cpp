@@ -1,5 +1,5 @@
 // The commands' exit codes and errors, and a first use of the main ones.
-#include "oracle/program.h"
+#include "oracle/command.h"
 #include "tests/support.h"
 
 namespace encfuzz {

@@ -3,7 +3,7 @@
 
 #include <csignal>
 
-#include "oracle/program.h"
+#include "oracle/command.h"
 #include "tests/support.h"
 
 namespace encfuzz {

@@ -7,7 +7,7 @@
 #include <cctype>
 #include <tuple>
 
-#include "oracle/program.h"
+#include "oracle/command.h"
 #include "tables/io/file.h"
 #include "tables/io/text.h"
 #include "tests/support.h"

@@ -1,5 +1,5 @@
 // An installed or packaged encfuzz works wherever it is put.
-#include "oracle/program.h"
+#include "oracle/command.h"
 #include "tests/support.h"
 
 namespace encfuzz {
@@ -57,9 +57,8 @@ TEST_F(Installed, ChecksFuzzesAndReproducesWithoutChangingItself) {
       << accept.err;
   EXPECT_EQ(listing(), before);
 
-  // Only a sanitizer's reports name the source.
   EXPECT_EQ(use(fmt::format("find \"$prefix\" -type l; grep -rlF -e {} -e {} -e {} \"$prefix\" "
-                            "--exclude=encfuzz-fuzz-readers --exclude='*.a'",
+                            "--exclude='*.a'",
                             shell_quoted(source_path("tables/data").string()),
                             shell_quoted(installation().plugins.string()),
                             shell_quoted(scratch / "first")))

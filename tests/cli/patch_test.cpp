@@ -186,6 +186,13 @@ TEST_F(Patch, TheEmitterAndTheDumpAgreeOnEveryEncoding) {
               AllOf(HasSubstr("0 removed, 0 added, 0 changes\n"), HasSubstr("k:bits-ffe=10:0")));
 }
 
+TEST_F(Patch, AFolderWithOnlyAnEmitterIsRefused) {
+  edit({});
+  const Ran ran = shell("gen new --gen-emitter e.inc; encfuzz table import ./new");
+  EXPECT_EQ(ran.status, 2);
+  EXPECT_THAT(ran.err, HasSubstr("e.inc: it names no rows by itself"));
+}
+
 TEST_F(Patch, FindsTheFaultsOfNewRows) {
   const Json diff = diff_of({{"// New instructions go here.", R"(
 def GOOD : Three<64, "good\t$d, $n, $m">;

@@ -1,7 +1,7 @@
 // What release 0.1.0 wrote opens whole, and its ids still work. The files' README says how they
 // were made.
 #include "conformance/triage/baseline_file.h"
-#include "oracle/program.h"
+#include "oracle/command.h"
 #include "tables/io/file.h"
 #include "tests/support.h"
 

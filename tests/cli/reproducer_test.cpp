@@ -1,5 +1,5 @@
 // The commands, tests, programs and bug reports that show a fault outside encfuzz.
-#include "oracle/program.h"
+#include "oracle/command.h"
 #include "tables/io/text.h"
 #include "tests/support.h"
 
@@ -215,6 +215,15 @@ TEST_F(Reproducers, BisectFindsTheCommitOfOneFinding) {
       git bisect start HEAD HEAD~5 && git bisect run encfuzz repro riscv64 $id $mine --bisect)");
   EXPECT_THAT(std::string(cut(ran.out, "is the first bad commit").second), HasSubstr("commit 5"))
       << ran.out << ran.err;
+}
+
+TEST_F(Reproducers, BisectClearsNoBuildOfAFaultThatShowedOnlyOnce) {
+  plant_build(scratch, "fork", "capstone", "707f 13 once died crash");
+  const Ran ran = run_in(scratch, R"(mine='--oracle llvm --oracle ./fork.so'
+      id=$(encfuzz check riscv64 --only ADDI --samples 4 -j1 $mine | grep -om1 'crash-[0-9a-f]*')
+      encfuzz repro riscv64 $id $mine --bisect)");
+  EXPECT_EQ(ran.status, 125) << ran.out;
+  EXPECT_THAT(ran.err, HasSubstr("is not repeatable"));
 }
 
 TEST_F(Reproducers, BisectSkipsABuildThatCannotBeTried) {

@@ -3,7 +3,7 @@
 
 #include <set>
 
-#include "oracle/program.h"
+#include "oracle/command.h"
 #include "tables/io/file.h"
 #include "tables/io/text.h"
 #include "tests/support.h"

@@ -35,6 +35,13 @@ class Gpu : public testing::Test {
   }
 };
 
+TEST_F(Gpu, TheAssemblerKnowsWhichHaveXnackMask) {
+  // `s_mov_b32 s0, xnack_mask_lo`, which llvm-mc assembles for the first and not for the second.
+  EXPECT_THAT(Bench("gfx900").findings_on("680080be"), IsEmpty());
+  EXPECT_THAT(Bench("gfx803").findings_on("680080be"),
+              Contains(testing::Property(&Finding::kind, Kind::reassemble)));
+}
+
 TEST_F(Gpu, FaultsAreFoundWithoutAWitnessWhereSiblingsSuffice) {
   EXPECT_THAT(gpu_faults("gfx900", "V_INTERP_P2_F16*"),
               Contains(HasSubstr("V_INTERP_P2_F16_opsel_gfx9 does not list M0 as read, unlike")));

@@ -2,7 +2,7 @@
 #include <set>
 
 #include "conformance/report/report_json.h"
-#include "oracle/program.h"
+#include "oracle/command.h"
 #include "tables/io/file.h"
 #include "tests/support.h"
 

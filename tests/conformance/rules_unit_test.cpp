@@ -55,6 +55,22 @@ TEST(Rules, ABadRangeIsNamedWithItsLineAndAGoodOne) {
   }
 }
 
+TEST(Rules, ADialectReplacesTheIncludedOneThatItNames) {
+  const Scratch scratch;
+  const auto dialect = [](const char* name) {
+    return fmt::format("[[dialect]]\nname = '{}'\nreason = 'r'\nignored_words = 'w'\n", name);
+  };
+  scratch.write("shared.toml", "format = 1\n" + dialect("wide") + dialect("other"));
+  const std::string own = "format = 1\ninclude = ['shared.toml']\n" + dialect("narrow");
+  scratch.write("rules.toml", own + "replaces = 'wide'\n");
+  EXPECT_THAT(must(read_rules({.folder = scratch.path})).dialects,
+              testing::ElementsAre(testing::Field(&Dialect::name, "narrow"),
+                                   testing::Field(&Dialect::name, "other")));
+  scratch.write("rules.toml", own + "replaces = 'broad'\n");
+  EXPECT_THAT(read_rules({.folder = scratch.path}).error().message,
+              HasSubstr("rules.toml:3: it replaces 'broad', but no dialect after it"));
+}
+
 TEST(Rules, ABadRewriteSaysWhy) {
   EXPECT_THAT(Rewrite::parse("a -> b").error().message, HasSubstr("PATTERN => REPLACEMENT"));
   EXPECT_THAT(Rewrite::parse("(a => b").error().message, HasSubstr("bad pattern '(a'"));

@@ -17,17 +17,17 @@ std::vector<std::string> oddities_in(const std::string& rows, Profile::Siblings 
                                         "operands plain defs=1 reg:R reg:R\n"
                                         "operands tied defs=1 reg:R reg:R:tied=0\n" +
                                             rows}));
-  Families families(table, {&set, 1});
+  SiblingGroups groups(table, {&set, 1});
   std::vector<std::string> all;
   for (RowId row = 0; row < table.rows.size(); ++row)
-    for (const Difference& each : families.oddities_of(row))
+    for (const Difference& each : groups.oddities_of(row))
       all.push_back(fmt::format("{} {} {} {}", each.actual.opcode,
                                 kRelationNames[static_cast<size_t>(each.relation)], each.place.name,
                                 each.place.type));
   return all;
 }
 
-std::string family_with(const std::string& usual, const std::string& odd) {
+std::string group_with(const std::string& usual, const std::string& odd) {
   return fmt::format("row A_e32 - - {0}\nrow A_e64 - - {0}\nrow A_dpp - - {1}\n", usual, odd);
 }
 
@@ -39,23 +39,23 @@ TEST(Siblings, DifferOnlyInTheListedPartsOfTheirNames) {
 
 TEST(Siblings, OutvoteARowOnFlagsRegistersTiesAndFlow) {
   const std::string plain = "operands=plain";
-  EXPECT_THAT(oddities_in(family_with(plain + " may-load", plain)),
+  EXPECT_THAT(oddities_in(group_with(plain + " may-load", plain)),
               ElementsAre("A_dpp missing may-load "));
-  EXPECT_THAT(oddities_in(family_with(plain + " uses=M0,EXEC", plain + " uses=EXEC")),
+  EXPECT_THAT(oddities_in(group_with(plain + " uses=M0,EXEC", plain + " uses=EXEC")),
               ElementsAre("A_dpp missing implicit uses M0"));
-  EXPECT_THAT(oddities_in(family_with(plain, plain + " defs=SCC")),
+  EXPECT_THAT(oddities_in(group_with(plain, plain + " defs=SCC")),
               ElementsAre("A_dpp extra implicit defs SCC"));
-  EXPECT_THAT(oddities_in(family_with("operands=tied", plain)), ElementsAre("A_dpp missing tie "));
-  EXPECT_THAT(oddities_in(family_with(plain + " branch", plain)),
+  EXPECT_THAT(oddities_in(group_with("operands=tied", plain)), ElementsAre("A_dpp missing tie "));
+  EXPECT_THAT(oddities_in(group_with(plain + " branch", plain)),
               ElementsAre("A_dpp missing branch "));
 }
 
 TEST(Siblings, NeedAClearMajorityOfRealRowsThatShowTheProperty) {
-  const std::string odd = family_with("operands=plain uses=M0", "operands=plain");
+  const std::string odd = group_with("operands=plain uses=M0", "operands=plain");
   EXPECT_THAT(oddities_in(odd + "row A_vi - - operands=plain\n"), IsEmpty());
-  EXPECT_THAT(oddities_in(family_with("operands=plain uses=M0 pseudo", "operands=plain")),
+  EXPECT_THAT(oddities_in(group_with("operands=plain uses=M0 pseudo", "operands=plain")),
               IsEmpty());
-  EXPECT_THAT(oddities_in(family_with("operands=plain uses=M0", "operands=plain uses=?List1")),
+  EXPECT_THAT(oddities_in(group_with("operands=plain uses=M0", "operands=plain uses=?List1")),
               IsEmpty());
   EXPECT_THAT(oddities_in(odd, {.except_registers = {"M*"}}), IsEmpty());
   EXPECT_THAT(oddities_in(odd, {.agree_on = {"memory"}}), IsEmpty());

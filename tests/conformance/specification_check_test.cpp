@@ -1,5 +1,5 @@
 // The verdicts on a specification's rows, and what a witness adds to a run.
-#include "oracle/program.h"
+#include "oracle/command.h"
 #include "tests/support.h"
 
 namespace encfuzz {

@@ -1,5 +1,5 @@
 // The plugin in examples/, built as a user would build it.
-#include "oracle/program.h"
+#include "oracle/command.h"
 #include "tests/support.h"
 
 namespace encfuzz {

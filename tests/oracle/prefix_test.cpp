@@ -1,6 +1,6 @@
 // Oracles that are named by the folder of their library, and under names of the user's own.
+#include "oracle/command.h"
 #include "oracle/oracle_name.h"
-#include "oracle/program.h"
 #include "tests/support.h"
 
 namespace encfuzz {

@@ -1,5 +1,5 @@
 // `exec:COMMAND` as an oracle: whatever the program does is laid to the right question.
-#include "oracle/program.h"
+#include "oracle/command.h"
 #include "oracle/exec/protocol.h"
 #include "tests/support.h"
 

@@ -1,4 +1,5 @@
 // The Zydis plugin.
+#include "conformance/compare/texts.h"
 #include "tests/support.h"
 
 namespace encfuzz {
@@ -13,6 +14,18 @@ TEST(Zydis, DecodesAndEncodes) {
 
   const Report alone = Bench("x86-64", {.oracles = {"zydis"}}).check({.only = {"ADD32rm"}});
   EXPECT_GT(alone.counts.checked[static_cast<size_t>(Kind::reencode)], 0);
+}
+
+TEST(Zydis, MayLeaveOutASegmentOnlyWhereItHasNoEffect) {
+  if (!installation().has_oracle("zydis")) GTEST_SKIP() << "not checked without Zydis";
+  for (const std::string target : {"x86-64", "x86-32", "x86-16"}) {
+    const Bench bench(target, {.oracles = {"zydis"}});
+    std::vector<uint64_t> hits(bench.rules.dialects.size());
+    TextComparer comparer(bench.rules.dialects, bench.oracles.facts[0], hits);
+    EXPECT_EQ(comparer.equal("inc byte ptr cs:[eax]", "inc byte ptr [eax]", "INC8m"),
+              target == "x86-64")
+        << target;
+  }
 }
 
 TEST(Zydis, HasNoNewFaultOnAdditions) {

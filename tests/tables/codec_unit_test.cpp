@@ -159,9 +159,14 @@ TEST_P(CommittedTable, IsWholeAndSoundAndWrittenAsItReads) {
   if (counted.contains(GetParam())) {
     EXPECT_GE(table.rows.size() * 100, counted.at(GetParam()) * 97);
   }
-  // LLVM cuts the negative offsets of six compact branches to 32 bits, which no type can say.
-  EXPECT_LE(std::ranges::count_if(table.rows, &Row::partial),
-            GetParam() == "micromips+r6" ? 6 : table.rows.size() / 200);
+  const Profile profile = must(installation().profile(GetParam()));
+  // LLVM cuts the negative offsets of these compact branches to 32 bits, which no type can say.
+  const Globs compact = {"B[GL][ET]ZALC_MMR6", "BGEUC_MMR6", "BLTUC_MMR6"};
+  EXPECT_LE(std::ranges::count_if(table.rows,
+                                  [&](const Row& row) {
+                                    return row.partial && !matches_any_glob(compact, row.name);
+                                  }),
+            table.rows.size() / 200);
   // A lifted table keeps LLVM's descriptors, with their contradictions.
   std::map<std::string, std::vector<std::string>> contradictory = {
       {"bpf", {"LD_imm64", "LD_pseudo"}},
@@ -180,13 +185,13 @@ TEST_P(CommittedTable, IsWholeAndSoundAndWrittenAsItReads) {
     if (!is_fault(difference.facts().grade) || difference.allowance != Allowance::none) continue;
     // Rules say that an address list lengthens an AMDGPU image instruction, and a packet Hexagon's.
     if (difference.sort == Sort::declared_size &&
-        (difference.opcode.contains("_nsa_") || GetParam() == "hexagon"))
+        (difference.opcode.contains("_nsa_") || profile.packet_joint != 0))
       continue;
     EXPECT_EQ(difference.kind(), Kind::descriptor) << difference.opcode;
     faulted.insert(difference.opcode);
   }
   EXPECT_THAT(faulted, testing::UnorderedElementsAreArray(contradictory[GetParam()]));
-  if (must(installation().profile(GetParam())).table_base.empty()) {
+  if (profile.table_base.empty()) {
     EXPECT_TRUE(must(read_file(path)).ends_with(format_table(table)));
   }
 }

@@ -93,6 +93,16 @@ TEST(DerivedTable, RepeatsAnErratumOnTheRowsThatADropLeaves) {
   EXPECT_TRUE(row_of(table, "Z").inherited);
 }
 
+TEST(DerivedTable, KeepsARowThatItWritesAfterDroppingThatOfTheBase) {
+  const Scratch scratch;
+  scratch.write("wide/table.tbl", kWideRows);
+  const Table table =
+      must(read_table(scratch.write("own/table.tbl",
+                                    "encfuzz-table 2\nunits 1 little low-first\nbase ../wide "
+                                    "table.tbl\ndrop A\nrow A anew -\n")));
+  EXPECT_EQ(row_of(table, "A").mnemonic, "anew");
+}
+
 TEST(DerivedTable, NamesTheFileAndTheLineOfAMistake) {
   const Scratch scratch;
   scratch.write("wide/table.tbl", kWideRows);

@@ -1,6 +1,6 @@
 #include "conformance/run/vectors/vectors.h"
 #include "conformance/triage/baseline_file.h"
-#include "oracle/program.h"
+#include "oracle/command.h"
 #include "tables/io/plain_text.h"
 #include "tests/support.h"
 

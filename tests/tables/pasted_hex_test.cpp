@@ -1,5 +1,5 @@
 // Hex as real tools print it, and as the commands take it.
-#include "oracle/program.h"
+#include "oracle/command.h"
 #include "tables/io/text.h"
 #include "tests/support.h"
 #include "tests/tables/pasting.h"

@@ -99,7 +99,14 @@ Result<std::map<std::string, Outputs>> find_outputs(const fs::path& folder) {
   return found;
 }
 
-Result<Table> import_outputs(const Outputs& outputs, const Units& units) {
+Result<Table> import_outputs(const Outputs& outputs, const std::optional<Units>& given) {
+  const Units units = given.value_or(Units{.size = 1});
+  for (const Output output : {Output::emitter, Output::writer})
+    if (!outputs[output].empty() && outputs[Output::descriptors].empty() &&
+        outputs[Output::dump].empty() && outputs[Output::matcher].empty())
+      return bad_input(
+          "{}: it names no rows by itself; put the back end's GenInstrInfo.inc beside it",
+          outputs[output].string());
   ENCFUZZ_TRY(table, import_one(outputs[Output::descriptors], units));
   if (!outputs[Output::dump].empty()) {
     ENCFUZZ_TRY(dump, import_one(outputs[Output::dump], units));

@@ -24,6 +24,6 @@ struct Outputs {
 // By back end, since lib/Target/AMDGPU has R600's files too. Empty if the folder has none.
 Result<std::map<std::string, Outputs>> find_outputs(const std::filesystem::path& folder);
 
-Result<Table> import_outputs(const Outputs& outputs, const Units& units);
+Result<Table> import_outputs(const Outputs& outputs, const std::optional<Units>& given);
 
 }  // namespace encfuzz::tablegen

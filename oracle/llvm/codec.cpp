@@ -1,4 +1,4 @@
-#include "oracle/llvm/machine.h"
+#include "oracle/llvm/codec.h"
 
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/raw_ostream.h>
@@ -27,7 +27,7 @@ std::string_view without_directives(llvm::StringRef text) {
 
 }  // namespace
 
-Machine::Machine(const BackEnd& back_end, const llvm::FeatureBitset& features, bool decodes)
+Codec::Codec(const BackEnd& back_end, const llvm::FeatureBitset& features, bool decodes)
     : back_end_(back_end),
       subtarget_(back_end.make_subtarget(features)),
       context_(back_end, *subtarget_),
@@ -41,7 +41,7 @@ Machine::Machine(const BackEnd& back_end, const llvm::FeatureBitset& features, b
   context_.context.setDiagnosticHandler([this](auto&&...) { complained_ = true; });
 }
 
-std::unique_ptr<Assembler> Machine::make_assembler() const {
+std::unique_ptr<Assembler> Codec::make_assembler() const {
   if (!back_end_.target->hasMCAsmParser()) return nullptr;
   auto subtarget = back_end_.make_subtarget(subtarget_->getFeatureBits());
   for (const llvm::StringRef flag : llvm::split(back_end_.assembler_features, ','))
@@ -49,14 +49,14 @@ std::unique_ptr<Assembler> Machine::make_assembler() const {
   return std::make_unique<Assembler>(back_end_, std::move(subtarget));
 }
 
-bool Machine::export_decoded(const llvm::MCInst& instruction, encfuzz_item& item) const {
+bool Codec::export_decoded(const llvm::MCInst& instruction, encfuzz_item& item) const {
   if (!export_instruction(instruction, item)) return false;
   if ((item.want & ENCFUZZ_WANT_EFFECTS) != 0)
     export_effects(back_end_, analysis_.get(), instruction, item);
   return true;
 }
 
-encfuzz_status Machine::decode(encfuzz_item& item) {
+encfuzz_status Codec::decode(encfuzz_item& item) {
   const encfuzz_status status = disassemble(item);
   if (status == ENCFUZZ_REFUSED || status == ENCFUZZ_NOT_CHECKED) return status;
   if (!(packets_ ? export_decoded(packets_->unwrap(instruction_), item)
@@ -67,7 +67,7 @@ encfuzz_status Machine::decode(encfuzz_item& item) {
   return write_text(item) == ENCFUZZ_VALID ? status : ENCFUZZ_MARKED_INVALID;
 }
 
-encfuzz_status Machine::encode(encfuzz_item& item) {
+encfuzz_status Codec::encode(encfuzz_item& item) {
   if (!emitter_ || !restore_instruction(item)) return ENCFUZZ_NOT_CHECKED;
   item.size = 0;
   complained_ = false;
@@ -75,16 +75,16 @@ encfuzz_status Machine::encode(encfuzz_item& item) {
   return complained_ ? ENCFUZZ_REFUSED : status;
 }
 
-encfuzz_status Machine::print(encfuzz_item& item) {
+encfuzz_status Codec::print(encfuzz_item& item) {
   return restore_instruction(item) ? write_text(item) : ENCFUZZ_NOT_CHECKED;
 }
 
-encfuzz_status Machine::assemble(encfuzz_item& item) {
+encfuzz_status Codec::assemble(encfuzz_item& item) {
   return assembler_ ? assembler_->assemble(item) : ENCFUZZ_NOT_CHECKED;
 }
 
 // An assembler reads the features only when it is made.
-std::optional<unsigned> Machine::opcode_with(const llvm::FeatureBitset& bits, encfuzz_item item) {
+std::optional<unsigned> Codec::opcode_with(const llvm::FeatureBitset& bits, encfuzz_item item) {
   subtarget_->setFeatureBits(bits);
   if (item.text[0] == '\0') {
     if (disassemble(item) != ENCFUZZ_VALID) return std::nullopt;
@@ -95,7 +95,7 @@ std::optional<unsigned> Machine::opcode_with(const llvm::FeatureBitset& bits, en
                                                                  : std::nullopt;
 }
 
-encfuzz_status Machine::features(encfuzz_item& item) {
+encfuzz_status Codec::features(encfuzz_item& item) {
   const auto all = features_of(*subtarget_);
   if (all.empty()) return ENCFUZZ_NOT_CHECKED;
   const llvm::FeatureBitset original = subtarget_->getFeatureBits();
@@ -124,8 +124,8 @@ encfuzz_status Machine::features(encfuzz_item& item) {
   return ENCFUZZ_VALID;
 }
 
-llvm::MCDisassembler::DecodeStatus Machine::disassemble_at(const encfuzz_item& item,
-                                                           unsigned offset, uint64_t& length) {
+llvm::MCDisassembler::DecodeStatus Codec::disassemble_at(const encfuzz_item& item, unsigned offset,
+                                                         uint64_t& length) {
   instruction_.clear();
   instruction_.setOpcode(0);
   instruction_.setFlags(0);
@@ -140,7 +140,7 @@ llvm::MCDisassembler::DecodeStatus Machine::disassemble_at(const encfuzz_item& i
   return status;
 }
 
-encfuzz_status Machine::disassemble(encfuzz_item& item) {
+encfuzz_status Codec::disassemble(encfuzz_item& item) {
   if (!disassembler_) return ENCFUZZ_NOT_CHECKED;
   if (std::exchange(holds_state_, false))
     disassembler_.reset(back_end_.target->createMCDisassembler(*subtarget_, context_.context));
@@ -154,7 +154,7 @@ encfuzz_status Machine::disassemble(encfuzz_item& item) {
 }
 
 // Only a target's own code can make the expression that marks a literal, so decode that again.
-bool Machine::restore_instruction(encfuzz_item& item) {
+bool Codec::restore_instruction(encfuzz_item& item) {
   if (!disassembler_ ||
       std::none_of(item.operands, item.operands + item.operand_count,
                    [](const encfuzz_operand& each) { return each.kind == ENCFUZZ_LITERAL; })) {
@@ -167,7 +167,7 @@ bool Machine::restore_instruction(encfuzz_item& item) {
   return true;
 }
 
-encfuzz_status Machine::write_text(encfuzz_item& item) {
+encfuzz_status Codec::write_text(encfuzz_item& item) {
   item.stage = ENCFUZZ_PRINT;
   if (packets_) {
     copy_text(packets_->print(instruction_), item.text, sizeof item.text);

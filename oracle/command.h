@@ -12,9 +12,11 @@ namespace encfuzz {
 using Command = std::vector<std::string>;
 
 Command joined(std::initializer_list<Command> parts);
+// Between spaces and line ends. Quotes mean nothing.
+Command words_of(std::string_view text);
 
 // Gives its standard output. The error of one that fails has what it wrote to standard error.
-Result<std::string> run_program(const Command& command);
+Result<std::string> run_tool(const Command& command);
 
 // What a line for the shell came to.
 struct Transcript {

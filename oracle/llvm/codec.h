@@ -15,12 +15,12 @@
 namespace encfuzz {
 
 // Its contexts only grow, so its owner replaces it from time to time.
-class Machine {
+class Codec {
  public:
-  Machine(const BackEnd& back_end, const llvm::FeatureBitset& features, bool decodes);
-  Machine(const Machine&) = delete;
-  Machine& operator=(const Machine&) = delete;
-  ~Machine() = default;
+  Codec(const BackEnd& back_end, const llvm::FeatureBitset& features, bool decodes);
+  Codec(const Codec&) = delete;
+  Codec& operator=(const Codec&) = delete;
+  ~Codec() = default;
 
   encfuzz_status decode(encfuzz_item& item);
   encfuzz_status encode(encfuzz_item& item);

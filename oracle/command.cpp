@@ -1,11 +1,11 @@
-#include "oracle/program.h"
+#include "oracle/command.h"
 
 #include <fmt/ranges.h>
-#include <sys/mman.h>
 
 #include <algorithm>
 #include <system_error>
 
+#include "oracle/memory_file.h"
 #include "oracle/process.h"
 #include "tables/io/text.h"
 
@@ -13,12 +13,6 @@ namespace encfuzz {
 namespace {
 
 constexpr size_t kQuotedLines = 12;
-
-std::string content_of(const Descriptor& file) {
-  std::string text(std::max<off_t>(lseek(file.get(), 0, SEEK_END), 0), '\0');
-  text.resize(std::max<ssize_t>(pread(file.get(), text.data(), text.size(), 0), 0));
-  return text;
-}
 
 }  // namespace
 
@@ -28,15 +22,20 @@ Command joined(std::initializer_list<Command> parts) {
   return all;
 }
 
-Result<std::string> run_program(const Command& command) {
-  const Descriptor output(memfd_create("output", MFD_CLOEXEC));
-  const Descriptor errors(memfd_create("errors", MFD_CLOEXEC));
+Command words_of(std::string_view text) {
+  const std::vector<std::string_view> words = split(text, " \n");
+  return {words.begin(), words.end()};
+}
+
+Result<std::string> run_tool(const Command& command) {
+  const MemoryFile output;
+  const MemoryFile errors;
   Process process =
-      Process::spawn(command, {{output.get(), STDOUT_FILENO}, {errors.get(), STDERR_FILENO}});
+      Process::spawn(command, {{output.fd(), STDOUT_FILENO}, {errors.fd(), STDERR_FILENO}});
   if (const int error = errno; !process)
     return bad_setup("cannot run {}: {}", command[0], std::generic_category().message(error));
-  if (process.wait() == 0) return content_of(output);
-  const std::string complaints = content_of(errors);
+  if (process.wait() == 0) return output.text();
+  const std::string complaints = errors.text();
   const std::vector<std::string_view> lines = split(complaints, "\n");
   std::string message = command[0] + " failed";
   for (const std::string_view line : std::span(lines).first(std::min(lines.size(), kQuotedLines)))
@@ -45,21 +44,21 @@ Result<std::string> run_program(const Command& command) {
 }
 
 Result<Transcript> run_script(const std::string& script, const std::string& folders) {
-  // LLVM would spend a second on the names in the trace of a crash.
+  // LLVM is slow to find the names in the trace of a crash.
   const std::string prelude = fmt::format(
       "exec </dev/null; ulimit -c 0; ulimit -f 2048; export LLVM_DISABLE_SYMBOLIZATION=1 "
       "LLVM_DISABLE_CRASH_REPORT=1 ASAN_OPTIONS=abort_on_error=1:detect_leaks=0:symbolize=0 "
       "PATH={}$PATH; ",
       folders.empty() ? "" : shell_quoted(folders + ":"));
-  const Descriptor output(memfd_create("output", MFD_CLOEXEC));
+  const MemoryFile output;
   Process process = Process::spawn({"timeout", "10", "sh", "-c", prelude + script},
-                                   {{output.get(), STDOUT_FILENO}, {output.get(), STDERR_FILENO}});
+                                   {{output.fd(), STDOUT_FILENO}, {output.fd(), STDERR_FILENO}});
   if (const int error = errno; !process)
     return bad_setup("cannot run timeout: {}", std::generic_category().message(error));
   const int status = process.wait();
   return Transcript{
       WIFEXITED(status) ? WEXITSTATUS(status) : Transcript::kSignals + WTERMSIG(status),
-      content_of(output)};
+      output.text()};
 }
 
 std::string shell_quoted(std::string_view text) {
