@@ -1,4 +1,5 @@
 #include "conformance/compare/operand_text.h"
+
 #include <fmt/format.h>
 
 #include "tables/io/text.h"

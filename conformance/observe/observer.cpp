@@ -21,14 +21,14 @@ const Field* trigger_of(const Inquiry& inquiry, const Item& item, RowId hint) {
 }
 
 // These are asked outside the budget for assembly, or a verdict would depend on that budget.
-void ask_controls(const Inquiry& judge, std::span<CrossTrip> trips) {
-  const std::vector<RoundTrip>& assembled = judge.answers().assembled;
-  Questions lines(judge.oracle, kFirstLane);
+void ask_controls(const Inquiry& assembler, std::span<CrossTrip> trips) {
+  const std::vector<RoundTrip>& assembled = assembler.answers().assembled;
+  Questions lines(assembler.oracle, kFirstLane);
   for (size_t i = 0; i < trips.size(); ++i) {
-    const Item& decoded = judge.seen.decoded(judge.index, i);
+    const Item& decoded = assembler.seen.decoded(assembler.index, i);
     if (trips[i].again == nullptr || !is_valid(decoded)) continue;
-    if (assembled.empty() || !judge.seen.cases[i].assemble) {
-      ask_assemble(lines.add(i), judge.statement(i, decoded.text));
+    if (assembled.empty() || !assembler.seen.cases[i].assemble) {
+      ask_assemble(lines.add(i), assembler.statement(i, decoded.text));
     } else {
       trips[i].control = assembled[i].bytes;
     }
@@ -170,16 +170,16 @@ void Observer::observe(std::span<const Case> cases) {
 
 void Observer::cross(size_t oracle, std::span<const CrossQuestion> questions) {
   if (questions.empty()) return;
-  const Inquiry& judge = inquiries_[seen_.oracles.reference];
+  const Inquiry& assembler = inquiries_[seen_.oracles.reference];
   std::vector<CrossTrip>& trips = seen_.answers[oracle].crossed;
   trips.resize(seen_.cases.size());
-  Questions lines(judge.oracle, kFirstLane);
+  Questions lines(assembler.oracle, kFirstLane);
   for (const auto& [index, text] : questions) {
     // Capitals throughout are a printer's style, and some assemblers know no register in them.
     const bool shouts = std::ranges::none_of(text, is_lower);
-    ask_assemble(lines.add(index), judge.statement(index, shouts ? lower_case(text) : text));
+    ask_assemble(lines.add(index), assembler.statement(index, shouts ? lower_case(text) : text));
   }
-  Questions decodes(judge.oracle, kSecondLane);
+  Questions decodes(assembler.oracle, kSecondLane);
   Questions own(inquiries_[oracle].oracle, kSecondLane);
   lines.ask(ENCFUZZ_ASSEMBLE, [&](size_t i, const Item& line) {
     take_reply(line, trips[i]);
@@ -189,9 +189,9 @@ void Observer::cross(size_t oracle, std::span<const CrossQuestion> questions) {
     ask_decode(own.add(i), trips[i].bytes, ENCFUZZ_WANT_TEXT, lead);
   });
   decodes.ask(ENCFUZZ_DECODE,
-              [&](size_t i, const Item& item) { trips[i].again = judge.keep(item); });
-  own.ask(ENCFUZZ_DECODE, [&](size_t i, const Item& item) { trips[i].own = judge.keep(item); });
-  ask_controls(judge, trips);
+              [&](size_t i, const Item& item) { trips[i].again = assembler.keep(item); });
+  own.ask(ENCFUZZ_DECODE, [&](size_t i, const Item& item) { trips[i].own = assembler.keep(item); });
+  ask_controls(assembler, trips);
 }
 
 void Observer::cross_trials(size_t oracle, std::span<const CrossQuestion> questions) {

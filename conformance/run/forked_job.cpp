@@ -1,13 +1,13 @@
 #include "conformance/run/forked_job.h"
 
+#include <poll.h>
+#include <sys/mman.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include <csignal>
 
-#include <poll.h>
-#include <sys/mman.h>
 #include "oracle/channel.h"
 
 namespace encfuzz {

@@ -93,8 +93,7 @@ Result<> sweep(Setup& setup, const SweepOptions& options, const TallyCodec& code
     for (uint64_t next = first; next < end; next += batch_size) {
       const std::span batch = std::span(cases).first(std::min<uint64_t>(batch_size, end - next));
       fill_cases(target, options, next, batch);
-      if (screens) screen_lengths(job, batch);
-      if (!screens) job.check(batch);
+      screens ? screen_lengths(job, batch) : job.check(batch);
     }
   };
   Jobs jobs(setup, options.scope);

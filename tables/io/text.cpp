@@ -92,8 +92,8 @@ std::optional<int64_t> parse_c_integer(std::string_view text) {
 }
 
 bool matches_glob(const std::string& pattern, const std::string& text) {
-  // fnmatch is slow to start, and most patterns differ in their last character or before their first
-  // special one.
+  // fnmatch is slow to start, and most patterns differ in their last character or before their
+  // first special one.
   if (!pattern.empty() && is_name_character(pattern.back()) && !text.ends_with(pattern.back()))
     return false;
   const size_t plain = std::strcspn(pattern.c_str(), "*?[\\");
