@@ -1,17 +1,10 @@
-# Optimising CLI11 fully takes longer than any other file. Not -O0, though: the linker may take these
-# files' copy of a template, such as std::string's, for the whole program.
-set(parsing command_line.cpp definitions.cpp)
-add_library(encfuzz-arguments OBJECT ${parsing})
-target_link_libraries(encfuzz-arguments PRIVATE encfuzz-campaign CLI11::CLI11)
-target_compile_options(encfuzz-arguments PRIVATE $<$<NOT:$<CONFIG:Debug>>:-O1>)
-encfuzz_unite(encfuzz-arguments)
-
 encfuzz_sources(sources *.cpp)
-list(REMOVE_ITEM sources ${parsing})
 add_executable(encfuzz ${sources})
-target_link_libraries(encfuzz PRIVATE encfuzz-arguments encfuzz-campaign)
+target_link_libraries(encfuzz PRIVATE encfuzz-campaign CLI11::CLI11)
 target_compile_definitions(encfuzz PRIVATE ENCFUZZ_VERSION="${PROJECT_VERSION}")
+encfuzz_compile_quickly(encfuzz)
 encfuzz_unite(encfuzz)
+encfuzz_share_headers(encfuzz encfuzz-report)
 
 get_property(plugins GLOBAL PROPERTY ENCFUZZ_PLUGINS)
 add_dependencies(encfuzz encfuzz-worker ${plugins})

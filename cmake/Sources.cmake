@@ -32,11 +32,26 @@ function(encfuzz_unite target)
   endforeach()
 endfunction()
 
-# For a target of several units.
+# For code that runs once in a command, and not for each case. It compiles in two thirds of the time.
+# Not -O0: the linker may take this code's copy of a template for the whole program.
+function(encfuzz_compile_quickly target)
+  if(CMAKE_CXX_COMPILER_ID STREQUAL Clang)
+    target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-Oz>)
+  endif()
+endfunction()
+
+# For a target of several units. The further arguments are headers that most of its units include.
 function(encfuzz_precompile target)
   if(ENCFUZZ_PRECOMPILE)
     target_precompile_headers(${target} PRIVATE <algorithm> <chrono> <expected> <filesystem>
-      <functional> <map> <memory> <optional> <set> <span> <unordered_map> <vector> <fmt/ranges.h>
-      ${ARGN})
+      <functional> <map> <memory> <optional> <ranges> <set> <span> <unordered_map> <vector>
+      <fmt/ranges.h> ${ARGN})
+  endif()
+endfunction()
+
+# For a target that is compiled with the flags of OWNER.
+function(encfuzz_share_headers target owner)
+  if(ENCFUZZ_PRECOMPILE)
+    target_precompile_headers(${target} REUSE_FROM ${owner})
   endif()
 endfunction()

@@ -1,9 +1,17 @@
-encfuzz_sources(sources */*.cpp */*/*.cpp)
+encfuzz_sources(sources compare/*.cpp observe/*.cpp run/*.cpp run/*/*.cpp triage/*.cpp)
 add_library(encfuzz-conformance STATIC ${sources})
-target_link_libraries(encfuzz-conformance PUBLIC encfuzz-oracle nlohmann_json::nlohmann_json
-  PRIVATE ${ENCFUZZ_ELF_LIBRARY} ${ENCFUZZ_YAML_LIBRARY} pugixml::pugixml)
+target_link_libraries(encfuzz-conformance PUBLIC encfuzz-oracle
+  PRIVATE ${ENCFUZZ_ELF_LIBRARY} ${ENCFUZZ_YAML_LIBRARY})
 encfuzz_unite(encfuzz-conformance)
-encfuzz_precompile(encfuzz-conformance <nlohmann/json.hpp>)
+encfuzz_precompile(encfuzz-conformance <conformance/run/report.h>)
+
+encfuzz_sources(sources report/*.cpp)
+add_library(encfuzz-report STATIC ${sources})
+target_link_libraries(encfuzz-report PUBLIC encfuzz-conformance nlohmann_json::nlohmann_json
+  PRIVATE pugixml::pugixml)
+encfuzz_compile_quickly(encfuzz-report)
+encfuzz_unite(encfuzz-report)
+encfuzz_precompile(encfuzz-report <conformance/report/json.h> <conformance/run/report.h>)
 
 foreach(asset style=report.css controls=controls.html matrix=matrix.html script=report.js
     llvm=../../oracle/programs/show_llvm.cpp capstone=../../oracle/programs/show_capstone.c
@@ -21,4 +29,4 @@ foreach(reader ${readers})
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${reader})
 endforeach()
 configure_file(report/assets.h.in ${PROJECT_BINARY_DIR}/generated/conformance/report/assets.h @ONLY)
-target_include_directories(encfuzz-conformance PRIVATE ${PROJECT_BINARY_DIR}/generated)
+target_include_directories(encfuzz-report PRIVATE ${PROJECT_BINARY_DIR}/generated)

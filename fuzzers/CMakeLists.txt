@@ -1,7 +1,8 @@
 add_library(encfuzz-campaign STATIC campaign.cpp children.cpp corpus_replay.cpp screen.cpp seeds.cpp
   traits.cpp)
-target_link_libraries(encfuzz-campaign PUBLIC encfuzz-conformance)
+target_link_libraries(encfuzz-campaign PUBLIC encfuzz-report)
 encfuzz_unite(encfuzz-campaign)
+encfuzz_share_headers(encfuzz-campaign encfuzz-conformance)
 
 set(ENCFUZZ_FUZZING_ENGINE -fsanitize=fuzzer CACHE STRING "How to link a fuzz target")
 
@@ -18,12 +19,14 @@ endif()
 add_library(encfuzz-harness OBJECT feedback.cpp harness.cpp hooks.cpp)
 target_link_libraries(encfuzz-harness PUBLIC encfuzz-campaign)
 encfuzz_unite(encfuzz-harness)
+encfuzz_share_headers(encfuzz-harness encfuzz-conformance)
 
 get_property(plugins GLOBAL PROPERTY ENCFUZZ_PLUGINS)
 foreach(name encodings operands text)
   add_executable(encfuzz-fuzz-${name} ${name}.cpp)
   set_property(GLOBAL APPEND PROPERTY ENCFUZZ_FUZZERS encfuzz-fuzz-${name})
   target_link_libraries(encfuzz-fuzz-${name} PRIVATE encfuzz-harness ${ENCFUZZ_FUZZING_ENGINE})
+  encfuzz_share_headers(encfuzz-fuzz-${name} encfuzz-conformance)
   # An instrumented plugin finds libFuzzer's callbacks in the program.
   set_property(TARGET encfuzz-fuzz-${name} PROPERTY ENABLE_EXPORTS ON)
   add_dependencies(encfuzz-fuzz-${name} encfuzz-worker ${plugins})
@@ -42,7 +45,7 @@ foreach(name descriptor_rows dump_reader inc_reader matcher_rows names record_fo
 endforeach()
 list(TRANSFORM readers PREPEND ${PROJECT_SOURCE_DIR}/)
 add_executable(encfuzz-fuzz-readers EXCLUDE_FROM_ALL readers.cpp ${readers})
-target_link_libraries(encfuzz-fuzz-readers PRIVATE encfuzz-conformance simdjson::simdjson ICU::uc
+target_link_libraries(encfuzz-fuzz-readers PRIVATE encfuzz-report simdjson::simdjson ICU::uc
   ${ENCFUZZ_FUZZING_ENGINE})
 encfuzz_unite(encfuzz-fuzz-readers)
 target_compile_options(encfuzz-fuzz-readers PRIVATE

@@ -4,7 +4,7 @@ add_library(encfuzz-oracle STATIC ${sources})
 target_link_libraries(encfuzz-oracle PUBLIC encfuzz-tables Threads::Threads ${CMAKE_DL_LIBS}
   PRIVATE nlohmann_json::nlohmann_json)
 encfuzz_unite(encfuzz-oracle)
-encfuzz_precompile(encfuzz-oracle)
+encfuzz_precompile(encfuzz-oracle <oracle/oracle.h> <tables/io/text.h> <tables/profile.h>)
 target_compile_definitions(encfuzz-oracle PRIVATE
   ENCFUZZ_WAY_TO_LIBRARY="${ENCFUZZ_WAY_TO_LIBRARY}" ENCFUZZ_WAY_TO_SHARED="${ENCFUZZ_WAY_TO_SHARED}")
 

@@ -12,7 +12,7 @@ endforeach()
 configure_file(format/reader_digest.h.in ${PROJECT_BINARY_DIR}/generated/tables/format/reader_digest.h)
 target_include_directories(encfuzz-tables PRIVATE ${PROJECT_BINARY_DIR}/generated)
 encfuzz_unite(encfuzz-tables)
-encfuzz_precompile(encfuzz-tables)
+encfuzz_precompile(encfuzz-tables <tables/io/text.h> <tables/profile.h> <tables/table.h>)
 
 # Other projects link it too, also into a plugin.
 add_library(encfuzz::tables ALIAS encfuzz-tables)

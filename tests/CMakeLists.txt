@@ -5,7 +5,7 @@ add_subdirectory(measures)
 
 function(encfuzz_add_tests name label)
   add_executable(${name} support.cpp ${ARGN})
-  target_link_libraries(${name} PRIVATE encfuzz-conformance GTest::gmock GTest::gtest_main)
+  target_link_libraries(${name} PRIVATE encfuzz-report GTest::gmock GTest::gtest_main)
   target_compile_definitions(${name} PRIVATE ENCFUZZ_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
     ENCFUZZ_C_COMPILER="${CMAKE_C_COMPILER}" ENCFUZZ_CXX_COMPILER="${CMAKE_CXX_COMPILER}"
     ENCFUZZ_GENERATOR="${CMAKE_GENERATOR}")
@@ -32,7 +32,5 @@ if(ENCFUZZ_HAS_LIBFUZZER)
   add_dependencies(encfuzz-tests encfuzz-fuzz-readers)
 endif()
 
-encfuzz_precompile(encfuzz-unit-tests <gmock/gmock.h> <nlohmann/json.hpp>)
-if(ENCFUZZ_PRECOMPILE)
-  target_precompile_headers(encfuzz-tests REUSE_FROM encfuzz-unit-tests)
-endif()
+encfuzz_precompile(encfuzz-unit-tests <conformance/run/report.h> <gmock/gmock.h> <nlohmann/json.hpp>)
+encfuzz_share_headers(encfuzz-tests encfuzz-unit-tests)

@@ -1,7 +1,7 @@
 # What the tests and the benchmarks share.
 add_library(encfuzz-measures STATIC agreement.cpp detection.cpp flawed_assemblers.cpp plants.cpp
   spoilt_rows.cpp weakened_descriptors.cpp)
-target_link_libraries(encfuzz-measures PUBLIC encfuzz-conformance)
+target_link_libraries(encfuzz-measures PUBLIC encfuzz-report)
 encfuzz_unite(encfuzz-measures)
 
 foreach(inner llvm capstone)
