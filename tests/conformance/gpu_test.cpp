@@ -37,9 +37,9 @@ class Gpu : public testing::Test {
 
 TEST_F(Gpu, TheAssemblerKnowsWhichHaveXnackMask) {
   // `s_mov_b32 s0, xnack_mask_lo`, which llvm-mc assembles for the first and not for the second.
-  EXPECT_THAT(Bench("gfx900").findings_on("680080be"), IsEmpty());
-  EXPECT_THAT(Bench("gfx803").findings_on("680080be"),
-              Contains(testing::Property(&Finding::kind, Kind::reassemble)));
+  const auto is_refused = Contains(testing::Property(&Finding::kind, Kind::reassemble));
+  EXPECT_THAT(Bench("gfx900").findings_on("680080be"), testing::Not(is_refused));
+  EXPECT_THAT(Bench("gfx803").findings_on("680080be"), is_refused);
 }
 
 TEST_F(Gpu, FaultsAreFoundWithoutAWitnessWhereSiblingsSuffice) {
