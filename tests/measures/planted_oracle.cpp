@@ -276,6 +276,19 @@ void encode(void* state, encfuzz_item* items, size_t count) {
 
 bool only_assembles() { return std::ranges::count(faults(), "only-assemble", &Fault::action) > 0; }
 
+// A word such as `defs=@3` joins the row's list of that name, if it has one.
+void add_to_row(std::string& text, const std::string& row, const std::string& word) {
+  const size_t begin = text.find("\nrow " + row + " ");
+  const size_t end = text.find('\n', begin + 1);
+  const bool is_listed = word.starts_with("defs=") || word.starts_with("uses=");
+  const size_t value = word.find('=') + 1;
+  const size_t list = is_listed ? text.find(" " + word.substr(0, value), begin) : end;
+  if (list < end)
+    text.insert(list + 1 + value, word.substr(value) + ",");
+  else
+    text.insert(end, " " + word);
+}
+
 void describe(void* state, encfuzz_write write, void* sink) {
   std::string text;
   inner().describe(
@@ -289,9 +302,7 @@ void describe(void* state, encfuzz_write write, void* sink) {
       text.replace(text.find("\nrow " + fault.words.at(0) + " ") + 5, fault.words[0].size(),
                    fault.words.at(1));
   for (const Fault& fault : faults())
-    if (fault.action == "describe")
-      text.insert(text.find('\n', text.find("\nrow " + fault.words.at(0) + " ") + 1),
-                  " " + fault.words.at(1));
+    if (fault.action == "describe") add_to_row(text, fault.words.at(0), fault.words.at(1));
   write(sink, text.data(), text.size());
 }
 
