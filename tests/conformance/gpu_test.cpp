@@ -37,9 +37,12 @@ class Gpu : public testing::Test {
 
 TEST_F(Gpu, TheAssemblerKnowsWhichHaveXnackMask) {
   // `s_mov_b32 s0, xnack_mask_lo`, which llvm-mc assembles for the first and not for the second.
-  const auto is_refused = Contains(testing::Property(&Finding::kind, Kind::reassemble));
-  EXPECT_THAT(Bench("gfx900").findings_on("680080be"), testing::Not(is_refused));
-  EXPECT_THAT(Bench("gfx803").findings_on("680080be"), is_refused);
+  // Its descriptor has two notes on both.
+  const auto of_descriptor = testing::Property(&Finding::kind, Kind::descriptor);
+  EXPECT_THAT(Bench("gfx900").findings_on("680080be"),
+              testing::ElementsAre(of_descriptor, of_descriptor));
+  EXPECT_THAT(Bench("gfx803").findings_on("680080be"),
+              Contains(testing::Property(&Finding::kind, Kind::reassemble)));
 }
 
 TEST_F(Gpu, FaultsAreFoundWithoutAWitnessWhereSiblingsSuffice) {

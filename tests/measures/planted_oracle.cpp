@@ -276,15 +276,14 @@ void encode(void* state, encfuzz_item* items, size_t count) {
 
 bool only_assembles() { return std::ranges::count(faults(), "only-assemble", &Fault::action) > 0; }
 
-// A word such as `defs=@3` joins the row's list of that name, if it has one.
+// A word such as `defs=@3` joins the row's `defs`, if it has any.
 void add_to_row(std::string& text, const std::string& row, const std::string& word) {
   const size_t begin = text.find("\nrow " + row + " ");
   const size_t end = text.find('\n', begin + 1);
-  const bool is_listed = word.starts_with("defs=") || word.starts_with("uses=");
-  const size_t value = word.find('=') + 1;
-  const size_t list = is_listed ? text.find(" " + word.substr(0, value), begin) : end;
-  if (list < end)
-    text.insert(list + 1 + value, word.substr(value) + ",");
+  constexpr std::string_view key = "defs=";
+  const size_t list = text.find(key, begin);
+  if (word.starts_with(key) && list < end)
+    text.insert(list + key.size(), word.substr(key.size()) + ",");
   else
     text.insert(end, " " + word);
 }
